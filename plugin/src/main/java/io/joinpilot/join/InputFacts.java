@@ -1,0 +1,34 @@
+package io.joinpilot.join;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+
+/**
+ * One input of a join. An empty optional means unknown. The names cost nothing; the figures may
+ * look at files the first time they are asked for, so ask for them last.
+ */
+public interface InputFacts {
+  /** The name that users know this input by. */
+  String alias();
+
+  /** The one table that this input comes from, unless it comes from a join or several tables. */
+  Optional<String> table();
+
+  /** Every table read beneath this input. */
+  List<? extends TableFacts> reads();
+
+  OptionalLong rows();
+
+  /** Bytes on disk of the partitions read. */
+  OptionalLong size();
+
+  /** Bytes of heap that a hash table of this input would take. */
+  OptionalLong memory();
+
+  StatsState stats();
+
+  /** The share of rows with a NULL join key, from 0 to 1. */
+  OptionalDouble keyNulls();
+}

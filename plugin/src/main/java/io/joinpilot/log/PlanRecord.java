@@ -1,0 +1,110 @@
+package io.joinpilot.log;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled statement: its joins, what was asked for them, and its stages. */
+public final class PlanRecord extends LogRecord {
+  /** Without comments, and with a question mark for each literal. */
+  public String sql = "";
+
+  /** True for EXPLAIN: no branch or run record follows. */
+  public boolean explain;
+
+  public String mode = "enforce";
+
+  /** Most hash-table bytes allowed in one vertex or stage. */
+  public long budget;
+
+  public List<Join> joins = new ArrayList<>();
+  public List<Stage> stages = new ArrayList<>();
+  public List<String> warnings = new ArrayList<>();
+
+  /** Hints that named no input of any join. */
+  public List<Request> unmatched = new ArrayList<>();
+
+  /** The name of every rule in force; only in a rule set's first record of each day. */
+  public @Nullable List<String> rulesInForce;
+
+  public PlanRecord() {
+    super("plan");
+  }
+
+  /** One join of the final plan. */
+  public static final class Join {
+    /** From 1, inputs before the joins that read them. */
+    public int id;
+
+    /** Names this join in every statement of the same fingerprint, whatever its strategy. */
+    public String signature = "";
+
+    public String type = "";
+
+    /** Each as {@code a.id = b.id}. */
+    public List<String> keys = new ArrayList<>();
+
+    /** For a conditional join, the conditional stage. */
+    public String stage = "";
+
+    public String strategy = "";
+    public String decidedBy = "hive";
+    public String reason = "";
+    public List<Input> inputs = new ArrayList<>();
+    public List<Request> requests = new ArrayList<>();
+  }
+
+  /** One input of a join. A figure that is absent is unknown. */
+  public static final class Input {
+    public String alias = "";
+
+    /** Absent when the input comes from a join or from several tables. */
+    public @Nullable String table;
+
+    public List<String> reads = new ArrayList<>();
+
+    /** Those of {@link #reads} whose statistics are stale or missing. */
+    public List<String> unanalyzed = new ArrayList<>();
+
+    public @Nullable Long rows;
+    public @Nullable Long size;
+    public @Nullable Long memory;
+    public String stats = "missing";
+
+    /** Whether the plan hashes this input. False while a conditional leaves that open. */
+    public boolean broadcast;
+  }
+
+  /** A hint, setting or rule that touched a join. */
+  public static final class Request {
+    public String source = "";
+    public String action = "";
+
+    /** The alias of the input that it named. */
+    public String input = "";
+
+    /** One of applied, refused, overridden, observed and unmatched. */
+    public String outcome = "";
+
+    public String reason = "";
+  }
+
+  /** A stage as EXPLAIN names it or, on Tez, a vertex. */
+  public static final class Stage {
+    public String id = "";
+
+    /**
+     * One of conditional (chooses a join strategy), skew_conditional, merge_conditional,
+     * hash_table, map_only, map_reduce, tez, map_vertex, reduce_vertex and union_vertex, or Hive's
+     * own word for any other stage, such as move or stats.
+     */
+    public String kind = "";
+
+    public List<String> dependsOn = new ArrayList<>();
+    public List<String> branches = new ArrayList<>();
+    public @Nullable String backup;
+
+    /** On Tez, those of {@link #dependsOn} that arrive by a broadcast edge. */
+    public List<String> broadcastFrom = new ArrayList<>();
+  }
+}

@@ -1,0 +1,48 @@
+package io.joinpilot.log;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How one attempt at a statement ended. */
+public final class RunRecord extends LogRecord {
+  /** Either succeeded or failed. */
+  public String status = "";
+
+  public long millis;
+  public List<String> stagesRun = new ArrayList<>();
+  public List<String> backupsRun = new ArrayList<>();
+  public List<Join> joins = new ArrayList<>();
+
+  public RunRecord() {
+    super("run");
+  }
+
+  /** What became of the plan record's join of the same id. */
+  public static final class Join {
+    public int id;
+
+    /** The stage or vertex that did the join; absent when the run never got there. */
+    public @Nullable String stage;
+
+    /** Never conditional; absent when the run never got there. */
+    public @Nullable String strategy;
+
+    /** Its hash table failed: the backup ran, or the task ran out of memory. */
+    public boolean broadcastFailed;
+
+    /** In the order of the plan record's inputs. */
+    public List<Input> inputs = new ArrayList<>();
+  }
+
+  /** One input of a join as it ran. */
+  public static final class Input {
+    public String alias = "";
+
+    /** Absent where the engine does not count them. */
+    public @Nullable Long rows;
+
+    /** Whether the run hashed this input, or tried to. */
+    public boolean broadcast;
+  }
+}
