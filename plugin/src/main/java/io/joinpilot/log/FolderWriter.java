@@ -1,0 +1,145 @@
+package io.joinpilot.log;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The queue of one log folder. Its thread and its shutdown hook exist only while records come, so
+ * an idle writer pins no class loader. The lock is never held across a call to the file system.
+ */
+final class FolderWriter {
+  static final int MAX_QUEUED_BYTES = 16_000_000;
+
+  private static final Logger LOG = LoggerFactory.getLogger(FolderWriter.class);
+  private static final int HURRY_BYTES = MAX_QUEUED_BYTES / 8;
+  private static final Duration IDLE = Duration.ofSeconds(2);
+  private static final Duration EXIT_WAIT = Duration.ofSeconds(5);
+
+  final Drops drops = new Drops();
+
+  private final LogFiles files = new LogFiles();
+  private Map<LocalDate, List<byte[]>> queue = new TreeMap<>();
+
+  /** Includes the lines being written. */
+  private long unwrittenBytes;
+
+  private boolean running;
+  private boolean exiting;
+
+  synchronized void offer(LogFolder folder, LocalDate day, byte[] line) {
+    if (line.length > MAX_QUEUED_BYTES) {
+      drops.add(1, "a record is larger than the queue of 16 MB");
+    } else if (unwrittenBytes + line.length > MAX_QUEUED_BYTES) {
+      drops.add(1, folder + " is too slow or does not answer, and the queue of 16 MB is full");
+    } else {
+      if (!running) {
+        start(folder);
+      }
+      queue.computeIfAbsent(day, unused -> new ArrayList<>()).add(line);
+      unwrittenBytes += line.length;
+      notifyAll();
+    }
+  }
+
+  synchronized boolean isRunning() {
+    return running;
+  }
+
+  private void start(LogFolder folder) {
+    Thread exitHook = new Thread(this::flushAtExit, "joinpilot-log-exit");
+    exitHook.setContextClassLoader(null);
+    folder.newThread("joinpilot-log", detached -> run(detached, exitHook)).start();
+    running = true;
+    try {
+      Runtime.getRuntime().addShutdownHook(exitHook);
+    } catch (IllegalStateException alreadyExiting) {
+      exiting = true;
+    }
+  }
+
+  private void run(LogFolder folder, Thread exitHook) {
+    try {
+      do {
+        writeUntilIdle(folder);
+        files.disconnect();
+      } while (!stopIfEmpty());
+    } finally {
+      try {
+        Runtime.getRuntime().removeShutdownHook(exitHook);
+      } catch (IllegalStateException e) {
+        LOG.debug("JoinPilot: the log's thread ended while the JVM was exiting", e);
+      }
+    }
+  }
+
+  private void writeUntilIdle(LogFolder folder) {
+    while (await(IDLE, () -> !queue.isEmpty())) {
+      Duration pause = Duration.ZERO;
+      for (Map.Entry<LocalDate, List<byte[]>> day : takeQueue().entrySet()) {
+        pause = write(folder, day.getKey(), day.getValue());
+      }
+      await(pause, () -> exiting || unwrittenBytes >= HURRY_BYTES);
+    }
+  }
+
+  private Duration write(LogFolder folder, LocalDate day, List<byte[]> lines) {
+    try {
+      return folder.asWriter(() -> files.write(folder, day, lines));
+    } catch (IOException | InterruptedException | RuntimeException | Error e) {
+      // Errors too: were this thread to die, the queue would never be emptied again.
+      drops.add(lines.size(), "cannot write to " + folder + ": " + e);
+      files.disconnect();
+      return Duration.ZERO;
+    } finally {
+      release(lines);
+    }
+  }
+
+  private synchronized Map<LocalDate, List<byte[]>> takeQueue() {
+    Map<LocalDate, List<byte[]>> taken = queue;
+    queue = new TreeMap<>();
+    return taken;
+  }
+
+  private synchronized void release(List<byte[]> lines) {
+    for (byte[] line : lines) {
+      unwrittenBytes -= line.length;
+    }
+    notifyAll();
+  }
+
+  private synchronized boolean stopIfEmpty() {
+    running = !queue.isEmpty();
+    return !running;
+  }
+
+  private synchronized void flushAtExit() {
+    exiting = true;
+    notifyAll();
+    if (!await(EXIT_WAIT, () -> unwrittenBytes == 0)) {
+      LOG.warn("JoinPilot: exiting with {} bytes of the decision log unwritten", unwrittenBytes);
+    }
+  }
+
+  /** Whether the condition came to hold in time. An interrupt only ends the wait. */
+  private synchronized boolean await(Duration limit, BooleanSupplier condition) {
+    long deadline = System.nanoTime() + limit.toNanos();
+    try {
+      while (!condition.getAsBoolean() && deadline - System.nanoTime() > 0) {
+        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+      }
+    } catch (InterruptedException e) {
+      LOG.debug("JoinPilot: the log's thread was interrupted", e);
+    }
+    return condition.getAsBoolean();
+  }
+}

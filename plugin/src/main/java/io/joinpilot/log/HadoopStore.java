@@ -1,0 +1,57 @@
+package io.joinpilot.log;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.LocalDate;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+
+/** A folder on HDFS or in an object store. */
+final class HadoopStore implements LogStore {
+  private static final int BUFFER_BYTES = 64 * 1024;
+
+  private final LogFolder folder;
+  private final FileSystem fs;
+
+  HadoopStore(LogFolder folder) throws IOException {
+    this.folder = folder;
+    this.fs = folder.connect();
+  }
+
+  @Override
+  public OutputStream create(LocalDate day, String name) throws IOException {
+    if (!fs.exists(folder.day(day))) {
+      if (!fs.exists(folder.root())) {
+        fs.mkdirs(folder.root(), new FsPermission(NEW_FOLDER_MODE));
+      }
+      fs.mkdirs(folder.day(day), fs.getFileStatus(folder.root()).getPermission());
+    }
+    Path file = new Path(folder.day(day), name);
+    return fs.create(
+        file,
+        new FsPermission(FILE_MODE),
+        /* overwrite= */ false,
+        BUFFER_BYTES,
+        fs.getDefaultReplication(file),
+        fs.getDefaultBlockSize(file),
+        /* progress= */ null);
+  }
+
+  @Override
+  public OutputStream append(LocalDate day, String name) throws IOException {
+    return fs.append(new Path(folder.day(day), name), BUFFER_BYTES);
+  }
+
+  /** Each write costs calls to the name node or, where there is no append, a file. */
+  @Override
+  public Duration pause() {
+    return Duration.ofSeconds(1);
+  }
+
+  @Override
+  public void close() throws IOException {
+    fs.close();
+  }
+}

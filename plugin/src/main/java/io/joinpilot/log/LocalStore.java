@@ -1,0 +1,70 @@
+package io.joinpilot.log;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.LocalDate;
+
+/** A local folder. Hadoop's own class would add .crc files, and set a file's mode too late. */
+final class LocalStore implements LogStore {
+  private static final String MODE = "unix:mode";
+  private static final FileAttribute<?> OWNER_ONLY =
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+
+  private final LogFolder folder;
+
+  LocalStore(LogFolder folder) {
+    this.folder = folder;
+  }
+
+  @Override
+  public OutputStream create(LocalDate day, String name) throws IOException {
+    Path root = local(folder.root());
+    Path dayFolder = local(folder.day(day));
+    makeFolder(root, NEW_FOLDER_MODE);
+    makeFolder(dayFolder, (Integer) Files.getAttribute(root, MODE));
+    // The mode given at creation is cut by the umask, so it takes a second step.
+    Files.setAttribute(
+        Files.createFile(dayFolder.resolve(name), OWNER_ONLY), MODE, (int) FILE_MODE);
+    return append(day, name);
+  }
+
+  @Override
+  public OutputStream append(LocalDate day, String name) throws IOException {
+    return Files.newOutputStream(local(folder.day(day)).resolve(name), StandardOpenOption.APPEND);
+  }
+
+  @Override
+  public Duration pause() {
+    return Duration.ZERO;
+  }
+
+  @Override
+  public void close() {}
+
+  private static void makeFolder(Path path, int mode) throws IOException {
+    if (Files.isDirectory(path)) {
+      return;
+    }
+    try {
+      Files.createDirectories(path.getParent());
+      Files.setAttribute(Files.createDirectory(path), MODE, mode);
+    } catch (FileAlreadyExistsException e) {
+      // Another server may have been quicker.
+      if (!Files.isDirectory(path)) {
+        throw new IOException(e.getFile() + " is not a folder", e);
+      }
+    }
+  }
+
+  private static Path local(org.apache.hadoop.fs.Path path) {
+    return new File(path.toUri()).toPath();
+  }
+}
