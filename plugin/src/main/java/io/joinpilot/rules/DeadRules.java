@@ -1,0 +1,95 @@
+package io.joinpilot.rules;
+
+import io.joinpilot.join.Action;
+import io.joinpilot.join.JoinType;
+import io.joinpilot.join.Words;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds rules that can never match or never take effect. It reports only what it can prove. */
+public final class DeadRules {
+  private static final Condition FULL_JOIN =
+      new NameCondition(
+          Key.JOIN, new Globs(Collections.singletonList(Glob.of(Words.of(JoinType.FULL)))));
+
+  private DeadRules() {}
+
+  /** One line for each such rule, in file order: file, line, name and reason. */
+  public static List<String> in(RuleSet set) {
+    List<String> findings = new ArrayList<>();
+    for (int position = 0; position < set.rules().size(); position++) {
+      Rule rule = set.rules().get(position);
+      String start = rule.source() + ": rule '" + rule.name() + "' can never ";
+      Optional<String> contradiction = contradiction(rule.when());
+      if (contradiction.isPresent()) {
+        findings.add(start + "match: " + contradiction.get());
+      } else {
+        whyIdle(set, position).ifPresent(why -> findings.add(start + "take effect: " + why));
+      }
+    }
+    return findings;
+  }
+
+  private static Optional<String> contradiction(When when) {
+    Optional<String> own = contradiction(when.own());
+    return own.isPresent() ? own : contradiction(when.other()).map(why -> "under 'other', " + why);
+  }
+
+  private static Optional<String> contradiction(List<Condition> conditions) {
+    NameCondition table = null;
+    for (Condition condition : conditions) {
+      if (condition instanceof FigureCondition && ((FigureCondition) condition).isImpossible()) {
+        return Optional.of("no input has " + condition);
+      }
+      if (condition.key() == Key.TABLE) {
+        table = (NameCondition) condition;
+      } else if (condition.key() == Key.READS
+          && table != null
+          && table.globs().exclude(((NameCondition) condition).globs())) {
+        return Optional.of("an input that comes from " + table + " alone never " + condition);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<String> whyIdle(RuleSet set, int position) {
+    Rule rule = set.rules().get(position);
+    if (rule.action() == Action.BROADCAST
+        && rule.when().own().stream().anyMatch(FULL_JOIN::covers)) {
+      return Optional.of("no side of a FULL OUTER join can be broadcast");
+    }
+    BitSet rivals = set.index().mayCover(rule.when());
+    for (int i = rivals.nextSetBit(0); i >= 0; i = rivals.nextSetBit(i + 1)) {
+      Rule rival = set.rules().get(i);
+      if (outranks(rival.action(), rule.action(), i < position)
+          && rival.when().covers(rule.when())) {
+        return Optional.of(
+            String.format(
+                "rule '%s' (%s, then: %s) matches whenever it does, and wins",
+                rival.name(), rival.source(), Words.of(rival.action())));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean outranks(Action rival, Action action, boolean rivalIsEarlier) {
+    if (rival == action) {
+      return rivalIsEarlier;
+    }
+    switch (rival) {
+      case REJECT:
+        return true;
+      case STREAM:
+        return action == Action.BROADCAST;
+      case KEEP:
+      case SHUFFLE:
+        return rivalIsEarlier && action != Action.STREAM && action != Action.REJECT;
+      default:
+        // A broadcast can be refused, and then the next rule has its turn.
+        return false;
+    }
+  }
+}

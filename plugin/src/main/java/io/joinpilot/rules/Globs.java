@@ -1,0 +1,74 @@
+package io.joinpilot.rules;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A list of globs, of which any one may match. */
+final class Globs {
+  private static final int FEW = 16;
+
+  private final List<Glob> globs;
+  private final @Nullable GlobIndex<Glob> index;
+
+  Globs(List<Glob> globs) {
+    this.globs = globs;
+    this.index = globs.size() > FEW ? indexOf(globs) : null;
+  }
+
+  private static GlobIndex<Glob> indexOf(List<Glob> globs) {
+    GlobIndex<Glob> index = new GlobIndex<>();
+    globs.forEach(glob -> index.add(glob, glob));
+    return index;
+  }
+
+  List<Glob> list() {
+    return globs;
+  }
+
+  boolean matches(String name) {
+    String folded = Spelling.fold(name);
+    return any(folded, glob -> glob.matches(folded));
+  }
+
+  /** True only if every name that {@code narrower} matches is matched here too. */
+  boolean cover(Globs narrower) {
+    for (Glob other : narrower.globs) {
+      if (!any(other.pattern(), glob -> glob.covers(other))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** True only if no name matches both lists. */
+  boolean exclude(Globs others) {
+    return others.globs.stream()
+        .allMatch(
+            other ->
+                other.isLiteral()
+                    ? !matches(other.pattern())
+                    : globs.stream().allMatch(other::excludes));
+  }
+
+  private boolean any(String name, Predicate<Glob> test) {
+    List<Glob> candidates = globs;
+    if (index != null) {
+      candidates = new ArrayList<>();
+      index.candidates(name, candidates::add);
+    }
+    for (Glob glob : candidates) {
+      if (test.test(glob)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public String toString() {
+    return globs.stream().map(Glob::toString).collect(Collectors.joining(" or "));
+  }
+}

@@ -1,0 +1,58 @@
+package io.joinpilot.rules;
+
+import io.joinpilot.join.Action;
+import java.util.concurrent.atomic.LongAdder;
+
+/** One rule of a rule file. */
+public final class Rule {
+  private final String name;
+  private final When when;
+  private final Action action;
+  private final String message;
+  private final String source;
+  private final LongAdder timesMatched = new LongAdder();
+
+  Rule(String name, When when, Action action, String message, String source) {
+    this.name = name;
+    this.when = when;
+    this.action = action;
+    this.message = message;
+    this.source = source;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Action action() {
+    return action;
+  }
+
+  /** On one line; empty if the rule has none. */
+  public String message() {
+    return message;
+  }
+
+  /** {@code file:line}. */
+  public String source() {
+    return source;
+  }
+
+  /** The conditions as one readable line. */
+  public String conditions() {
+    return when.toString();
+  }
+
+  /** How many joins this rule has matched since its file was loaded. */
+  public long timesMatched() {
+    return timesMatched.sum();
+  }
+
+  When when() {
+    return when;
+  }
+
+  void countMatch() {
+    timesMatched.increment();
+  }
+}

@@ -1,0 +1,50 @@
+package io.joinpilot.rules;
+
+import io.joinpilot.join.JoinFacts;
+import io.joinpilot.join.StatementFacts;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+
+/** The rules of one file, in order. Safe to share between threads. */
+public final class RuleSet {
+  public static final RuleSet EMPTY = new RuleSet(Collections.emptyList());
+
+  private final List<Rule> rules;
+  private final RuleIndex index;
+
+  RuleSet(List<Rule> rules) {
+    this.rules = Collections.unmodifiableList(new ArrayList<>(rules));
+    this.index = new RuleIndex(rules);
+  }
+
+  public List<Rule> rules() {
+    return rules;
+  }
+
+  /** Every rule and input for which the conditions hold: in file order, then by position. */
+  public List<RuleMatch> match(StatementFacts statement, JoinFacts join) {
+    Subject subject = new Subject(statement, join);
+    List<RuleMatch> matches = new ArrayList<>();
+    BitSet candidates = index.mayMatch(subject);
+    for (int i = candidates.nextSetBit(0); i >= 0; i = candidates.nextSetBit(i + 1)) {
+      Rule rule = rules.get(i);
+      for (int input = 0; input < subject.inputs().size(); input++) {
+        if (rule.when().holds(subject, input)) {
+          matches.add(new RuleMatch(rule, input));
+        }
+      }
+    }
+    return matches;
+  }
+
+  /** Counts the join once for each rule, however many of its inputs the rule matched. */
+  public void count(List<RuleMatch> matchesOfOneJoin) {
+    matchesOfOneJoin.stream().map(RuleMatch::rule).distinct().forEach(Rule::countMatch);
+  }
+
+  RuleIndex index() {
+    return index;
+  }
+}
