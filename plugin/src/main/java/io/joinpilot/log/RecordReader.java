@@ -20,7 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class RecordReader {
   public static final int MAX_LINE_BYTES = 4 << 20;
 
+  /** An empty object takes 40 times as much heap as text, so a line's length is no bound. */
+  private static final int MAX_OBJECTS = 50_000;
+
   private final Consumer<LogRecord> sink;
+  private int recordBytes;
   private long records;
   private long unreadableLines;
   private long overlongLines;
@@ -48,6 +52,11 @@ public final class RecordReader {
       append(line, chunk, start, length);
     }
     finish(line);
+  }
+
+  /** The length in the log of the record last given to the sink. */
+  public int recordBytes() {
+    return recordBytes;
   }
 
   /** Records given to the sink. */
@@ -88,6 +97,7 @@ public final class RecordReader {
       LogRecord record = parse(line.toString(UTF_8.name()).trim());
       if (record != null) {
         records++;
+        recordBytes = line.size();
         sink.accept(record);
       }
     }
@@ -152,10 +162,19 @@ public final class RecordReader {
   /** Counts the fields that Gson skips, and keeps JSON nulls out of the record. */
   private static final class FieldReader extends JsonReader {
     int unknownFields;
+    private int objects;
 
     FieldReader(String line) {
       super(new StringReader(line));
       setStrictness(Strictness.STRICT);
+    }
+
+    @Override
+    public void beginObject() throws IOException {
+      if (++objects > MAX_OBJECTS) {
+        throw new JsonParseException("too many objects");
+      }
+      super.beginObject();
     }
 
     /** A null field gets a name that no class has, so Gson skips it and the default stays. */

@@ -1,0 +1,45 @@
+package io.joinpilot.suggest;
+
+import io.joinpilot.join.Action;
+import io.joinpilot.join.Words;
+import io.joinpilot.log.PlanRecord;
+import io.joinpilot.report.Names;
+import io.joinpilot.report.Statement;
+import java.time.Instant;
+import java.util.Arrays;
+
+/** The evidence for a {@code stream} rule: runs that failed while they hashed one table. */
+final class FailedBroadcasts {
+  final String table;
+  private long count;
+  private Instant last = Instant.MIN;
+  private String lastCase = "";
+
+  FailedBroadcasts(String table) {
+    this.table = table;
+  }
+
+  void add(Statement statement, PlanRecord.Input input) {
+    count++;
+    if (!statement.time().isBefore(last)) {
+      last = statement.time();
+      lastCase =
+          Names.clip(
+              String.format(
+                  "Last at %s in %s: estimate %s, statistics %s.",
+                  statement.plan().time,
+                  statement.plan().queryId,
+                  input.memory == null ? "unknown" : Words.bytes(input.memory),
+                  input.stats));
+    }
+  }
+
+  long count() {
+    return count;
+  }
+
+  void writeTo(RuleFileText file) {
+    String summary = "A map join that hashed " + table + " failed " + Names.counted(count, "time");
+    file.rule(Action.STREAM, table, Arrays.asList(summary + ".", lastCase));
+  }
+}

@@ -1,0 +1,98 @@
+package io.joinpilot.suggest;
+
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.log.PlanRecord;
+import io.joinpilot.report.Names;
+import io.joinpilot.report.Ranking;
+import io.joinpilot.report.Statement;
+import io.joinpilot.report.UnanalyzedTables;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Gathers evidence from statements, and writes the rule file that it supports. */
+public final class Suggestions {
+  /** Of each kind, which keeps the file under the 1 MB that a rule file may have. */
+  private static final int MAX_SUGGESTIONS = 200;
+
+  private static final int MAX_TABLES = 5_000;
+
+  private final Ranking<FailedBroadcasts> failures =
+      new Ranking<>(MAX_TABLES, FailedBroadcasts::count);
+  private final Ranking<SmallSideShuffles> shuffles =
+      new Ranking<>(MAX_TABLES, SmallSideShuffles::count);
+  private final UnanalyzedTables unanalyzed = new UnanalyzedTables();
+  private long statements;
+  private long failuresWithoutTable;
+
+  public void add(Statement statement) {
+    statements++;
+    unanalyzed.add(statement);
+    for (PlanRecord.Join join : statement.plan().joins) {
+      for (PlanRecord.Input input : statement.failedBroadcasts(join)) {
+        if (input.table == null) {
+          failuresWithoutTable++;
+        } else {
+          String table = Names.of(input);
+          failures.tally(table, () -> new FailedBroadcasts(table)).add(statement, input);
+        }
+      }
+      SmallSideShuffles.Case.in(statement, join)
+          .ifPresent(
+              found ->
+                  shuffles.tally(found.table, () -> new SmallSideShuffles(found.table)).add(found));
+    }
+  }
+
+  /** The file's text, which is ASCII. */
+  public String ruleFile() {
+    RuleFileText file = new RuleFileText();
+    file.comment("Suggested by JoinPilot from " + Names.counted(statements, "statement") + ".");
+    file.comment("Try these rules with joinpilot.mode=observe before you enforce them.");
+    if (failures.forgot() || shuffles.forgot() || unanalyzed.forgot()) {
+      file.comment("The log names too many tables to count exactly: counts are lower bounds.");
+    }
+    Set<String> failed = new HashSet<>();
+    failures.ranked().forEach(failure -> failed.add(failure.table));
+    for (FailedBroadcasts failure : first(failures.ranked(), "stream rule", file)) {
+      failure.writeTo(file);
+    }
+    List<SmallSideShuffles> repeated =
+        shuffles.ranked().stream()
+            .filter(shuffle -> shuffle.repeated() && !failed.contains(shuffle.table))
+            .collect(toList());
+    for (SmallSideShuffles shuffle : first(repeated, "broadcast rule", file)) {
+      shuffle.writeTo(file);
+    }
+    if (failuresWithoutTable > 0) {
+      file.comment(
+          "No rule for "
+              + Names.counted(failuresWithoutTable, "failed broadcast")
+              + " of an input that comes from several tables; see the report.");
+    }
+    first(unanalyzed.ranked(), "ANALYZE statement", file).forEach(table -> analyze(table, file));
+    return file.text();
+  }
+
+  private static void analyze(UnanalyzedTables.Table table, RuleFileText file) {
+    String evidence =
+        table.name
+            + " had stale or missing statistics in "
+            + Names.counted(table.statements, "statement");
+    if (table.analyze == null) {
+      file.closingComment(evidence + "; its name is not safe to paste.");
+    } else {
+      file.closingComment(evidence + ":", table.analyze);
+    }
+  }
+
+  private static <T> List<T> first(List<T> ranked, String noun, RuleFileText file) {
+    if (ranked.size() <= MAX_SUGGESTIONS) {
+      return ranked;
+    }
+    long rest = ranked.size() - MAX_SUGGESTIONS;
+    file.comment("Left out " + Names.counted(rest, noun) + " with less evidence.");
+    return ranked.subList(0, MAX_SUGGESTIONS);
+  }
+}

@@ -1,0 +1,62 @@
+// Builds elements and words. Text from the log only ever becomes a text node.
+
+const STRATEGIES = new Map([
+  ['map', 'Map join'],
+  ['bucket_map', 'Bucket map join'],
+  ['sort_merge_bucket', 'Sort-merge-bucket join'],
+  ['partitioned_hash', 'Partitioned hash join'],
+  ['shuffle', 'Shuffle join'],
+  ['conditional', 'Left to run time'],
+  ['other', 'Other'],
+]);
+
+const byId = id => document.getElementById(id);
+const strategyName = strategy => STRATEGIES.get(strategy) ?? strategy;
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') element.addEventListener(name, value);
+    else element.setAttribute(name, value);
+  }
+  for (const child of children.flat(Infinity)) {
+    if (child || child === 0) element.append(child);
+  }
+  return element;
+}
+
+const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+
+const quiet = (...text) => html('p', {class: 'quiet'}, text);
+const badge = (text, tone) => html('span', {class: `badge ${tone}`}, text);
+const card = (title, ...body) => html('section', {class: 'card'}, html('h2', {}, title), body);
+
+/** A column is [heading, cell of a row, optional class]. */
+function table(columns, rows) {
+  const headings = columns.map(([heading, , style = '']) => html('th', {scope: 'col', class: style}, heading));
+  const cells = row => columns.map(([, cell, style = '']) => html('td', {class: style}, cell(row)));
+  return html('div', {class: 'scroll'}, html('table', {},
+    html('thead', {}, html('tr', {}, headings)),
+    html('tbody', {}, rows.map(row => html('tr', {}, cells(row))))));
+}
+
+function scaled(amount, units) {
+  if (amount === undefined) return 'unknown';
+  let unit = 0;
+  for (; amount >= 999.95 && unit < units.length - 1; unit++) amount /= 1000;
+  return Number(amount.toFixed(1)) + units[unit];
+}
+
+const bytes = amount => scaled(amount, [' B', ' KB', ' MB', ' GB', ' TB', ' PB', ' EB']);
+const roughly = amount => scaled(amount, ['', 'K', 'M', 'B', 'T']);
+const exactly = (amount = 0) => amount.toLocaleString('en-US');
+const counted = (amount, noun) => `${exactly(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+const minute = time => time.slice(0, 16).replace('T', ' ');
+
+function duration(millis) {
+  if (millis < 1000) return `${Math.round(millis)} ms`;
+  if (millis < 120e3) return `${(millis / 1e3).toFixed(1)} s`;
+  if (millis < 7200e3) return `${(millis / 60e3).toFixed(1)} min`;
+  return `${(millis / 3600e3).toFixed(1)} h`;
+}

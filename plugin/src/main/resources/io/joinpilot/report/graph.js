@@ -1,0 +1,116 @@
+// A statement's stages, laid out by dagre.
+
+const MAX_STAGES = 300;
+const MAX_EDGES = 1000;
+const [NODE_WIDTH, NODE_HEIGHT] = [148, 66];
+const STAGE_KINDS = new Map([
+  ['conditional', 'chooses the join'],
+  ['skew_conditional', 'checks for skew'],
+  ['merge_conditional', 'checks file sizes'],
+  ['hash_table', 'builds hash table'],
+  ['map_only', 'map only'],
+  ['map_reduce', 'map and reduce'],
+  ['tez', 'Tez job'],
+]);
+
+/** [class, words] for what the log says became of a stage, and no more. */
+function stageState(stage, {plan, branches, run}) {
+  const ran = run?.stages_run.includes(stage.id);
+  const choice = branches.find(branch => branch.stage === stage.id);
+  const chosen = branches.some(branch => branch.chosen.includes(stage.id));
+  if (run?.backups_run.includes(stage.id)) return ['backup-ran', '↻ backup ran'];
+  if ((ran || chosen) && run?.backups_run.includes(stage.backup)) return ['failed', '✕ failed'];
+  if (choice) return ['ran', `chose ${choice.chosen.join(', ') || 'nothing'}`];
+  if (ran) return ['ran', '✓ ran'];
+  if (chosen) return ['ran', '✓ chosen'];
+  const backup = plan.stages.some(other => other.backup === stage.id);
+  if (branches.some(branch => branch.skipped.includes(stage.id))) {
+    return ['skipped', backup ? 'skipped · backup' : 'skipped'];
+  }
+  // The client fetches after the run has ended, so no run record lists that stage.
+  if (run && stage.kind !== 'fetch') return ['skipped', backup ? 'backup, not run' : 'not run'];
+  return ['planned', backup ? 'backup' : ''];
+}
+
+function stageEdges(stages) {
+  const index = new Map(stages.map((stage, i) => [stage.id, i]));
+  const edges = new Map();
+  const link = (from, to, kind) => {
+    if (index.has(from) && index.has(to) && from !== to) {
+      edges.set(`${index.get(from)} ${index.get(to)}`, {from: index.get(from), to: index.get(to), kind});
+    }
+  };
+  for (const stage of stages) {
+    stage.depends_on.forEach(from => link(from, stage.id, stage.broadcast_from.includes(from) ? 'broadcast' : ''));
+  }
+  const feeding = new Set([...edges.values()].map(edge => edge.from));
+  let job = stages.find(stage => stage.kind === 'tez');
+  stages.forEach((stage, i) => {
+    stage.branches.forEach(to => link(stage.id, to, 'branch'));
+    link(stage.id, stage.backup, 'backup');
+    // Vertices follow their Tez job in the list; the last ones end it.
+    if (stage.kind === 'tez') job = stage;
+    if (job && stage.kind.endsWith('_vertex') && !feeding.has(i)) link(stage.id, job.id, '');
+  });
+  return [...edges.values()];
+}
+
+function stageNode(stage, [state, words], joins, {x, y}) {
+  const [w, h] = [NODE_WIDTH, NODE_HEIGHT];
+  const short = text => text.length > 22 ? `${text.slice(0, 21)}…` : text;
+  const kind = STAGE_KINDS.get(stage.kind) ?? stage.kind.replaceAll('_', ' ');
+  const work = joins.length ? `join ${joins.join(', ')}` : '';
+  const lines = [[stage.id, work].filter(Boolean).join(' · '), kind, words].filter(Boolean);
+  const outline = stage.kind.endsWith('conditional')
+    ? svg('polygon', {class: 'outline', points: `0,${h / 2} 16,0 ${w - 16},0 ${w},${h / 2} ${w - 16},${h} 16,${h}`})
+    : svg('rect', {class: 'outline', width: w, height: h, rx: 8});
+  return svg('g', {class: `stage ${state}`, transform: `translate(${x - w / 2} ${y - h / 2})`, role: 'listitem', 'aria-label': lines.join(', ')},
+    svg('title', {}, lines.join(', ')),
+    outline,
+    lines.map((line, i) => svg('text', {x: w / 2, y: h / 2 + 4 + (i - (lines.length - 1) / 2) * 18, class: `line${i}`}, short(line))));
+}
+
+function stageEdge({points, x, y}, kind, idle) {
+  const [before, end] = points.slice(-2);
+  const angle = Math.atan2(end.y - before.y, end.x - before.x) * 180 / Math.PI;
+  const bends = points.slice(1, -1).map((point, i) => {
+    const next = points[i + 2];
+    return `Q${point.x},${point.y} ${(point.x + next.x) / 2},${(point.y + next.y) / 2}`;
+  });
+  return svg('g', {class: `edge ${kind} ${idle ? 'idle' : ''}`, 'aria-hidden': 'true'},
+    svg('path', {d: `M${points[0].x},${points[0].y} ${bends.join(' ')} L${end.x},${end.y}`}),
+    svg('polygon', {points: '0,0 -9,-4.5 -9,4.5', transform: `translate(${end.x} ${end.y}) rotate(${angle})`}),
+    isLabelled(kind) && svg('text', {x, y: y + 4}, kind));
+}
+
+const isLabelled = kind => kind === 'backup' || kind === 'broadcast';
+
+function stageGraph(statement) {
+  const {stages, joins} = statement.plan;
+  if (!stages.length) return quiet('The plan has no stages.');
+  const edges = stageEdges(stages);
+  if (stages.length > MAX_STAGES || edges.length > MAX_EDGES) {
+    return [quiet('Too many stages to draw.'), table([
+      ['Stage', stage => stage.id],
+      ['Kind', stage => stage.kind],
+      ['After', stage => stage.depends_on.join(', ')],
+      ['State', stage => stageState(stage, statement)[1]]], stages)];
+  }
+  const graph = new dagre.graphlib.Graph().setGraph({rankdir: 'LR', nodesep: 26, ranksep: 28, marginx: 4, marginy: 8});
+  stages.forEach((_, i) => graph.setNode(`${i}`, {width: NODE_WIDTH, height: NODE_HEIGHT}));
+  edges.forEach(({from, to, kind}) =>
+    graph.setEdge(`${from}`, `${to}`, isLabelled(kind) ? {width: 52, height: 16, labelpos: 'c'} : {}));
+  dagre.layout(graph);
+
+  const states = stages.map(stage => stageState(stage, statement));
+  const stageOf = join => joinAsRun(statement, join)?.stage ?? join.stage;
+  const isIdle = ({from, to, kind}) => [states[from][0], states[to][0]].includes('skipped')
+    || (kind === 'branch' && states[to][0] === 'backup-ran')
+    || (kind === 'backup' && states[to][0] === 'backup-ran' && states[from][0] !== 'failed');
+  const {width, height} = graph.graph();
+  return html('div', {class: 'scroll graph', tabindex: 0, role: 'group', 'aria-label': 'Stage graph'},
+    svg('svg', {viewBox: `0 0 ${width} ${height}`, role: 'list', style: `max-width:${width}px;min-width:${width * 0.75}px`},
+      edges.map(edge => stageEdge(graph.edge(`${edge.from}`, `${edge.to}`), edge.kind, isIdle(edge))),
+      stages.map((stage, i) => stageNode(stage, states[i],
+        joins.filter(join => stageOf(join) === stage.id).map(join => join.id), graph.node(`${i}`)))));
+}
