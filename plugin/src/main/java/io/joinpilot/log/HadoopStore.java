@@ -7,9 +7,13 @@ import java.time.LocalDate;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.security.AccessControlException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A folder on HDFS or in an object store. */
 final class HadoopStore implements LogStore {
+  private static final Logger LOG = LoggerFactory.getLogger(HadoopStore.class);
   private static final int BUFFER_BYTES = 64 * 1024;
 
   private final LogFolder folder;
@@ -23,10 +27,7 @@ final class HadoopStore implements LogStore {
   @Override
   public OutputStream create(LocalDate day, String name) throws IOException {
     if (!fs.exists(folder.day(day))) {
-      if (!fs.exists(folder.root())) {
-        fs.mkdirs(folder.root(), new FsPermission(NEW_FOLDER_MODE));
-      }
-      fs.mkdirs(folder.day(day), fs.getFileStatus(folder.root()).getPermission());
+      makeFolder(folder.day(day));
     }
     Path file = new Path(folder.day(day), name);
     return fs.create(
@@ -53,5 +54,21 @@ final class HadoopStore implements LogStore {
   @Override
   public void close() throws IOException {
     fs.close();
+  }
+
+  private void makeFolder(Path day) throws IOException {
+    if (!fs.exists(folder.root())) {
+      fs.mkdirs(folder.root(), new FsPermission(NEW_FOLDER_MODE));
+    }
+    FsPermission mode = fs.getFileStatus(folder.root()).getPermission();
+    fs.mkdirs(day, mode);
+    // mkdirs drops the sticky bit, which keeps writers from deleting each other's files.
+    if (mode.getStickyBit()) {
+      try {
+        fs.setPermission(day, mode);
+      } catch (AccessControlException e) {
+        LOG.debug("JoinPilot: another user was quicker to make {}", day, e);
+      }
+    }
   }
 }
