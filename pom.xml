@@ -12,11 +12,16 @@
 
   <modules>
     <module>plugin</module>
+    <module>it-tests/server-extras</module>
+    <module>it-tests/runtimes/hive-4.0</module>
+    <module>it-tests/runtimes/beeline</module>
+    <module>it-tests</module>
   </modules>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <skipUnitTests>false</skipUnitTests>
     <hive.version>4.0.1</hive.version>
     <hadoop.version>3.3.6</hadoop.version>
     <tez.version>0.10.4</tez.version>
@@ -60,6 +65,9 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <skip>${skipUnitTests}</skip>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
