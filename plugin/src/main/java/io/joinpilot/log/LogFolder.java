@@ -57,6 +57,8 @@ public final class LogFolder {
     // Cached file systems, those of newInstance too, get closed when a session or the JVM ends.
     own.setBoolean("fs." + uri.getScheme() + ".impl.disable.cache", true);
     own.set("fs.permissions.umask-mode", "000");
+    // Or HDFS fails each append while it has fewer live data nodes than replicas.
+    own.setBoolean("dfs.client.block.write.replace-datanode-on-failure.best-effort", true);
     return FileSystem.get(uri, own);
   }
 
