@@ -20,7 +20,7 @@ import picocli.CommandLine.Spec;
 /** Loads a rule file as the hook would, and looks for rules that do nothing. */
 @Command(
     name = "check",
-    description = "Checks a rule file, and finds rules that can never match or take effect.")
+    description = "Check a rule file, and find rules that can never take effect.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class CheckCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;

@@ -12,7 +12,7 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
-    subcommands = {CheckCommand.class})
+    subcommands = {CheckCommand.class, ReportCommand.class, SuggestCommand.class})
 public final class Main {
   private Main() {}
 

@@ -45,12 +45,14 @@ final class Globs {
 
   /** True only if no name matches both lists. */
   boolean exclude(Globs others) {
-    return others.globs.stream()
-        .allMatch(
-            other ->
-                other.isLiteral()
-                    ? !matches(other.pattern())
-                    : globs.stream().allMatch(other::excludes));
+    // Wildcards are compared in pairs, which is not worth it between two long lists.
+    return Math.min(globs.size(), others.globs.size()) <= FEW
+        && others.globs.stream()
+            .allMatch(
+                other ->
+                    other.isLiteral()
+                        ? !matches(other.pattern())
+                        : globs.stream().allMatch(other::excludes));
   }
 
   private boolean any(String name, Predicate<Glob> test) {

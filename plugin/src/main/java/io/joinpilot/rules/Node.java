@@ -95,7 +95,7 @@ final class Node {
     if (children.isEmpty()) {
       throw fault(what + " has an empty list, which nothing can match");
     }
-    return children;
+    return Collections.unmodifiableList(children);
   }
 
   /** A map's values by their lower-case keys, which must be among the known ones. */

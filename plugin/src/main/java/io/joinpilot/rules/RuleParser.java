@@ -87,13 +87,19 @@ public final class RuleParser {
     } catch (IOException e) {
       throw new RuleFileException(fileName, "is not UTF-8 or UTF-16 text; save it as UTF-8");
     }
-    return text.toString();
+    // Text pasted from a web page is indented with no-break spaces.
+    return text.toString().replace('\u00a0', ' ');
   }
 
   /** Other programs' files have a version, or rules; a rule with when or then marks ours. */
   private static boolean isRuleFile(Node root) {
     return hasVersionOne(root)
-        && root.find("rules").map(Node::children).orElse(Collections.emptyList()).stream()
+        && root
+            .find("rules")
+            .filter(rules -> rules.is(Node.Shape.LIST))
+            .map(Node::children)
+            .orElse(Collections.emptyList())
+            .stream()
             .anyMatch(rule -> rule.find("when").isPresent() || rule.find("then").isPresent());
   }
 
@@ -145,7 +151,7 @@ public final class RuleParser {
         name(name),
         when == null ? When.ALWAYS : WhenParser.parse(when),
         Action.valueOf(action.toUpperCase(Locale.ROOT)),
-        message == null ? "" : message.nonEmptyText("'message'"),
+        message == null || message.is(Node.Shape.BLANK) ? "" : message.nonEmptyText("'message'"),
         item.source());
   }
 

@@ -22,9 +22,11 @@ final class Spelling {
     return SPACE.matcher(text).replaceAll(" ").trim();
   }
 
-  /** The form in which names are compared: one letter case, and one way to write an accent. */
+  /**
+   * The form in which names are compared: one letter case, one width, one way to write an accent.
+   */
   static String fold(String text) {
-    return Normalizer.normalize(text, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+    return Normalizer.normalize(text, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
   }
 
   static String quote(String text) {

@@ -87,11 +87,20 @@ final class When {
 
   private static boolean cover(List<Condition> wider, List<Condition> narrower) {
     for (Condition condition : wider) {
-      if (narrower.stream().noneMatch(condition::covers)) {
+      if (!coversOne(condition, narrower)) {
         return false;
       }
     }
     return true;
+  }
+
+  private static boolean coversOne(Condition wider, List<Condition> narrower) {
+    for (Condition condition : narrower) {
+      if (wider.covers(condition)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override

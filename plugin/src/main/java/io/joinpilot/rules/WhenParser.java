@@ -122,7 +122,8 @@ final class WhenParser {
         if (text.contains(",")) {
           throw item.fault(label(key) + " has a comma; write a list as [a, b]");
         }
-        return one(text);
+        // STORED AS spells it TEXTFILE.
+        return one(key == Key.FORMAT && text.equalsIgnoreCase("textfile") ? "text" : text);
     }
   }
 

@@ -30,6 +30,7 @@ final class YamlTree {
   private static final int MAX_DEPTH = 16;
   private static final int MAX_EXPANDED_CHARACTERS = 4_000_000;
   private static final String QUOTE_IT = "put quotes around a value that starts with > or *";
+  private static final Pattern UNQUOTED = Pattern.compile("[:,\\[-] *+[>*]");
 
   private final String file;
   private final String text;
@@ -102,6 +103,10 @@ final class YamlTree {
     if (value.isEmpty() && event.getScalarStyle() == ScalarStyle.FOLDED) {
       throw fault(QUOTE_IT);
     }
+    if (event.getTag().filter(tag -> tag.startsWith("!")).isPresent()) {
+      // YAML would drop "!admin" from "user: !admin bob" in silence.
+      throw fault("a value cannot start with !; conditions have no negation");
+    }
     boolean blank = value.isEmpty() && event.isPlain();
     // A closing "---" starts a document with nothing in it.
     if (!blank || !open.isEmpty()) {
@@ -120,14 +125,6 @@ final class YamlTree {
   }
 
   private void begin(NodeEvent event, Node.Shape shape, String value) throws RuleFileException {
-    if (event.getEventId() == Event.ID.Scalar
-        && ((ScalarEvent) event)
-            .getTag()
-            .filter(tag -> !tag.startsWith("tag:yaml.org"))
-            .isPresent()) {
-      // YAML would drop "!admin" from "user: !admin bob" in silence.
-      throw fault("a value cannot start with !; conditions have no negation");
-    }
     Subtree subtree =
         new Subtree(new Node(file, line, shape, value), event.getAnchor(), characters);
     attach(subtree.node, 1, value.length() + 1L);
@@ -167,7 +164,9 @@ final class YamlTree {
   }
 
   private RuleFileException syntaxFault(MarkedYamlEngineException e, boolean mayQuote) {
-    line = e.getProblemMark().map(YamlTree::lineOf).orElse(line);
+    // An unquoted ">5" starts a block of text, which the parser gives up on only further down.
+    boolean inBlock = e.getContext() != null && e.getContext().contains("block scalar");
+    line = (inBlock ? e.getContextMark() : e.getProblemMark()).map(YamlTree::lineOf).orElse(line);
     StringBuilder cause = new StringBuilder("not valid YAML");
     if (mayQuote) {
       cause.append(": ").append(Spelling.tidy(e.getProblem()));
@@ -178,10 +177,12 @@ final class YamlTree {
     }
     String[] lines = text.split("\r\n|\r|\n", line + 1);
     String faulty = line <= lines.length ? lines[line - 1] : "";
-    if (Pattern.compile("[:,\\[-] *+[>*]").matcher(faulty).find()) {
+    if (UNQUOTED.matcher(faulty).find()) {
       cause.append("; ").append(QUOTE_IT);
     } else if (faulty.contains("\t")) {
       cause.append("; use spaces, not tabs");
+    } else if (faulty.startsWith("```")) {
+      cause.append("; remove the Markdown fence");
     }
     return fault(cause.toString());
   }
