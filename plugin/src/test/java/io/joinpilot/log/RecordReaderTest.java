@@ -88,6 +88,13 @@ class RecordReaderTest {
     assertThat(reader.unreadableLines()).isEqualTo(1);
   }
 
+  @Test
+  void lineOfCountlessObjectsIsSkipped() throws IOException {
+    read("{\"v\":1,\"event\":\"plan\",\"joins\":[" + "{},".repeat(1_000_000) + "{}]}");
+
+    assertThat(reader.unreadableLines()).isEqualTo(1);
+  }
+
   @Property(tries = 200, seed = "1")
   void wholeLineComesBackAndTornLineNever(
       @ForAll String sql, @ForAll @IntRange(min = 1, max = 150) int lost) throws IOException {

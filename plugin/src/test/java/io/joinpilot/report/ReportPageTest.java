@@ -1,0 +1,203 @@
+package io.joinpilot.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The page in a real browser. */
+class ReportPageTest {
+  private static Browser browser;
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void start(@TempDir Path profile) throws IOException {
+    boolean required = "true".equals(System.getenv("CI"));
+    assumeTrue(required || Browser.onPath().isPresent(), "Chromium is not on PATH");
+    Path chromium =
+        Browser.onPath().orElseThrow(() -> new IOException("CI needs Chromium on PATH"));
+    browser = new Browser(chromium, profile);
+  }
+
+  @AfterAll
+  static void stop() throws IOException, InterruptedException {
+    if (browser != null) {
+      browser.close();
+    }
+  }
+
+  @AfterEach
+  void nothingThrewOrWasFetched() {
+    assertThat(browser.faults).isEmpty();
+  }
+
+  @Test
+  void overviewGivesTheLogsFigures() throws IOException {
+    Logged slow = new Logged("slow", "web.events", "dim.page").stale().failedOver().at(120);
+    slow.run.millis = 90_000;
+    slow.plan.rulesInForce = List.of("small-dims", "forgotten");
+    open(slow, new Logged("a").broadcastBy("small-dims"), new Logged("b").refused("small-dims"));
+
+    assertThat(texts(".tile strong")).containsExactly("3", "3", "1", "1", "1");
+    assertThat(texts(".legend span")).containsExactly("Map join 1", "Shuffle join 2");
+    assertThat(texts("#timeline rect")).hasSize(3);
+    assertThat(texts("#idle .badge")).containsExactly("forgotten");
+    assertThat(texts("#notes li")).containsExactly("Skipped something.");
+    assertThat(texts("#overview tbody tr"))
+        .containsExactly(
+            slow.plan.sql + " 1 90.0 s 90.0 s 90.0 s",
+            new Logged("a").plan.sql + " 2 1.0 s 1.0 s 2.0 s",
+            "dim.customer small-dims 540 MB hashed is over the budget (256 MB) 1",
+            "dim.page hive 2026-03-02 00:02 1",
+            "small-dims 1 1 0 0 0",
+            "dim.page 1 ANALYZE TABLE `dim`.`page` COMPUTE STATISTICS FOR COLUMNS;");
+  }
+
+  @Test
+  void graphShowsTheBranchThatRanAndTheSkippedBackup() throws IOException {
+    assertThat(stages(new Logged("q").conditional()))
+        .containsExactly(
+            "Stage-4, chooses the join, chose Stage-5",
+            "Stage-5, builds hash table, ✓ ran",
+            "Stage-3 · join 1, map only, ✓ ran",
+            "Stage-1, map and reduce, skipped · backup",
+            "Stage-0, fetch");
+    assertThat(texts(".edge")).hasSize(6);
+  }
+
+  @Test
+  void graphShowsAFailover() throws IOException {
+    assertThat(stages(new Logged("q").failedOver()))
+        .contains(
+            "Stage-5, builds hash table, ✕ failed",
+            "Stage-3, map only, not run",
+            "Stage-1 · join 1, map and reduce, ↻ backup ran");
+  }
+
+  @Test
+  void graphClaimsNoRunThatTheLogLacks() throws IOException {
+    assertThat(stages(new Logged("q").conditional().withoutRun()))
+        .contains("Stage-5, builds hash table, ✓ chosen", "Stage-3, map only");
+  }
+
+  @Test
+  void tezJoinShowsItsBroadcastEdgeAndItsSizesAgainstTheBudget() throws IOException {
+    assertThat(stages(new Logged("q").broadcastBy("r")))
+        .contains("Map 1 · join 1, map vertex, ✓ ran");
+    assertThat(texts(".edge.broadcast")).hasSize(1);
+    assertThat(texts(".budget")).containsExactly("2.8 GB · over budget", "78 MB · 30%");
+  }
+
+  @Test
+  void keysAloneSearchAndMoveThroughStatements() throws IOException {
+    open(
+        new Logged("first", "web.events", "dim.page").at(3),
+        new Logged("second").at(2),
+        new Logged("third", "web.clicks", "dim.page").at(1));
+
+    browser.press("/", "W", "E", "B", " ", "p", "a", "g", "e");
+    assertThat(texts("#found")).containsExactly("2 of 3 statements");
+    browser.press("Enter", "ArrowDown");
+    assertThat(texts("#detail h2")).first().isEqualTo("third");
+    browser.press("ArrowUp", "Tab");
+    assertThat(texts("#detail h2")).first().isEqualTo("first");
+    assertThat(browser.eval("!!document.activeElement.closest('#detail')")).isEqualTo("true");
+  }
+
+  @Test
+  void overviewRowLeadsToItsStatements() throws IOException {
+    open(new Logged("fine").at(1), new Logged("broken").failedOver());
+
+    browser.eval("document.querySelector('a[href$=Failover]').focus()");
+    browser.press("Enter");
+
+    assertThat(texts("#found")).containsExactly("1 of 2 statements");
+    assertThat(texts("#detail h2")).first().isEqualTo("broken failover");
+  }
+
+  @Test
+  void markupStaysText() throws IOException {
+    String markup = "</script><!--<script><em id=\"x\" onclick='x()'>%s $1 &amp;</em>";
+    Logged statement = new Logged("q", "sales.orders", "db." + markup).stale().failedOver();
+    statement.refused("rule " + markup).plan.stages.get(4).id = "<em>stage</em>";
+    open(statement);
+
+    assertThat(texts("#overview td")).contains("db." + markup, "rule " + markup);
+    assertThat(texts("#overview code")).isEmpty();
+    browser.press("/", "<", "e", "m");
+    assertThat(texts("#detail pre")).containsExactly(statement.plan.sql);
+    assertThat(texts(".stage .line0")).contains("<em>stage</em>");
+    assertThat(texts("em")).isEmpty();
+  }
+
+  @Test
+  void pageSaysWhatItLeftOut() throws IOException {
+    Logged huge = new Logged("huge");
+    huge.plan.warnings.add("w".repeat(1_000_000));
+    open(huge, new Logged("small"));
+
+    assertThat(texts("#notes li").get(0)).contains("all 2 statements", "cover 1:");
+  }
+
+  @Test
+  void longListGrowsOnRequest() throws IOException {
+    open(IntStream.range(0, 250).mapToObj(i -> new Logged("q" + i)).toArray(Logged[]::new));
+    browser.press("/", "Enter");
+    assertThat(texts(".item")).hasSize(200);
+
+    browser.eval("document.querySelector('#list > :last-child').click()");
+
+    assertThat(texts(".item")).hasSize(250);
+  }
+
+  @Test
+  void themeFollowsTheSystemUntilItIsSwitched() throws IOException {
+    String background = "getComputedStyle(document.body).backgroundColor";
+    open(new Logged("q"));
+    prefer("light");
+    String light = browser.eval(background);
+
+    prefer("dark");
+    assertThat(browser.eval(background)).isNotEqualTo(light);
+    browser.eval("document.getElementById('theme').click()");
+    assertThat(browser.eval(background)).isEqualTo(light);
+  }
+
+  private static void prefer(String scheme) throws IOException {
+    Map<String, String> feature = Map.of("name", "prefers-color-scheme", "value", scheme);
+    browser.call("Emulation.setEmulatedMedia", Map.of("features", List.of(feature)));
+  }
+
+  private void open(Logged... statements) throws IOException {
+    Report report = new Report();
+    for (Logged statement : statements) {
+      report.add(statement.statement());
+    }
+    String page = report.page(List.of("Skipped something."));
+    browser.open(Files.writeString(folder.resolve("report.html"), page));
+  }
+
+  private List<String> stages(Logged statement) throws IOException {
+    open(statement);
+    browser.press("/", "Enter");
+    return texts(".stage title");
+  }
+
+  private static List<String> texts(String selector) throws IOException {
+    String script =
+        "[...document.querySelectorAll('%s')]"
+            + ".map(e => (e.innerText ?? e.textContent).replace(/\\s+/g, ' ').trim() + '\\n').join('')";
+    return browser.eval(script.formatted(selector)).lines().toList();
+  }
+}
