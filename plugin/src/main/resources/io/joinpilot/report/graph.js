@@ -2,7 +2,7 @@
 
 const MAX_STAGES = 300;
 const MAX_EDGES = 1000;
-const [NODE_WIDTH, NODE_HEIGHT] = [148, 66];
+const [NODE_WIDTH, NODE_HEIGHT] = [144, 66];
 const STAGE_KINDS = new Map([
   ['conditional', 'chooses the join'],
   ['skew_conditional', 'checks for skew'],
@@ -70,17 +70,20 @@ function stageNode(stage, [state, words], joins, {x, y}) {
     lines.map((line, i) => svg('text', {x: w / 2, y: h / 2 + 4 + (i - (lines.length - 1) / 2) * 18, class: `line${i}`}, short(line))));
 }
 
-function stageEdge({points, x, y}, kind, idle) {
-  const [before, end] = points.slice(-2);
-  const angle = Math.atan2(end.y - before.y, end.x - before.x) * 180 / Math.PI;
-  const bends = points.slice(1, -1).map((point, i) => {
-    const next = points[i + 2];
-    return `Q${point.x},${point.y} ${(point.x + next.x) / 2},${(point.y + next.y) / 2}`;
+/** Passes through dagre's points, but leaves and enters at the middle of a node's side. */
+function stageEdge({points, x, y}, from, to, kind, idle) {
+  const end = {x: to.x - NODE_WIDTH / 2, y: to.y};
+  const clear = point => point.x > from.x + NODE_WIDTH && point.x < to.x - NODE_WIDTH;
+  const route = [{x: from.x + NODE_WIDTH / 2, y: from.y}, ...points.filter(clear), {x: end.x - 7, y: end.y}];
+  const curves = route.slice(1).map((point, i) => {
+    const middle = (route[i].x + point.x) / 2;
+    return `C${middle},${route[i].y} ${middle},${point.y} ${point.x},${point.y}`;
   });
+  const labelY = route.length > 2 ? y : (from.y + to.y) / 2;
   return svg('g', {class: `edge ${kind} ${idle ? 'idle' : ''}`, 'aria-hidden': 'true'},
-    svg('path', {d: `M${points[0].x},${points[0].y} ${bends.join(' ')} L${end.x},${end.y}`}),
-    svg('polygon', {points: '0,0 -9,-4.5 -9,4.5', transform: `translate(${end.x} ${end.y}) rotate(${angle})`}),
-    isLabelled(kind) && svg('text', {x, y: y + 4}, kind));
+    svg('path', {d: `M${route[0].x},${route[0].y} ${curves.join(' ')}`}),
+    svg('polygon', {points: '0,0 -9,-4.5 -9,4.5', transform: `translate(${end.x} ${end.y})`}),
+    isLabelled(kind) && svg('text', {x, y: labelY + (from.y === to.y ? -9 : 4)}, kind));
 }
 
 const isLabelled = kind => kind === 'backup' || kind === 'broadcast';
@@ -96,10 +99,10 @@ function stageGraph(statement) {
       ['After', stage => stage.depends_on.join(', ')],
       ['State', stage => stageState(stage, statement)[1]]], stages)];
   }
-  const graph = new dagre.graphlib.Graph().setGraph({rankdir: 'LR', nodesep: 26, ranksep: 28, marginx: 4, marginy: 8});
+  const graph = new dagre.graphlib.Graph().setGraph({rankdir: 'LR', nodesep: 26, ranksep: 44, marginx: 4, marginy: 8});
   stages.forEach((_, i) => graph.setNode(`${i}`, {width: NODE_WIDTH, height: NODE_HEIGHT}));
   edges.forEach(({from, to, kind}) =>
-    graph.setEdge(`${from}`, `${to}`, isLabelled(kind) ? {width: 52, height: 16, labelpos: 'c'} : {}));
+    graph.setEdge(`${from}`, `${to}`, isLabelled(kind) ? {width: 40, height: 16, labelpos: 'c'} : {}));
   dagre.layout(graph);
 
   const states = stages.map(stage => stageState(stage, statement));
@@ -107,10 +110,12 @@ function stageGraph(statement) {
   const isIdle = ({from, to, kind}) => [states[from][0], states[to][0]].includes('skipped')
     || (kind === 'branch' && states[to][0] === 'backup-ran')
     || (kind === 'backup' && states[to][0] === 'backup-ran' && states[from][0] !== 'failed');
+  const node = i => graph.node(`${i}`);
   const {width, height} = graph.graph();
   return html('div', {class: 'scroll graph', tabindex: 0, role: 'group', 'aria-label': 'Stage graph'},
     svg('svg', {viewBox: `0 0 ${width} ${height}`, role: 'list', style: `max-width:${width}px;min-width:${width * 0.75}px`},
-      edges.map(edge => stageEdge(graph.edge(`${edge.from}`, `${edge.to}`), edge.kind, isIdle(edge))),
+      edges.map(edge => stageEdge(
+        graph.edge(`${edge.from}`, `${edge.to}`), node(edge.from), node(edge.to), edge.kind, isIdle(edge))),
       stages.map((stage, i) => stageNode(stage, states[i],
-        joins.filter(join => stageOf(join) === stage.id).map(join => join.id), graph.node(`${i}`)))));
+        joins.filter(join => stageOf(join) === stage.id).map(join => join.id), node(i)))));
 }

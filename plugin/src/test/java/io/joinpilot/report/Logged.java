@@ -12,10 +12,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Makes up the records of a statement that joins a large table, f, with a small one, d. */
 public final class Logged {
   public static final Instant START = Instant.parse("2026-03-02T00:00:00Z");
+  private static final AtomicLong ARRIVALS = new AtomicLong();
 
   public final PlanRecord plan = new PlanRecord();
   public final PlanRecord.Join join = new PlanRecord.Join();
@@ -149,11 +151,15 @@ public final class Logged {
 
   /** As the reader would give it. */
   public Statement statement() {
-    List<Statement> paired = new ArrayList<>();
-    Pairing pairing = new Pairing(Long.MAX_VALUE, paired::add);
-    records().forEach(record -> pairing.add(record, RecordJson.write(record).length()));
-    pairing.endOfLog();
-    return paired.get(0);
+    Statement statement = new Statement(plan, bytes(records().get(0)), ARRIVALS.incrementAndGet());
+    for (LogRecord record : records) {
+      if (record instanceof BranchRecord branch) {
+        statement.add(branch, bytes(branch));
+      } else if (record instanceof RunRecord ended) {
+        statement.end(ended, bytes(ended));
+      }
+    }
+    return statement;
   }
 
   /** Writes a log of one file, and returns that file. */
@@ -165,6 +171,10 @@ public final class Logged {
             .flatMap(s -> s.records().stream())
             .map(RecordJson::write)
             .toList());
+  }
+
+  private static int bytes(LogRecord record) {
+    return RecordJson.write(record).length();
   }
 
   private Logged request(String source, String outcome, String reason) {
