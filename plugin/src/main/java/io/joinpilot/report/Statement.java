@@ -34,7 +34,7 @@ public final class Statement {
     this.plan = plan;
     this.arrival = arrival;
     time = parse(plan.time);
-    logBytes = recordBytes - Math.max(0, plan.sql.length() - MAX_SQL_CHARS);
+    logBytes = (long) recordBytes - Math.max(0, plan.sql.length() - MAX_SQL_CHARS);
     plan.sql = Names.clip(plan.sql, MAX_SQL_CHARS);
   }
 
