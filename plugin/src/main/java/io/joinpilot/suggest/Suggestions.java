@@ -91,7 +91,7 @@ public final class Suggestions {
     if (ranked.size() <= MAX_SUGGESTIONS) {
       return ranked;
     }
-    long rest = ranked.size() - MAX_SUGGESTIONS;
+    int rest = ranked.size() - MAX_SUGGESTIONS;
     file.comment("Left out " + Names.counted(rest, noun) + " with less evidence.");
     return ranked.subList(0, MAX_SUGGESTIONS);
   }

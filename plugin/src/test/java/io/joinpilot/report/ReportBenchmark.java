@@ -1,17 +1,17 @@
 package io.joinpilot.report;
 
 import com.sun.management.OperatingSystemMXBean;
-import io.joinpilot.cli.ReportCommand;
+import io.joinpilot.cli.Main;
 import io.joinpilot.log.LogRecord;
 import io.joinpilot.log.RecordJson;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.Writer;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
-import picocli.CommandLine;
 
 /**
  * Times {@code report} on generated logs, each in a new JVM with a 256 MB heap. The arguments are
@@ -24,21 +24,23 @@ public final class ReportBenchmark {
   public static void main(String[] args) throws IOException, InterruptedException {
     for (String records : args) {
       Path log = Files.createTempFile("joinpilot-benchmark", ".jsonl");
+      Path page = Files.createTempFile("joinpilot-benchmark", ".html");
       try {
         generate(log, Long.parseLong(records));
-        System.out.printf("%s records, log %d MB, ", records, Files.size(log) / 1_000_000);
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        String classPath = System.getProperty("java.class.path");
-        Process child =
-            new ProcessBuilder(
-                    java, "-Xmx256m", "-cp", classPath, Timed.class.getName(), log.toString())
-                .inheritIO()
-                .start();
-        if (child.waitFor() != 0) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of("-Xmx256m", "-cp", System.getProperty("java.class.path")));
+        command.addAll(
+            List.of(Timed.class.getName(), "report", log.toString(), "-o", page.toString()));
+        if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
           throw new IllegalStateException("the report failed");
         }
+        System.out.printf(
+            "%s records, log %d MB, page %.1f MB%n",
+            records, Files.size(log) / 1_000_000, Files.size(page) / 1e6);
       } finally {
         Files.delete(log);
+        Files.delete(page);
       }
     }
   }
@@ -75,22 +77,17 @@ public final class ReportBenchmark {
 
   /** The measured JVM; its start counts too. */
   static final class Timed {
-    public static void main(String[] args) throws IOException {
-      Path page = Files.createTempFile("joinpilot-benchmark", ".html");
-      PrintWriter silence = new PrintWriter(Writer.nullWriter());
-      int exit =
-          new CommandLine(new ReportCommand())
-              .setOut(silence)
-              .setErr(silence)
-              .execute(args[0], "-o", page.toString());
+    public static void main(String[] args) {
+      Runtime.getRuntime().addShutdownHook(new Thread(Timed::printTimes));
+      Main.main(args);
+    }
+
+    private static void printTimes() {
+      OperatingSystemMXBean system =
+          ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
       System.out.printf(
-          "wall %.1f s, CPU %.1f s, page %.1f MB%n",
-          ManagementFactory.getRuntimeMXBean().getUptime() / 1e3,
-          ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime()
-              / 1e9,
-          Files.size(page) / 1e6);
-      Files.delete(page);
-      System.exit(exit);
+          "wall %.1f s, CPU %.1f s%n",
+          ManagementFactory.getRuntimeMXBean().getUptime() / 1e3, system.getProcessCpuTime() / 1e9);
     }
   }
 }
