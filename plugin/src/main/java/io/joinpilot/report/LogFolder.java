@@ -127,7 +127,8 @@ public final class LogFolder {
       bytesRead += Math.max(count, 0);
       if (bytesRead - bytesReported >= Math.max(PROGRESS_BYTES, totalBytes / 100)) {
         bytesReported = bytesRead;
-        progress.accept("Read " + Words.bytes(bytesRead) + " of " + Words.bytes(totalBytes));
+        long total = Math.max(totalBytes, bytesRead); // A live log grows while it is read.
+        progress.accept("Read " + 100 * bytesRead / total + "% of " + Words.bytes(total));
       }
       return count;
     }

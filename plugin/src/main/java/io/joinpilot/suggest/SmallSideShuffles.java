@@ -11,6 +11,7 @@ import io.joinpilot.report.Statement;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Optional;
@@ -35,13 +36,16 @@ final class SmallSideShuffles {
   private long budget;
   private long fewestOtherRows = Long.MAX_VALUE;
   private String example = "";
+  private Instant lastShuffle = Instant.MIN;
+  private Instant lastRequest = Instant.MIN;
 
   SmallSideShuffles(String table) {
     this.table = table;
   }
 
-  void add(Case found) {
+  void add(Case found, Instant time) {
     count++;
+    lastShuffle = time.isAfter(lastShuffle) ? time : lastShuffle;
     types.add(found.type);
     fewestOtherRows = Math.min(fewestOtherRows, found.otherRows);
     if (found.memory >= mostMemory) {
@@ -55,8 +59,14 @@ final class SmallSideShuffles {
     return count;
   }
 
-  boolean repeated() {
-    return count >= MIN_SHUFFLES;
+  /** A hint, setting or rule named this table. */
+  void requested(Instant time) {
+    lastRequest = time.isAfter(lastRequest) ? time : lastRequest;
+  }
+
+  /** Often enough, and nobody has seen to it since. */
+  boolean needsRule() {
+    return count >= MIN_SHUFFLES && !lastRequest.isAfter(lastShuffle);
   }
 
   /** The guards let the table double and the other side halve; beyond that Hive chooses again. */

@@ -1,6 +1,7 @@
 package io.joinpilot.suggest;
 
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.joinpilot.log.PlanRecord;
 import io.joinpilot.report.Names;
@@ -39,10 +40,18 @@ public final class Suggestions {
         }
       }
       SmallSideShuffles.Case.in(statement, join)
-          .ifPresent(
-              found ->
-                  shuffles.tally(found.table, () -> new SmallSideShuffles(found.table)).add(found));
+          .ifPresent(found -> shufflesOf(found.table).add(found, statement.time()));
+      Set<String> requested = join.requests.stream().map(request -> request.input).collect(toSet());
+      for (PlanRecord.Input input : join.inputs) {
+        if (!statement.plan().explain && requested.contains(input.alias)) {
+          shufflesOf(Names.of(input)).requested(statement.time());
+        }
+      }
     }
+  }
+
+  private SmallSideShuffles shufflesOf(String table) {
+    return shuffles.tally(table, () -> new SmallSideShuffles(table));
   }
 
   /** The file's text, which is ASCII. */
@@ -60,7 +69,7 @@ public final class Suggestions {
     }
     List<SmallSideShuffles> repeated =
         shuffles.ranked().stream()
-            .filter(shuffle -> shuffle.repeated() && !failed.contains(shuffle.table))
+            .filter(shuffle -> shuffle.needsRule() && !failed.contains(shuffle.table))
             .collect(toList());
     for (SmallSideShuffles shuffle : first(repeated, "broadcast rule", file)) {
       shuffle.writeTo(file);

@@ -61,7 +61,7 @@ class LogCommandsTest {
 
     assertThat(run("suggest", log)).isZero();
 
-    assertThat(err.toString()).contains("Read 33.6 MB of 40 MB", "Skipped 1 line over 4 MiB");
+    assertThat(err.toString()).contains("Read 83% of 40 MB", "Skipped 1 line over 4 MiB");
   }
 
   @Test

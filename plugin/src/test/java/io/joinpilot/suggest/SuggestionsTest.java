@@ -107,6 +107,16 @@ class SuggestionsTest {
   }
 
   @Test
+  void tableThatARuleHasSinceCoveredNeedsNoOther() throws RuleFileException {
+    suggestions.add(new Logged("before").at(-1).broadcastBy("old-rule").statement());
+    shuffleThrice(statement -> {});
+    assertThat(ruleNames(suggestions)).containsExactly("broadcast-dim.customer");
+
+    suggestions.add(new Logged("after").at(1).broadcastBy("new-rule").statement());
+    assertThat(ruleNames(suggestions)).isEmpty();
+  }
+
+  @Test
   void manyLongNamesStillGiveAValidFile() throws RuleFileException {
     for (int i = 0; i < 300; i++) {
       String table = "db." + "t".repeat(380) + i;
