@@ -28,7 +28,8 @@
     <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
-      <version>2.10</version>
+      <!-- Later releases call a ByteBuffer.flip that Java 8 does not have. -->
+      <version>2.6</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
