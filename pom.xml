@@ -21,7 +21,6 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
-    <skipUnitTests>false</skipUnitTests>
     <hive.version>4.0.1</hive.version>
     <hadoop.version>3.3.6</hadoop.version>
     <tez.version>0.10.4</tez.version>
@@ -65,9 +64,6 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
-          <configuration>
-            <skip>${skipUnitTests}</skip>
-          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
@@ -122,6 +118,42 @@
   </build>
 
   <profiles>
+    <!-- -DskipUnitTests: integration tests only. -->
+    <profile>
+      <id>skip-unit-tests</id>
+      <activation>
+        <property><name>skipUnitTests</name></property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Other runtimes. The profiles of the same names in it-tests choose their tests. -->
+    <profile>
+      <id>hive-3.1</id>
+      <modules><module>it-tests/runtimes/hive-3.1</module></modules>
+    </profile>
+    <profile>
+      <id>hive-4.1</id>
+      <modules><module>it-tests/runtimes/hive-4.1</module></modules>
+    </profile>
+    <profile>
+      <id>hive-4.2</id>
+      <modules><module>it-tests/runtimes/hive-4.2</module></modules>
+    </profile>
+    <profile>
+      <id>yarn</id>
+      <modules><module>it-tests/runtimes/yarn</module></modules>
+    </profile>
+
     <!-- Formatter and linter on all code; type checks on the main sources. -->
     <profile>
       <id>lint</id>

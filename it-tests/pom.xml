@@ -120,7 +120,7 @@
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
-      <artifactId>asm-commons</artifactId>
+      <artifactId>asm-tree</artifactId>
       <version>9.9</version>
       <scope>test</scope>
     </dependency>
@@ -152,6 +152,10 @@
               <failIfNoTests>true</failIfNoTests>
               <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
               <workingDirectory>${project.parent.basedir}</workingDirectory>
+              <environmentVariables>
+                <!-- Or Failsafe derives it from the jvm above, and isolated/bin/java calls itself. -->
+                <JAVA_HOME>${java.home}</JAVA_HOME>
+              </environmentVariables>
               <systemPropertyVariables>
                 <hive.version.under.test>${it.hive}</hive.version.under.test>
               </systemPropertyVariables>
@@ -161,4 +165,85 @@
       </plugin>
     </plugins>
   </build>
+
+  <!-- Each dependency here only makes Maven build that runtime before this module. -->
+  <profiles>
+    <profile>
+      <id>hive-3.1</id>
+      <properties>
+        <it.hive>V3_1</it.hive>
+        <it.tags>portable</it.tags>
+        <it.java>${project.basedir}/isolated/bin/java</it.java>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.joinpilot</groupId>
+          <artifactId>joinpilot-runtime-hive-3.1</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>hive-4.1</id>
+      <properties>
+        <it.hive>V4_1</it.hive>
+        <it.tags>portable</it.tags>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.joinpilot</groupId>
+          <artifactId>joinpilot-runtime-hive-4.1</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>hive-4.2</id>
+      <properties>
+        <it.hive>V4_2</it.hive>
+        <it.tags>portable</it.tags>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.joinpilot</groupId>
+          <artifactId>joinpilot-runtime-hive-4.2</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>yarn</id>
+      <properties>
+        <it.tags>yarn</it.tags>
+        <it.java>${project.basedir}/isolated/bin/java</it.java>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.joinpilot</groupId>
+          <artifactId>joinpilot-runtime-yarn</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

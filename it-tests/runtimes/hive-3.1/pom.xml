@@ -9,12 +9,13 @@
   </parent>
 
   <artifactId>joinpilot-runtime-hive-3.1</artifactId>
-  <packaging>pom</packaging>
   <description>HiveServer2 and the CLI of Hive 3.1.</description>
 
   <properties>
     <hive.version>3.1.3</hive.version>
     <tez.version>0.10.1</tez.version>
+    <!-- The one class here must bear the name of the nested class that it replaces. -->
+    <checkstyle.skip>true</checkstyle.skip>
   </properties>
 
   <dependencies>
@@ -91,5 +92,35 @@
       <artifactId>tez-runtime-library</artifactId>
       <version>${tez.version}</version>
     </dependency>
+    <!-- Tez 0.10.1 would bring these from Hadoop 3.1. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-yarn-common</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-yarn-server-common</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-yarn-server-web-proxy</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-yarn-registry</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-mapreduce-client-common</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <finalName>java17-patch</finalName>
+  </build>
 </project>
