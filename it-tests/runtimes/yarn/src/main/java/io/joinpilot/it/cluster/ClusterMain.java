@@ -28,9 +28,9 @@ public final class ClusterMain {
   private ClusterMain() {}
 
   public static void main(String[] args) throws IOException {
-    Runtime.getRuntime().addShutdownHook(new Thread(ClusterMain::endContainers));
+    Runtime.getRuntime().addShutdownHook(new Thread(ClusterMain::stopAtOnce));
     Configuration conf = new Configuration();
-    // The default files of HDFS and YARN are loaded later, and would win over core-site.xml.
+    // Added again, or the default files of HDFS and YARN, which load later, would win over it.
     conf.addResource("core-site.xml");
     MiniDFSCluster hdfs = new MiniDFSCluster.Builder(conf).build();
     conf.set("fs.defaultFS", hdfs.getURI().toString());
@@ -50,8 +50,11 @@ public final class ClusterMain {
     Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  /** Tez's application master would outlive the cluster. */
-  private static void endContainers() {
+  /**
+   * Tez's master would outlive the cluster. An orderly stop is slow, and there is nothing to save.
+   */
+  private static void stopAtOnce() {
     ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+    Runtime.getRuntime().halt(0);
   }
 }
