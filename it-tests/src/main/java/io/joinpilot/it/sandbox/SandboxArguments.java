@@ -12,7 +12,9 @@ import picocli.CommandLine.ParameterException;
 
 /** The sandbox's command line. Its help text is in the script, which shows it without a build. */
 final class SandboxArguments {
-  private static final double DEMO_SCALE = 0.1;
+  /** Big enough that Hive on Tez, left alone, shuffles orders. */
+  private static final double DEMO_SCALE = 0.3;
+
   private static final double SCRIPT_SCALE = 0.01;
 
   @Option(names = "-f", paramLabel = "FILE")
