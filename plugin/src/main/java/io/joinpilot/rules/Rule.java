@@ -48,6 +48,15 @@ public final class Rule {
     return timesMatched.sum();
   }
 
+  /**
+   * Whether a {@code table} or {@code reads} condition of it, on either side, matches this table.
+   */
+  public boolean names(String table) {
+    return when.cheapNames().stream()
+        .filter(condition -> condition.key() == Key.TABLE || condition.key() == Key.READS)
+        .anyMatch(condition -> condition.globs().matches(table));
+  }
+
   When when() {
     return when;
   }

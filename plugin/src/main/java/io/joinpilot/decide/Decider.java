@@ -1,0 +1,217 @@
+package io.joinpilot.decide;
+
+import io.joinpilot.decide.Choice.Kind;
+import io.joinpilot.join.Action;
+import io.joinpilot.join.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Facts and requests in, decision out: legality, then the budget, in order of precedence. */
+public final class Decider {
+  private final Join join;
+  private final List<Request> requests;
+  private final long budget;
+  private final Map<Request, Verdict> verdicts = new IdentityHashMap<>();
+
+  /** Inputs that nobody may hash, each with the choice to fall back on if that forces a shuffle. */
+  private final TreeMap<Integer, Choice> bans = new TreeMap<>();
+
+  private Load crowdedBy = Load.NONE;
+
+  private Decider(Join join, List<Request> requests, long budget) {
+    this.join = join;
+    this.requests = requests;
+    this.budget = budget;
+  }
+
+  /**
+   * Decides one join.
+   *
+   * @param requests in order of precedence, those of one source next to each other
+   * @param auto decides what the requests leave open; null leaves that to Hive
+   */
+  public static Decision decide(
+      Join join, List<Request> requests, long budget, @Nullable CostModel auto) {
+    Decider decider = new Decider(join, requests, budget);
+    Choice choice = decider.choose(auto);
+    List<Verdict> verdicts = new ArrayList<>();
+    for (Request request : requests) {
+      verdicts.add(decider.verdicts.getOrDefault(request, unreached(request, choice)));
+    }
+    return new Decision(choice, new TreeSet<>(decider.bans.keySet()), verdicts, decider.crowdedBy);
+  }
+
+  private static Verdict unreached(Request request, Choice choice) {
+    return new Verdict(request, Outcome.OVERRIDDEN, "by " + choice.source);
+  }
+
+  private Choice choose(@Nullable CostModel auto) {
+    for (Request request : requests) {
+      if (request.action == Action.REJECT) {
+        settle(request, Outcome.APPLIED, request.message);
+        return Choice.of(Kind.REJECT, request.source, request.message);
+      }
+    }
+    for (Request request : requests) {
+      if (request.action == Action.STREAM) {
+        String why = request.message.isEmpty() ? "" : ": " + request.message;
+        String reason = alias(request.input) + " is never hashed" + why;
+        settle(request, Outcome.APPLIED, reason);
+        ban(request.input, request.source, reason);
+      }
+    }
+    Optional<Choice> choice = firstThatCanBeDone();
+    if (!choice.isPresent() && auto != null) {
+      choice = auto.choose(join, permitted(), budget);
+    }
+    Choice chosen = choice.orElse(Choice.HIVES_OWN);
+    return chosen.kind == Kind.HIVES_OWN ? withinLimits(chosen) : chosen;
+  }
+
+  private Optional<Choice> firstThatCanBeDone() {
+    for (Request request : requests) {
+      if (verdicts.containsKey(request)) {
+        continue;
+      }
+      List<Request> alike =
+          requests.stream()
+              .filter(other -> other.source.equals(request.source))
+              .filter(other -> other.action == request.action)
+              .collect(Collectors.toList());
+      Optional<Choice> choice =
+          request.action == Action.BROADCAST ? broadcast(alike) : Optional.of(plain(alike));
+      if (choice.isPresent()) {
+        return choice;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Choice plain(List<Request> alike) {
+    Request first = alike.get(0);
+    boolean shuffle = first.action == Action.SHUFFLE;
+    String reason =
+        (shuffle ? "shuffle" : "Hive's own choice") + " asked for " + alias(first.input);
+    alike.forEach(request -> settle(request, Outcome.APPLIED, reason));
+    return Choice.of(shuffle ? Kind.SHUFFLE : Kind.HIVES_OWN, first.source, reason);
+  }
+
+  /** Carries out what one source asks to broadcast, or as much of it as can be done. */
+  private Optional<Choice> broadcast(List<Request> wanted) {
+    String source = wanted.get(0).source;
+    for (MapJoinOption option : byPreference(wanted)) {
+      List<Request> served =
+          wanted.stream()
+              .filter(request -> request.input != option.streamed)
+              .collect(Collectors.toList());
+      if (!served.isEmpty() && canServe(option, served)) {
+        String sizes = option.sizes(budget);
+        served.forEach(r -> verdicts.put(r, new Verdict(r, Outcome.APPLIED, sizes)));
+        String streams =
+            alias(option.streamed) + " streams, as a map join hashes all but one input";
+        wanted.forEach(request -> settle(request, Outcome.OVERRIDDEN, streams));
+        return Optional.of(Choice.broadcast(option.streamed, source, sizes));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Streams an input that was not asked for if there is one, and of those the largest. */
+  private List<MapJoinOption> byPreference(List<Request> wanted) {
+    Comparator<MapJoinOption> order =
+        Comparator.<MapJoinOption, Boolean>comparing(o -> o.whyIllegal().isPresent())
+            .thenComparing(o -> wanted.stream().anyMatch(request -> request.input == o.streamed))
+            .thenComparing(o -> -Load.memory(o.streamedInput()));
+    return MapJoinOption.all(join).stream().sorted(order).collect(Collectors.toList());
+  }
+
+  private boolean canServe(MapJoinOption option, List<Request> served) {
+    Optional<String> illegal = option.whyIllegal();
+    if (illegal.isPresent()) {
+      served.forEach(request -> settle(request, Outcome.REFUSED, illegal.get()));
+      return false;
+    }
+    if (!option.fits(budget) && !isBanned(option)) {
+      refuseOverBudget(option, served);
+      return false;
+    }
+    for (int position : option.hashedPositions()) {
+      Choice ban = bans.get(position);
+      if (ban != null) {
+        Outcome outcome = isStreamRequested(position) ? Outcome.OVERRIDDEN : Outcome.REFUSED;
+        String by = outcome == Outcome.OVERRIDDEN ? "by " + ban.source + ": " : "";
+        served.forEach(request -> settle(request, outcome, by + ban.reason));
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean isStreamRequested(int position) {
+    return requests.stream().anyMatch(r -> r.action == Action.STREAM && r.input == position);
+  }
+
+  private void refuseOverBudget(MapJoinOption option, List<Request> served) {
+    String sizes = option.sizes(budget);
+    String source = served.get(0).source;
+    served.forEach(request -> settle(request, Outcome.REFUSED, sizes));
+    List<Integer> tooLarge =
+        option.hashedPositions().stream()
+            .filter(position -> Load.memory(join.inputs().get(position)) > budget)
+            .collect(Collectors.toList());
+    if (tooLarge.isEmpty()) {
+      served.forEach(request -> ban(request.input, source, sizes));
+      crowdedBy = option.streamedInput().load();
+    }
+    tooLarge.forEach(position -> ban(position, source, sizes));
+  }
+
+  /** Hive's own choice, less whatever would hash a banned input or overfill a vertex of ours. */
+  private Choice withinLimits(Choice hives) {
+    for (MapJoinOption option : permitted()) {
+      if (option.streamedInput().load().holdsOurs() && !option.fits(budget)) {
+        String sizes = option.sizes(budget);
+        option.hashedPositions().forEach(input -> ban(input, "joinpilot.memory.budget", sizes));
+      }
+    }
+    if (bans.isEmpty()) {
+      return hives;
+    }
+    Choice firstBan = bans.firstEntry().getValue();
+    boolean mayStillHash =
+        MapJoinOption.all(join).stream()
+            .anyMatch(o -> !isBanned(o) && !join.whyNotStreamed(o.streamed).isPresent());
+    return mayStillHash ? Choice.of(Kind.HIVES_OWN, hives.source, firstBan.reason) : firstBan;
+  }
+
+  private List<MapJoinOption> permitted() {
+    return MapJoinOption.all(join).stream()
+        .filter(option -> !option.whyIllegal().isPresent() && !isBanned(option))
+        .collect(Collectors.toList());
+  }
+
+  private boolean isBanned(MapJoinOption option) {
+    return option.hashedPositions().stream().anyMatch(bans::containsKey);
+  }
+
+  private void ban(int input, String source, String reason) {
+    bans.putIfAbsent(input, Choice.of(Kind.SHUFFLE, source, reason));
+  }
+
+  /** The first reason found for a request is the one that counts. */
+  private void settle(Request request, Outcome outcome, String reason) {
+    verdicts.putIfAbsent(request, new Verdict(request, outcome, reason));
+  }
+
+  private String alias(int input) {
+    return Words.oneLine(join.inputs().get(input).alias());
+  }
+}

@@ -1,0 +1,14 @@
+package io.joinpilot.decide;
+
+import io.joinpilot.join.JoinFacts;
+import java.util.List;
+import java.util.Optional;
+
+/** A join to decide. */
+public interface Join extends JoinFacts {
+  @Override
+  List<? extends Candidate> inputs();
+
+  /** Why no map join may stream this input and hash the others. */
+  Optional<String> whyNotStreamed(int input);
+}

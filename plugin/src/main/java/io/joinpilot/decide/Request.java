@@ -1,0 +1,25 @@
+package io.joinpilot.decide;
+
+import io.joinpilot.join.Action;
+
+/** What a hint, a setting, a rule or a past failure asks for one input of a join. */
+public final class Request {
+  public static final String HINT = "hint";
+  public static final String AUTO = "auto";
+  public static final String HISTORY = "history";
+  public static final String HIVE = "hive";
+
+  public final String source;
+  public final Action action;
+  public final int input;
+
+  /** The source's own words on why, or nothing. */
+  public final String message;
+
+  public Request(String source, Action action, int input, String message) {
+    this.source = source;
+    this.action = action;
+    this.input = input;
+    this.message = message;
+  }
+}

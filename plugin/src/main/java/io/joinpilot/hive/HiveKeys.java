@@ -1,0 +1,49 @@
+package io.joinpilot.hive;
+
+import io.joinpilot.join.Words;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+
+/** Hive's settings by name: Hive 4 renamed their constants. */
+public final class HiveKeys {
+  public static final String AUTO_CONVERT = "hive.auto.convert.join";
+  public static final String UNCONDITIONAL = "hive.auto.convert.join.noconditionaltask";
+  public static final String UNCONDITIONAL_SIZE = "hive.auto.convert.join.noconditionaltask.size";
+  public static final String SMALL_TABLE_SIZE = "hive.mapjoin.smalltable.filesize";
+  public static final String SORT_MERGE = "hive.auto.convert.sortmerge.join";
+  public static final String SORT_MERGE_IN_REDUCER = "hive.auto.convert.sortmerge.join.reduce.side";
+  public static final String SORT_MERGE_ON_MR = "hive.optimize.bucketmapjoin.sortedmerge";
+  public static final String SELECTOR =
+      "hive.auto.convert.sortmerge.join.bigtable.selection.policy";
+  public static final String PARTITIONED_HASH = "hive.optimize.dynamic.partition.hashjoin";
+  public static final String IGNORE_HINT = "hive.ignore.mapjoin.hint";
+  public static final String VECTORIZER_OVERRIDE =
+      "hive.test.vectorized.execution.enabled.override";
+
+  static final List<String> NEEDED_TO_STEER =
+      Collections.unmodifiableList(
+          Arrays.asList(
+              AUTO_CONVERT,
+              UNCONDITIONAL_SIZE,
+              SORT_MERGE,
+              SORT_MERGE_IN_REDUCER,
+              SELECTOR,
+              VECTORIZER_OVERRIDE));
+
+  private HiveKeys() {}
+
+  /** A size setting's name and value, for a reason. */
+  public static String withSize(Configuration conf, String key) {
+    return key + " (" + Words.bytes(conf.getLong(key, 0)) + ")";
+  }
+
+  public static void switchOffMapJoins(Configuration conf, ConfSwitch settings) {
+    if (conf.getBoolean(AUTO_CONVERT, true)) {
+      settings.set(AUTO_CONVERT, false);
+      // With every kind of map join off, Hive would merge joins' shuffles with their neighbours'.
+      settings.set(UNCONDITIONAL, true);
+    }
+  }
+}

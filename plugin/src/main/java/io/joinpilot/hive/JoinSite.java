@@ -1,0 +1,82 @@
+package io.joinpilot.hive;
+
+import io.joinpilot.decide.Join;
+import io.joinpilot.join.JoinType;
+import io.joinpilot.join.SqlShape;
+import io.joinpilot.join.Words;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.optimizer.MapJoinProcessor;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
+
+/** A join in Hive's plan, with what may legally be done to it. */
+public final class JoinSite implements Join {
+  private final JoinDesc desc;
+  private final JoinType type;
+  private final List<JoinInput> inputs = new ArrayList<>();
+  private final Optional<String> whyNoMapJoin;
+
+  JoinSite(JoinSites sites, Operator<?> join) {
+    desc = (JoinDesc) join.getConf();
+    for (int position = 0; position <= desc.getConds().length; position++) {
+      inputs.add(new JoinInput(sites, Feed.of(sites.graph, join, position)));
+    }
+    type = JoinTypes.of(desc, feeds().stream().anyMatch(feed -> !feed.keys.isEmpty()));
+    Optional<String> ofEngine = sites.graph.whyNotMapJoin(join);
+    whyNoMapJoin = ofEngine.isPresent() ? ofEngine : whyShapeAllowsNoMapJoin();
+  }
+
+  @Override
+  public JoinType type() {
+    return type;
+  }
+
+  @Override
+  public List<JoinInput> inputs() {
+    return inputs;
+  }
+
+  @Override
+  public Optional<String> whyNotStreamed(int input) {
+    if (whyNoMapJoin.isPresent()
+        || MapJoinProcessor.getBigTableCandidates(desc.getConds()).contains(input)) {
+      return whyNoMapJoin;
+    }
+    String preserved =
+        MapJoinProcessor.getBigTableCandidates(desc.getConds()).stream()
+            .map(position -> inputs.get(position).alias())
+            .collect(Collectors.joining(" or "));
+    return Optional.of(
+        preserved
+            + " is the preserved side of a "
+            + Words.of(type)
+            + " join and must stream: hashed, each task would judge its rows anew");
+  }
+
+  /** Names this join in other statements of the same fingerprint. */
+  public String signature() {
+    List<String> parts = new ArrayList<>();
+    inputs.forEach(input -> parts.add(input.signature()));
+    parts.add(Words.of(type));
+    return SqlShape.digest(String.join("|", parts));
+  }
+
+  private List<Feed> feeds() {
+    return inputs.stream().flatMap(input -> input.feeds.stream()).collect(Collectors.toList());
+  }
+
+  private Optional<String> whyShapeAllowsNoMapJoin() {
+    if (Arrays.stream(desc.getConds()).anyMatch(c -> JoinTypes.of(c) == JoinType.FULL)) {
+      return Optional.of("a FULL OUTER join preserves both sides, so neither can be broadcast");
+    }
+    if (desc.isFixedAsSorted()
+        || feeds().stream().anyMatch(f -> f.feeder.getName().endsWith("MUX"))) {
+      return Optional.of("Hive has merged this join's shuffle with another");
+    }
+    return Optional.empty();
+  }
+}

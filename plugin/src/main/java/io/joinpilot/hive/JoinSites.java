@@ -1,0 +1,107 @@
+package io.joinpilot.hive;
+
+import io.joinpilot.decide.Load;
+import io.joinpilot.hive.estimate.Estimator;
+import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.join.Engine;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.metastore.TableType;
+import org.apache.hadoop.hive.ql.exec.Operator;
+
+/**
+ * Reads the joins of one graph, and keeps count of the hash tables that each leaves in its vertex.
+ */
+public final class JoinSites {
+  private static final double SPLIT_BYTES = 256e6;
+
+  final PlanGraph graph;
+  final Engine engine;
+  final Estimator trusting;
+  final Estimator checking;
+  private final Configuration conf;
+  private final Map<Object, Load> loads = new HashMap<>();
+
+  public JoinSites(PlanGraph graph, Engine engine, Configuration conf) {
+    this.graph = graph;
+    this.engine = engine;
+    this.conf = conf;
+    this.trusting = new Estimator(graph, false);
+    this.checking = new Estimator(graph, true);
+  }
+
+  public JoinSite read(Operator<?> join) {
+    return new JoinSite(this, join);
+  }
+
+  /** Notes what is hashed where this join's output is made. */
+  public void setLoad(Operator<?> join, Load load) {
+    loads.put(graph.identity(join), load);
+  }
+
+  Load load(List<Feed> feeds) {
+    Load load = Load.NONE;
+    for (Operator<?> operator : sameVertex(feeds, true)) {
+      if (Operators.isJoin(operator)) {
+        load = load.orHeavier(loads.getOrDefault(graph.identity(operator), Load.NONE));
+      }
+    }
+    return load;
+  }
+
+  /**
+   * The tasks that make an input's rows: a split of the tables scanned there, or else a reducer.
+   */
+  long tasks(List<Feed> feeds, double carriedBytes) {
+    double scanned = 0;
+    for (Operator<?> operator : sameVertex(feeds, false)) {
+      Optional<TableRead> table = graph.table(operator);
+      scanned += table.isPresent() ? table.get().size(true).bytes : 0;
+    }
+    double split =
+        engine == Engine.TEZ
+            ? Math.min(SPLIT_BYTES, conf.getDouble("tez.grouping.max-size", SPLIT_BYTES))
+            : conf.getDouble("mapreduce.input.fileinputformat.split.maxsize", SPLIT_BYTES);
+    double reducers = (double) conf.getLong("mapreduce.job.reduces", -1);
+    if (reducers <= 0) {
+      reducers = carriedBytes / conf.getDouble("hive.exec.reducers.bytes.per.reducer", SPLIT_BYTES);
+    }
+    double tasks = scanned > 0 ? scanned / split : reducers;
+    return (long) Math.max(1, Math.ceil(Double.isFinite(tasks) ? tasks : 1000));
+  }
+
+  /** Whether Hive, as it is set, plans bucket or sort-merge joins on this table. */
+  boolean usesBuckets(TableRead read) {
+    if (read.table.getNumBuckets() <= 0) {
+      return false;
+    }
+    if (engine == Engine.MR) {
+      return conf.getBoolean(HiveKeys.SORT_MERGE_ON_MR, false);
+    }
+    return read.table.getTableType() != TableType.EXTERNAL_TABLE
+        || !conf.getBoolean("hive.disable.unsafe.external.table.operations", false);
+  }
+
+  List<Operator<?>> beneath(List<Feed> feeds) {
+    return Operators.reach(sources(feeds), graph::upstream);
+  }
+
+  private List<Operator<?>> sameVertex(List<Feed> feeds, boolean stopAtJoins) {
+    return Operators.reach(
+        sources(feeds),
+        operator ->
+            Operators.isShuffle(operator) || (stopAtJoins && Operators.isJoin(operator))
+                ? Collections.emptyList()
+                : graph.upstream(operator));
+  }
+
+  private static List<Operator<?>> sources(List<Feed> feeds) {
+    return feeds.stream().map(feed -> feed.source).collect(Collectors.toCollection(ArrayList::new));
+  }
+}

@@ -1,0 +1,89 @@
+package io.joinpilot.hive;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.hadoop.hive.ql.exec.ConditionalTask;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.plan.HashTableSinkDesc;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks over operators and tasks. Operators are told apart by their descriptors, which stay the
+ * same when Hive swaps an operator for a vectorized one.
+ */
+public final class Operators {
+  private Operators() {}
+
+  public static boolean isJoin(Operator<?> operator) {
+    return operator.getConf() instanceof JoinDesc
+        && !(operator.getConf() instanceof HashTableSinkDesc);
+  }
+
+  public static boolean isShuffle(Operator<?> operator) {
+    return operator.getConf() instanceof ReduceSinkDesc;
+  }
+
+  public static List<Operator<?>> parents(Operator<?> operator) {
+    return copy(operator.getParentOperators());
+  }
+
+  public static List<Operator<?>> children(Operator<?> operator) {
+    return copy(operator.getChildOperators());
+  }
+
+  /** The roots and every operator that they feed. */
+  public static List<Operator<?>> from(Collection<? extends Operator<?>> roots) {
+    return reach(roots, Operators::children);
+  }
+
+  /** The roots and every task after them, the branches of conditionals included. */
+  public static List<Task<?>> tasks(Collection<? extends Task<?>> roots) {
+    return reach(
+        roots,
+        task -> {
+          List<Task<?>> next = copy(task.getChildTasks());
+          if (task instanceof ConditionalTask) {
+            next.addAll(((ConditionalTask) task).getListTasks());
+          }
+          return next;
+        });
+  }
+
+  /** Each node once, nearest first. */
+  public static <T> List<T> reach(Collection<? extends T> starts, Function<T, List<T>> next) {
+    Set<T> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    List<T> reached = new ArrayList<>();
+    Deque<T> pending = new ArrayDeque<>(starts);
+    while (!pending.isEmpty()) {
+      T node = pending.remove();
+      if (seen.add(node)) {
+        reached.add(node);
+        pending.addAll(next.apply(node));
+      }
+    }
+    return reached;
+  }
+
+  /** Hive leaves null for an empty list, and for a gap in one. */
+  public static <T> List<T> copy(@Nullable Collection<? extends @Nullable T> nodes) {
+    List<T> copy = new ArrayList<>();
+    if (nodes != null) {
+      for (T node : nodes) {
+        if (node != null) {
+          copy.add(node);
+        }
+      }
+    }
+    return copy;
+  }
+}

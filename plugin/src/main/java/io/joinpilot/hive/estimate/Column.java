@@ -1,0 +1,57 @@
+package io.joinpilot.hive.estimate;
+
+import io.joinpilot.hive.stats.ColumnStats;
+import java.util.function.DoubleSupplier;
+
+/** What is known of the values in one column of an operator's output. */
+public final class Column {
+  static final Column UNKNOWN = computed(ColumnStats.NONE, () -> Double.POSITIVE_INFINITY);
+
+  /** The table column that it comes from, as {@code alias.name}; empty if there is no one such. */
+  public final String origin;
+
+  public final String originType;
+
+  /** Distinct values are those of the whole table, whatever filters followed. */
+  public final ColumnStats stats;
+
+  /** Rows of the table that it comes from. */
+  final double tableRows;
+
+  /** Average bytes, for a type that does not fix them. On demand, as it may open files. */
+  final DoubleSupplier width;
+
+  Column(
+      String origin, String originType, ColumnStats stats, double tableRows, DoubleSupplier width) {
+    this.origin = origin;
+    this.originType = originType;
+    this.stats = stats;
+    this.tableRows = tableRows;
+    this.width = width;
+  }
+
+  static Column computed(ColumnStats stats, DoubleSupplier width) {
+    return new Column("", "", stats, Double.POSITIVE_INFINITY, width);
+  }
+
+  Column with(ColumnStats other) {
+    return new Column(origin, originType, other, tableRows, width);
+  }
+
+  /** The same column of two branches of a union. */
+  Column union(Column other) {
+    ColumnStats both =
+        new ColumnStats(
+            stats.distinct + other.stats.distinct,
+            Math.max(stats.nullShare, other.stats.nullShare),
+            Math.min(stats.min, other.stats.min),
+            Math.max(stats.max, other.stats.max),
+            Double.POSITIVE_INFINITY);
+    return new Column(
+        origin,
+        originType,
+        both,
+        tableRows + other.tableRows,
+        () -> Math.max(width.getAsDouble(), other.width.getAsDouble()));
+  }
+}

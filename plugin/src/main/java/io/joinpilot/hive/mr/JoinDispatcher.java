@@ -1,0 +1,224 @@
+package io.joinpilot.hive.mr;
+
+import io.joinpilot.decide.Candidate;
+import io.joinpilot.decide.Choice;
+import io.joinpilot.decide.Load;
+import io.joinpilot.hive.ConfSwitch;
+import io.joinpilot.hive.HiveApi;
+import io.joinpilot.hive.HiveKeys;
+import io.joinpilot.hive.Operators;
+import io.joinpilot.hive.Referee;
+import io.joinpilot.hive.Settled;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.fs.ContentSummary;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.Context;
+import org.apache.hadoop.hive.ql.exec.ConditionalTask;
+import org.apache.hadoop.hive.ql.exec.JoinOperator;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.exec.Utilities;
+import org.apache.hadoop.hive.ql.exec.mr.MapRedTask;
+import org.apache.hadoop.hive.ql.optimizer.GenMapRedUtils;
+import org.apache.hadoop.hive.ql.optimizer.physical.CommonJoinTaskDispatcher;
+import org.apache.hadoop.hive.ql.optimizer.physical.PhysicalContext;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.ConditionalResolverCommonJoin.ConditionalResolverCommonJoinCtx;
+import org.apache.hadoop.hive.ql.plan.MapWork;
+import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
+import org.apache.hadoop.hive.ql.plan.MapredWork;
+import org.apache.hadoop.hive.ql.plan.ReduceWork;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hive's own join conversion, shown for each join the sizes that lead it to our decision. Hive
+ * takes later joins first, and merges each map join into the stage after it if both are small.
+ */
+final class JoinDispatcher extends CommonJoinTaskDispatcher {
+  private static final long TOO_LARGE = 1L << 50;
+
+  private final Map<Operator<?>, Settled> decisions;
+  private final Referee referee;
+  private final boolean autoConvert;
+  private final HiveConf conf;
+  private final Map<Task<?>, Load> loads = new HashMap<>();
+  private final List<ConditionalResolverCommonJoinCtx> conditionals = new ArrayList<>();
+
+  /** Bytes on disk by alias, as Hive would have them. */
+  private final Map<String, Long> trueSizes = new HashMap<>();
+
+  /** What Hive is shown instead, for the join at hand. */
+  private final Map<String, Long> claimedSizes = new HashMap<>();
+
+  JoinDispatcher(
+      PhysicalContext physical,
+      Map<Operator<?>, Settled> decisions,
+      Referee referee,
+      boolean autoConvert) {
+    super(physical);
+    this.decisions = decisions;
+    this.referee = referee;
+    this.autoConvert = autoConvert;
+    this.conf = physical.getConf();
+  }
+
+  @Override
+  public @Nullable Task<?> processCurrentTask(
+      MapRedTask task, @Nullable ConditionalTask parent, Context context) throws SemanticException {
+    ReduceWork reduce = task.getWork().getReduceWork();
+    if (reduce == null || !(reduce.getReducer() instanceof JoinOperator)) {
+      return null;
+    }
+    JoinOperator join = (JoinOperator) reduce.getReducer();
+    Settled settled = decisions.get(join);
+    if (settled != null && settled.decision.is(Choice.Kind.SHUFFLE)) {
+      join.getConf().setFixedAsSorted(true); // Keeps the skew optimizer's map joins away too.
+      return null;
+    }
+    if (!autoConvert && (settled == null || !settled.isBroadcast())) {
+      return null;
+    }
+    MapWork work = task.getWork().getMapWork();
+    measure(context, work);
+    List<Set<String>> aliases = new ArrayList<>();
+    Operators.parents(join).forEach(input -> aliases.add(GenMapRedUtils.findAliases(work, input)));
+    Task<?> next = task.getNumChild() == 1 ? task.getChildTasks().get(0) : task;
+    claimedSizes.clear();
+    try (ConfSwitch settings = new ConfSwitch(conf)) {
+      Load own = settled == null ? Load.NONE : claimSizes(settled, aliases, settings);
+      Load merged = own.and(loads.getOrDefault(next, Load.NONE));
+      if (merged.holdsOurs()) {
+        allowMerge(next, aliases, merged.bytes() <= referee.budget());
+      }
+      int localBefore = localAliases(next).size();
+      Task<?> converted = super.processCurrentTask(task, parent, context);
+      if (converted instanceof ConditionalTask) {
+        restrict((ConditionalTask) converted, settled, aliases);
+      } else if (converted != null) {
+        boolean wasMerged = localAliases(next).size() > localBefore && !next.equals(task);
+        loads.put(wasMerged ? next : converted, wasMerged ? merged : own);
+      }
+      return converted;
+    }
+  }
+
+  /** Lets each conditional measure earlier stages' output, which is in the session's folders. */
+  void finish() {
+    for (ConditionalResolverCommonJoinCtx choice : conditionals) {
+      choice.setHdfsTmpDir(choice.getHdfsTmpDir().getParent());
+      choice.setLocalTmpDir(choice.getLocalTmpDir().getParent());
+    }
+  }
+
+  /** Returns the most that this join may come to hash. */
+  private Load claimSizes(Settled settled, List<Set<String>> aliases, ConfSwitch settings) {
+    if (settled.isBroadcast()) {
+      for (int position = 0; position < aliases.size(); position++) {
+        claim(aliases.get(position), position == settled.decision.choice.streamed ? TOO_LARGE : 1);
+      }
+      long hashedAliases = claimedSizes.values().stream().filter(size -> size == 1).count();
+      settings.set(HiveKeys.UNCONDITIONAL_SIZE, hashedAliases);
+      settings.set(HiveKeys.SMALL_TABLE_SIZE, hashedAliases);
+      // Only a conditional has a backup stage.
+      settings.set(HiveKeys.UNCONDITIONAL, settled.broadcast().surelyFits(referee.budget()));
+      return Load.of(settled.broadcast().hashedInputs(), 1, true);
+    }
+    settled.decision.neverHashed.forEach(position -> claim(aliases.get(position), TOO_LARGE));
+    List<Candidate> small = new ArrayList<>();
+    for (int position = 0; position < aliases.size(); position++) {
+      long size = Utilities.sumOf(trueSizes, aliases.get(position));
+      if (size >= 0 && size <= conf.getLong(HiveKeys.UNCONDITIONAL_SIZE, 0)) {
+        small.add(settled.site.inputs().get(position));
+      }
+    }
+    return Load.of(small, 1, false);
+  }
+
+  /**
+   * An alias that both stages use, as they do for intermediate results, stops a merge by itself.
+   */
+  private void allowMerge(Task<?> next, List<Set<String>> ownAliases, boolean fits) {
+    Set<String> hashedNext = new HashSet<>(localAliases(next));
+    ownAliases.forEach(hashedNext::removeAll);
+    claim(hashedNext, fits ? 0 : TOO_LARGE);
+  }
+
+  private void claim(Set<String> aliases, long size) {
+    aliases.forEach(alias -> claimedSizes.put(alias, size));
+  }
+
+  /** Takes out the branches that hash a banned input, and has a forced branch chosen. */
+  private void restrict(
+      ConditionalTask task, @Nullable Settled settled, List<Set<String>> aliases) {
+    ConditionalResolverCommonJoinCtx choice =
+        (ConditionalResolverCommonJoinCtx) task.getResolverCtx();
+    conditionals.add(choice);
+    HashMap<String, Long> sizes = new HashMap<>(trueSizes);
+    if (settled != null && settled.isBroadcast()) {
+      claimedSizes.forEach((alias, size) -> sizes.put(alias, size == TOO_LARGE ? size : 0));
+    }
+    choice.setAliasToKnownSize(sizes);
+    for (int banned :
+        settled == null ? Collections.<Integer>emptySet() : settled.decision.neverHashed) {
+      for (Task<?> branch : new ArrayList<>(choice.getTaskToAliases().keySet())) {
+        if (!aliases.get(banned).equals(choice.getTaskToAliases().get(branch))) {
+          choice.getTaskToAliases().remove(branch);
+          task.getListTasks().remove(branch);
+          task.getWork().getListWorks().remove(branch.getWork());
+          branch.removeFromChildrenTasks();
+        }
+      }
+    }
+  }
+
+  private void measure(Context context, MapWork work) throws SemanticException {
+    try {
+      Utilities.getInputSummary(context, work, null);
+    } catch (IOException e) {
+      throw new SemanticException(e);
+    }
+    HiveApi.pathToAliases(work)
+        .forEach(
+            (path, aliases) -> {
+              ContentSummary summary = context.getCS(path);
+              if (summary != null) {
+                aliases.forEach(alias -> trueSizes.merge(alias, summary.getLength(), Long::sum));
+              }
+            });
+  }
+
+  @Override
+  public long getTotalKnownInputSize(
+      Context context, MapWork work, Map<Path, List<String>> paths, Map<String, Long> shown) {
+    shown.clear();
+    shown.putAll(trueSizes);
+    shown.putAll(claimedSizes);
+    return paths.values().stream()
+        .flatMap(List::stream)
+        .distinct()
+        .mapToLong(alias -> shown.getOrDefault(alias, 0L))
+        .sum();
+  }
+
+  /** The same method as Hive 3.1 declares it. */
+  public long getTotalKnownInputSize(
+      Context context, MapWork work, Map<Path, List<String>> paths, HashMap<String, Long> shown) {
+    return getTotalKnownInputSize(context, work, paths, (Map<String, Long>) shown);
+  }
+
+  private static Set<String> localAliases(Task<?> task) {
+    MapredLocalWork local =
+        task.getWork() instanceof MapredWork
+            ? ((MapredWork) task.getWork()).getMapWork().getMapRedLocalWork()
+            : null;
+    return local == null ? Collections.emptySet() : HiveApi.aliasToWork(local).keySet();
+  }
+}

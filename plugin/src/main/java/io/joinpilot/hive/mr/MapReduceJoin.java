@@ -1,0 +1,156 @@
+package io.joinpilot.hive.mr;
+
+import io.joinpilot.hive.HiveApi;
+import io.joinpilot.hive.Operators;
+import io.joinpilot.hive.PlannedJoin;
+import io.joinpilot.join.Strategy;
+import io.joinpilot.join.Words;
+import io.joinpilot.log.RunRecord;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.hive.ql.MapRedStats;
+import org.apache.hadoop.hive.ql.exec.ConditionalTask;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
+import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
+import org.apache.hadoop.hive.ql.plan.MapredWork;
+import org.apache.hadoop.hive.ql.plan.SMBJoinDesc;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.hadoop.mapred.Counters;
+import org.jspecify.annotations.Nullable;
+
+/** A join in one MapReduce job. */
+final class MapReduceJoin extends PlannedJoin {
+  private final Task<?> job;
+
+  /** The local task that builds the job's hash tables, or else the job. */
+  private final Task<?> first;
+
+  private MapReduceJoin(Operator<?> join, Task<?> job, Strategy strategy) {
+    super(join, job.getId(), strategy, hashedBy(join, strategy));
+    this.job = job;
+    List<Task<?>> before = Operators.copy(job.getParentTasks());
+    this.first =
+        before.stream().filter(t -> t.getWork() instanceof MapredLocalWork).findFirst().orElse(job);
+  }
+
+  static PlannedJoin of(Operator<?> join, Task<?> job, Optional<ConditionalTask> chooser) {
+    MapReduceJoin plain = new MapReduceJoin(join, job, strategy(join));
+    if (!chooser.isPresent()) {
+      return plain;
+    }
+    List<MapReduceJoin> mapJoins = new ArrayList<>();
+    Set<Integer> hashed = new TreeSet<>();
+    for (Task<?> branch : chooser.get().getListTasks()) {
+      Optional<Operator<?>> copy = branch.equals(job) ? Optional.empty() : ownJoin(job(branch));
+      copy.ifPresent(
+          mapJoin -> mapJoins.add(new MapReduceJoin(mapJoin, job(branch), strategy(mapJoin))));
+    }
+    mapJoins.forEach(mapJoin -> hashed.addAll(mapJoin.hashed));
+    return new PlannedJoin(join, chooser.get().getId(), Strategy.CONDITIONAL, hashed) {
+      @Override
+      public Set<Integer> hashedInBranch(String branch) {
+        return mapJoins.stream()
+            .filter(b -> b.first.getId().equals(branch))
+            .map(b -> b.hashed)
+            .findFirst()
+            .orElse(Collections.emptySet());
+      }
+
+      @Override
+      public RunRecord.Join outcome() {
+        Optional<MapReduceJoin> tried =
+            mapJoins.stream().filter(b -> b.first.started()).findFirst();
+        if (tried.isPresent() && !job.started()) {
+          return tried.get().outcome();
+        }
+        RunRecord.Join outcome = plain.outcome();
+        outcome.broadcastFailed = tried.isPresent();
+        tried.ifPresent(b -> b.hashed.forEach(input -> outcome.inputs.get(input).broadcast = true));
+        return outcome;
+      }
+    };
+  }
+
+  /** The job of a conditional's branch, which may begin with a local task. */
+  static Task<?> job(Task<?> branch) {
+    return branch.getWork() instanceof MapredLocalWork ? branch.getChildTasks().get(0) : branch;
+  }
+
+  static List<Operator<?>> operators(Task<?> job) {
+    MapredWork work = (MapredWork) job.getWork();
+    List<Operator<?>> operators = Operators.from(HiveApi.aliasToWork(work.getMapWork()).values());
+    if (work.getReduceWork() != null) {
+      operators.addAll(
+          Operators.from(Collections.singletonList(work.getReduceWork().getReducer())));
+    }
+    return operators;
+  }
+
+  /** The join that a conditional's branch is there for, which comes after any other in its job. */
+  static Optional<Operator<?>> ownJoin(Task<?> job) {
+    return operators(job).stream().filter(Operators::isJoin).reduce((earlier, later) -> later);
+  }
+
+  private static Strategy strategy(Operator<?> join) {
+    Object desc = join.getConf();
+    if (!(desc instanceof MapJoinDesc)) {
+      return Strategy.SHUFFLE;
+    }
+    if (desc instanceof SMBJoinDesc) {
+      return Strategy.SORT_MERGE_BUCKET;
+    }
+    return ((MapJoinDesc) desc).isBucketMapJoin() ? Strategy.BUCKET_MAP : Strategy.MAP;
+  }
+
+  @Override
+  public RunRecord.Join outcome() {
+    RunRecord.Join outcome = new RunRecord.Join();
+    if (job.started()) {
+      outcome.stage = stage;
+      outcome.strategy = Words.of(strategy);
+    }
+    String failure =
+        HiveApi.failure(job).map(Throwable::toString).orElse("") + job.getDiagnosticsMessage();
+    boolean buildFailed = first.done() && !job.started();
+    outcome.broadcastFailed = !hashed.isEmpty() && (buildFailed || tellsOfMemoryFailure(failure));
+    for (int position = 0; position < inputCount(operator); position++) {
+      RunRecord.Input input = new RunRecord.Input();
+      input.broadcast = first.started() && hashed.contains(position);
+      input.rows = hashed.contains(position) ? null : rows(position);
+      outcome.inputs.add(input);
+    }
+    return outcome;
+  }
+
+  /** Only a job has counters, so what a local task hashes goes uncounted. */
+  private @Nullable Long rows(int position) {
+    Map<String, MapRedStats> jobs = SessionState.get().getMapRedStats();
+    MapRedStats stats = jobs == null || !job.started() ? null : jobs.get(stage);
+    List<Operator<?>> parents = Operators.parents(operator);
+    if (stats == null
+        || !stats.isSuccess()
+        || stats.getCounters() == null
+        || position >= parents.size()) {
+      return null;
+    }
+    // A reducer's join still points at the operator that its vectorized copy has replaced.
+    for (Operator<?> running : operators(job)) {
+      if (Objects.equals(running.getConf(), parents.get(position).getConf())) {
+        for (Counters.Counter counter : stats.getCounters().getGroup("HIVE")) {
+          if (counter.getName().equals(rowCounter(running))) {
+            return counter.getValue();
+          }
+        }
+      }
+    }
+    return null;
+  }
+}

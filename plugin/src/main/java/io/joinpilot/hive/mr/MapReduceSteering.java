@@ -1,0 +1,108 @@
+package io.joinpilot.hive.mr;
+
+import io.joinpilot.decide.Choice;
+import io.joinpilot.hive.Compiled;
+import io.joinpilot.hive.ConfSwitch;
+import io.joinpilot.hive.HiveKeys;
+import io.joinpilot.hive.JoinSites;
+import io.joinpilot.hive.LiveGraph;
+import io.joinpilot.hive.PlannedJoin;
+import io.joinpilot.hive.Referee;
+import io.joinpilot.hive.Settled;
+import io.joinpilot.hive.Steering;
+import io.joinpilot.hive.stats.Tables;
+import io.joinpilot.join.Engine;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.hadoop.hive.common.JavaUtils;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.JoinOperator;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.optimizer.BigTableSelectorForAutoSMJ;
+import org.apache.hadoop.hive.ql.parse.ParseContext;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.util.ReflectionUtils;
+
+/**
+ * Steers on MapReduce. Hive has no extension point that it calls for every join, so we hold back
+ * its physical optimizer, which is where joins are converted, and run it ourselves after analysis.
+ */
+public final class MapReduceSteering implements Steering {
+  private final HiveConf conf;
+  private final ConfSwitch armed;
+  private final String selector;
+  private final String usersSelector;
+  private final Referee referee;
+  private final Tables tables;
+  private final Consumer<Scratch> scratchOwner;
+
+  public MapReduceSteering(
+      HiveConf conf,
+      ConfSwitch armed,
+      String selector,
+      Referee referee,
+      Tables tables,
+      Consumer<Scratch> scratchOwner) {
+    this.conf = conf;
+    this.armed = armed;
+    this.selector = selector;
+    this.usersSelector = conf.get(HiveKeys.SELECTOR);
+    this.referee = referee;
+    this.tables = tables;
+    this.scratchOwner = scratchOwner;
+  }
+
+  @Override
+  public void arm() {
+    PhysicalPass.holdBack(conf, armed);
+    armed.set(HiveKeys.SELECTOR, selector);
+    // A map join that Hive made from a hint would pass no budget.
+    armed.set(HiveKeys.IGNORE_HINT, true);
+  }
+
+  /** Called only if the user has sort-merge joins on; Hive plans those before the physical pass. */
+  @Override
+  public int onJoin(ParseContext parse, JoinOperator join, Set<Integer> candidates)
+      throws SemanticException {
+    JoinSites sites = new JoinSites(new LiveGraph(parse, tables), Engine.MR, conf);
+    Optional<Settled> settled = referee.tryToDecide(sites, join);
+    if (settled.isPresent()) {
+      boolean mayBeHashedLater =
+          !settled.get().decision.neverHashed.isEmpty()
+              && conf.getBoolean(PhysicalPass.SORT_MERGE_TO_MAP_JOIN, false);
+      if (mayBeHashedLater || !settled.get().decision.is(Choice.Kind.HIVES_OWN)) {
+        return -1;
+      }
+    }
+    try {
+      Object users = ReflectionUtils.newInstance(JavaUtils.loadClass(usersSelector), null);
+      return ((BigTableSelectorForAutoSMJ) users).getBigTablePosition(parse, join, candidates);
+    } catch (ClassNotFoundException e) {
+      throw new SemanticException(e);
+    }
+  }
+
+  @Override
+  public void finish(Compiled compiled) throws IOException, SemanticException {
+    Map<Operator<?>, Settled> decisions = new HashMap<>();
+    referee.faults().guard(() -> decideAll(compiled, decisions));
+    PhysicalPass pass = new PhysicalPass(conf, compiled, tables);
+    pass.run(decisions, referee);
+    pass.scratch().ifPresent(scratchOwner);
+  }
+
+  private void decideAll(Compiled compiled, Map<Operator<?>, Settled> decisions) {
+    MapReducePlan plan = new MapReducePlan(compiled.roots, conf, tables);
+    JoinSites sites = new JoinSites(plan, Engine.MR, conf);
+    for (PlannedJoin join : plan.joinsInOrder()) {
+      Settled settled = referee.decide(sites.read(join.operator));
+      sites.setLoad(join.operator, settled.loadIfCarriedOut());
+      referee.carriedOut(plan.identity(join.operator), settled);
+      decisions.put(join.operator, settled);
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package io.joinpilot.hive.mr;
+
+import io.joinpilot.hive.Compiled;
+import io.joinpilot.hive.ConfSwitch;
+import io.joinpilot.hive.HiveApi;
+import io.joinpilot.hive.HiveKeys;
+import io.joinpilot.hive.Operators;
+import io.joinpilot.hive.Referee;
+import io.joinpilot.hive.Settled;
+import io.joinpilot.hive.StageIds;
+import io.joinpilot.hive.stats.Tables;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.Context;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.TableScanOperator;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.exec.TaskFactory;
+import org.apache.hadoop.hive.ql.lib.Node;
+import org.apache.hadoop.hive.ql.optimizer.physical.PhysicalContext;
+import org.apache.hadoop.hive.ql.optimizer.physical.PhysicalOptimizer;
+import org.apache.hadoop.hive.ql.optimizer.physical.SortMergeJoinResolver;
+import org.apache.hadoop.hive.ql.parse.ExplainConfiguration;
+import org.apache.hadoop.hive.ql.parse.ParseContext;
+import org.apache.hadoop.hive.ql.parse.PrunedPartitionList;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.MapWork;
+import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
+import org.apache.hadoop.hive.ql.plan.MapredWork;
+
+/** Hive's physical optimizer, run after analysis instead of during it, with our join conversion. */
+final class PhysicalPass {
+  static final String SORT_MERGE_TO_MAP_JOIN = "hive.auto.convert.sortmerge.join.to.mapjoin";
+
+  /** The steps that follow join conversion, and would be wrong if they came before it. */
+  private static final List<String> LATER_STEPS =
+      Arrays.asList(
+          "hive.optimize.skewjoin",
+          "hive.optimize.metadataonly",
+          "hive.optimize.null.scan",
+          "hive.optimize.sampling.orderby",
+          "hive.exec.infer.bucket.sort",
+          "hive.exec.check.crossproducts");
+
+  private final HiveConf conf;
+  private final Compiled compiled;
+  private final Context context;
+  private final PhysicalContext physical;
+
+  PhysicalPass(HiveConf conf, Compiled compiled, Tables tables) throws IOException {
+    this.conf = conf;
+    this.compiled = compiled;
+    // A hook cannot reach the statement's own contexts. These hold all that the steps ask of them.
+    context = new Context(conf);
+    Map<TableScanOperator, MapWork> scans = scans();
+    ParseContext parse = new Scans(scans, tables);
+    parse.setConf(conf);
+    parse.setContext(context);
+    Map<String, TableScanOperator> byId = new HashMap<>();
+    scans.keySet().forEach(scan -> byId.put(String.valueOf(byId.size()), scan));
+    HiveApi.setTopOps(parse, byId);
+    explainConfig(scans).ifPresent(context::setExplainConfig);
+    Task<?> fetch = compiled.explain.<Task<?>>map(explain -> explain.getFetchTask()).orElse(null);
+    physical = new PhysicalContext(conf, parse, context, compiled.roots, fetch);
+  }
+
+  static void holdBack(HiveConf conf, ConfSwitch settings) {
+    HiveKeys.switchOffMapJoins(conf, settings);
+    LATER_STEPS.forEach(step -> settings.set(step, false));
+    settings.set("hive.stageid.rearrange", "none");
+    // The ordinary switch would also let in a GROUP BY rewrite that cannot be vectorized later.
+    settings.set(HiveKeys.VECTORIZER_OVERRIDE, "disable");
+  }
+
+  void run(Map<Operator<?>, Settled> decisions, Referee referee) throws SemanticException {
+    List<Task<?>> numberedLast = rewindStageIds();
+    boolean autoConvert = conf.getBoolean(HiveKeys.AUTO_CONVERT, true);
+    PhysicalOptimizer laterSteps;
+    try (ConfSwitch settings = new ConfSwitch(conf)) {
+      settings.set(HiveKeys.AUTO_CONVERT, false);
+      laterSteps = new PhysicalOptimizer(physical, conf);
+    }
+    JoinDispatcher joins = new JoinDispatcher(physical, decisions, referee, autoConvert);
+    try {
+      HiveApi.walker(joins).startWalking(new ArrayList<Node>(compiled.roots), null);
+      if (autoConvert && conf.getBoolean(SORT_MERGE_TO_MAP_JOIN, false)) {
+        new SortMergeJoinResolver().resolve(physical);
+      }
+    } finally {
+      // Whatever happened, a map join cannot run without the local task that these steps add.
+      laterSteps.optimize();
+      for (Task<?> task : numberedLast) {
+        task.setId("Stage-" + TaskFactory.getAndIncrementId());
+      }
+    }
+    joins.finish();
+  }
+
+  /** The folders for hash tables, which Hive would have removed had its own context made them. */
+  Optional<Scratch> scratch() {
+    List<Task<?>> tasks = Operators.tasks(compiled.roots);
+    if (context.isExplainSkipExecution()
+        || tasks.stream().noneMatch(task -> task.getWork() instanceof MapredLocalWork)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Scratch(
+            tasks, Arrays.asList(context.getMRScratchDir(), context.getLocalScratchDir(false))));
+  }
+
+  /** Hive numbers EXPLAIN's own task and a new table's DDL after the tasks that this pass makes. */
+  private List<Task<?>> rewindStageIds() {
+    Map<String, Task<?>> ddl = new HashMap<>();
+    for (Task<?> task : Operators.tasks(compiled.roots)) {
+      if (task.getName().equals("DDL")) {
+        ddl.put(task.getId(), task);
+      }
+    }
+    int next = StageIds.take() - (compiled.explain.isPresent() ? 1 : 0);
+    List<Task<?>> numberedLast = new ArrayList<>();
+    while (ddl.containsKey(StageIds.name(next - 1))) {
+      numberedLast.add(0, ddl.get(StageIds.name(--next)));
+    }
+    StageIds.continueFrom(next);
+    return numberedLast;
+  }
+
+  private Map<TableScanOperator, MapWork> scans() {
+    Map<TableScanOperator, MapWork> scans = new HashMap<>();
+    for (Task<?> task : Operators.tasks(compiled.roots)) {
+      if (task.getWork() instanceof MapredWork) {
+        MapWork work = ((MapredWork) task.getWork()).getMapWork();
+        for (Operator<?> root : HiveApi.aliasToWork(work).values()) {
+          if (root instanceof TableScanOperator && MapReducePlan.scansTable(root)) {
+            scans.put((TableScanOperator) root, work);
+          }
+        }
+      }
+    }
+    return scans;
+  }
+
+  /** EXPLAIN ANALYZE first runs the query by itself, with a folder for each operator's count. */
+  private Optional<ExplainConfiguration> explainConfig(Map<TableScanOperator, MapWork> scans) {
+    if (compiled.explain.isPresent()) {
+      return Optional.of(compiled.explain.get().getConfig());
+    }
+    return scans.keySet().stream()
+        .map(scan -> scan.getConf().getRuntimeStatsTmpDir())
+        .filter(folder -> folder != null)
+        .findFirst()
+        .map(
+            folder -> {
+              ExplainConfiguration config = new ExplainConfiguration();
+              config.setAnalyze(ExplainConfiguration.AnalyzeState.RUNNING);
+              config.setExplainRootPath(new Path(folder).getParent());
+              return config;
+            });
+  }
+
+  /** Answers the one question that the steps ask about partitions. */
+  private static final class Scans extends ParseContext {
+    private final Map<TableScanOperator, MapWork> scans;
+    private final Tables tables;
+
+    Scans(Map<TableScanOperator, MapWork> scans, Tables tables) {
+      this.scans = scans;
+      this.tables = tables;
+    }
+
+    @Override
+    public PrunedPartitionList getPrunedPartitions(String alias, TableScanOperator scan) {
+      MapWork work = scans.get(scan);
+      return new PrunedPartitionList(
+          scan.getConf().getTableMetadata(),
+          work == null
+              ? Collections.emptySet()
+              : tables.partitionsAt(HiveApi.pathToAliases(work).keySet()),
+          Collections.emptyList(),
+          false);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.joinpilot.hive.sql;
+
+import io.joinpilot.hive.Operators;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+
+/** Hive's syntax tree by token name: the numbers change from one version to the next. */
+public final class Ast {
+  private static final List<String> QUERIES =
+      Arrays.asList("TOK_QUERY", "TOK_UPDATE_TABLE", "TOK_DELETE_FROM", "TOK_MERGE");
+
+  private Ast() {}
+
+  public static String kind(ASTNode node) {
+    int type = node.getType();
+    return type > 0 && type < HiveParser.tokenNames.length ? HiveParser.tokenNames[type] : "";
+  }
+
+  /** Whether the statement may plan joins that will run now. */
+  public static boolean mayJoin(ASTNode statement) {
+    ASTNode inner = withoutExplain(statement);
+    String kind = kind(inner);
+    return QUERIES.contains(kind)
+        || kind.equals("TOK_ALTER_MATERIALIZED_VIEW_REBUILD")
+        || (kind.equals("TOK_ALTER_MATERIALIZED_VIEW")
+            && child(inner, "TOK_ALTER_MATERIALIZED_VIEW_REBUILD").isPresent())
+        || (Arrays.asList("TOK_CREATETABLE", "TOK_CREATE_MATERIALIZED_VIEW").contains(kind)
+            && child(inner, "TOK_QUERY").isPresent());
+  }
+
+  /** Whether the SQL's own joins are all FULL OUTER, and there is at least one. */
+  public static boolean joinsAreAllFull(ASTNode statement) {
+    boolean full = false;
+    for (ASTNode node : all(statement)) {
+      String kind = kind(node);
+      if (kind.equals("TOK_FULLOUTERJOIN")) {
+        full = true;
+      } else if (kind.matches("TOK_(\\w*JOIN|SUBQUERY_EXPR)")) {
+        return false;
+      }
+    }
+    return full;
+  }
+
+  static ASTNode withoutExplain(ASTNode statement) {
+    return kind(statement).equals("TOK_EXPLAIN") ? children(statement).get(0) : statement;
+  }
+
+  static List<ASTNode> all(ASTNode root) {
+    return Operators.reach(Collections.singletonList(root), Ast::children);
+  }
+
+  static List<ASTNode> children(ASTNode node) {
+    List<ASTNode> children = new ArrayList<>();
+    for (int i = 0; i < node.getChildCount(); i++) {
+      children.add((ASTNode) node.getChild(i));
+    }
+    return children;
+  }
+
+  static Optional<ASTNode> child(ASTNode node, String kind) {
+    return children(node).stream().filter(child -> kind(child).equals(kind)).findFirst();
+  }
+
+  static String identifier(String text) {
+    return text.trim().replaceAll("^`|`$", "").toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,127 @@
+package io.joinpilot.hive.sql;
+
+import io.joinpilot.hive.Operators;
+import io.joinpilot.join.Action;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.ParseException;
+import org.apache.hadoop.hive.ql.parse.ParseUtils;
+import org.apache.hadoop.hive.ql.session.SessionState;
+
+/** Finds the table scans that an alias stands for, through subqueries, CTEs and views. */
+final class HintScope {
+  private final Map<ASTNode, List<ASTNode>> definitions = new IdentityHashMap<>();
+
+  Hint resolve(Action action, String alias, ASTNode block) {
+    // Nearest first, so that the block's own source wins over a nested one of the same name.
+    Optional<ASTNode> source =
+        Ast.all(block).stream()
+            .filter(node -> isSource(node) && !Ast.kind(parent(node)).equals("TOK_CTE"))
+            .filter(node -> alias(node).equals(alias))
+            .min(Comparator.comparingInt(node -> blocksBetween(node, block)));
+    if (!source.isPresent()) {
+      return new Hint(action, alias, Collections.emptyList(), Collections.emptyList());
+    }
+    List<String> around = Collections.emptyList();
+    // A block of one source is joined by a block around it, as in EXISTS (SELECT ... FROM d).
+    for (ASTNode outer = block;
+        outer != null && around.isEmpty();
+        outer = (ASTNode) outer.getParent()) {
+      around = scans(outer, source.get());
+    }
+    return new Hint(action, alias, scans(source.get(), block), around);
+  }
+
+  private static int blocksBetween(ASTNode node, ASTNode block) {
+    int blocks = 0;
+    for (ASTNode at = node; !at.equals(block); at = parent(at)) {
+      blocks += Ast.kind(at).equals("TOK_QUERY") ? 1 : 0;
+    }
+    return blocks;
+  }
+
+  private List<String> scans(ASTNode root, ASTNode except) {
+    Set<ASTNode> skipped = Collections.singleton(except);
+    return Operators.reach(
+            Collections.singletonList(root),
+            node -> {
+              List<ASTNode> next = isTable(node) ? definition(node) : Ast.children(node);
+              return next.stream().filter(n -> !skipped.contains(n)).collect(Collectors.toList());
+            })
+        .stream()
+        .filter(HintScope::isTable)
+        .map(table -> Hint.scan(alias(table), last(name(table))))
+        .collect(Collectors.toList());
+  }
+
+  /** The query of the CTE or view that a table reference names, if it names one. */
+  private List<ASTNode> definition(ASTNode reference) {
+    return definitions.computeIfAbsent(
+        reference,
+        key -> {
+          List<String> name = name(reference);
+          for (ASTNode at = reference;
+              at != null && name.size() == 1;
+              at = (ASTNode) at.getParent()) {
+            for (ASTNode cte :
+                Ast.child(at, "TOK_CTE").map(Ast::children).orElse(new ArrayList<>())) {
+              if (alias(cte).equals(name.get(0))) {
+                return Collections.singletonList((ASTNode) cte.getChild(0));
+              }
+            }
+          }
+          return view(name);
+        });
+  }
+
+  private static List<ASTNode> view(List<String> name) {
+    String database = name.size() > 1 ? name.get(0) : SessionState.get().getCurrentDatabase();
+    try {
+      Table table = Hive.get().getTable(database, name.get(Math.min(1, name.size() - 1)), false);
+      return table != null && table.isView()
+          ? Collections.singletonList(ParseUtils.parse(table.getViewExpandedText(), null))
+          : Collections.emptyList();
+    } catch (HiveException | ParseException e) {
+      return Collections.emptyList(); // Hive meets the same fault, and tells the user.
+    }
+  }
+
+  private static boolean isTable(ASTNode node) {
+    return Ast.kind(node).equals("TOK_TABREF");
+  }
+
+  private static boolean isSource(ASTNode node) {
+    return isTable(node) || Ast.kind(node).equals("TOK_SUBQUERY");
+  }
+
+  private static String alias(ASTNode source) {
+    return Ast.child(source, "Identifier")
+        .map(identifier -> Ast.identifier(identifier.getText()))
+        .orElseGet(() -> isTable(source) ? last(name(source)) : "");
+  }
+
+  private static List<String> name(ASTNode table) {
+    return Ast.children((ASTNode) table.getChild(0)).stream()
+        .map(part -> Ast.identifier(part.getText()))
+        .collect(Collectors.toList());
+  }
+
+  private static ASTNode parent(ASTNode node) {
+    return (ASTNode) node.getParent();
+  }
+
+  private static String last(List<String> parts) {
+    return parts.get(parts.size() - 1);
+  }
+}

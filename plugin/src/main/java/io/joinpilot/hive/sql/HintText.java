@@ -1,0 +1,61 @@
+package io.joinpilot.hive.sql;
+
+import io.joinpilot.join.Action;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One hint of the list inside a hint comment, such as {@code MAPJOIN(a, b)}. */
+final class HintText {
+  private static final Pattern HINT = Pattern.compile("(\\w++)\\s*+(?:\\(([^()]*+)\\))?");
+
+  final String written;
+  final List<String> aliases = new ArrayList<>();
+  private final String name;
+
+  private HintText(Matcher hint) {
+    written = hint.group();
+    name = hint.group(1).toUpperCase(Locale.ROOT);
+    for (String alias : (hint.group(2) == null ? "" : hint.group(2)).split(",", -1)) {
+      if (!alias.trim().isEmpty()) {
+        aliases.add(Ast.identifier(alias));
+      }
+    }
+  }
+
+  static List<HintText> parse(String comment) {
+    List<HintText> hints = new ArrayList<>();
+    Matcher hint = HINT.matcher(comment);
+    while (hint.find()) {
+      hints.add(new HintText(hint));
+    }
+    return hints;
+  }
+
+  /** Empty for a hint that is Hive's alone. */
+  Optional<Action> action() {
+    switch (name) {
+      case "MAPJOIN":
+        return Optional.of(forbidsMapJoins() ? Action.KEEP : Action.BROADCAST);
+      case "BROADCAST":
+        return Optional.of(Action.BROADCAST);
+      case "SHUFFLE":
+        return Optional.of(Action.SHUFFLE);
+      case "STREAMTABLE":
+        return Optional.of(Action.STREAM);
+      default:
+        return Optional.empty();
+    }
+  }
+
+  boolean isUnknownToHive() {
+    return name.equals("BROADCAST") || name.equals("SHUFFLE");
+  }
+
+  private boolean forbidsMapJoins() {
+    return aliases.size() == 1 && aliases.get(0).equals("none");
+  }
+}

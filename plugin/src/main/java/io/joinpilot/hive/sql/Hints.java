@@ -1,0 +1,108 @@
+package io.joinpilot.hive.sql;
+
+import io.joinpilot.join.Action;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.antlr.runtime.CommonToken;
+import org.antlr.runtime.Token;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+
+/** Takes our hints out of a statement, so that Hive never meets one that it rejects. */
+public final class Hints {
+  private static final List<String> BLOCKS = Arrays.asList("TOK_QUERY", "TOK_MERGE");
+
+  /** Each of our hints as it was written, with its query block. */
+  private final Map<HintText, ASTNode> found = new LinkedHashMap<>();
+
+  private Hints() {}
+
+  public static Hints take(ASTNode statement) {
+    Hints hints = new Hints();
+    boolean view = Ast.kind(Ast.withoutExplain(statement)).matches("TOK_(CREATE|ALTER)VIEW");
+    Map<ASTNode, List<HintText>> comments = new IdentityHashMap<>();
+    for (ASTNode node : Ast.all(statement)) {
+      if (Ast.kind(node).equals("QUERY_HINT")) {
+        List<HintText> written = HintText.parse(node.getText());
+        comments.put(node, written);
+        written.stream()
+            .filter(hint -> hint.action().isPresent())
+            .forEach(hint -> hints.found.put(hint, block(node)));
+      }
+    }
+    // A view ignores join hints, and stores them without their comment marks.
+    Predicate<HintText> dropped = hint -> view ? hint.action().isPresent() : hint.isUnknownToHive();
+    comments.forEach(
+        (node, written) -> {
+          if (written.stream().anyMatch(hint -> hint.action().isPresent())) {
+            rewrite(node, written.stream().filter(dropped.negate()).collect(Collectors.toList()));
+          }
+        });
+    return hints;
+  }
+
+  /** After a fault: the statement must run, with its hints or without. */
+  public static void dropAll(ASTNode node) {
+    for (int i = node.getChildCount() - 1; i >= 0; i--) {
+      ASTNode child = (ASTNode) node.getChild(i);
+      if (HiveParser.tokenNames[child.getType()].equals("QUERY_HINT")) {
+        child.getToken().setText(" ");
+        node.deleteChild(i);
+      } else {
+        dropAll(child);
+      }
+    }
+  }
+
+  /** Whether Hive, if set to, would make a map join of its own from one of them. */
+  public boolean askForMapJoin() {
+    return found.keySet().stream()
+        .anyMatch(
+            hint -> !hint.isUnknownToHive() && hint.action().orElse(null) == Action.BROADCAST);
+  }
+
+  /** Looks up the statement's views in the metastore, so call it only to honour the hints. */
+  public List<Hint> resolve() {
+    HintScope scope = new HintScope();
+    List<Hint> resolved = new ArrayList<>();
+    found.forEach(
+        (hint, block) -> {
+          for (String alias : hint.aliases.isEmpty() ? Arrays.asList("") : hint.aliases) {
+            hint.action().ifPresent(action -> resolved.add(scope.resolve(action, alias, block)));
+          }
+        });
+    return resolved;
+  }
+
+  private static ASTNode block(ASTNode hint) {
+    ASTNode block = hint;
+    while (block.getParent() != null && !BLOCKS.contains(Ast.kind(block))) {
+      block = (ASTNode) block.getParent();
+    }
+    return block;
+  }
+
+  /**
+   * Hive parses the token stream again for a view, MERGE, EXPLAIN ANALYZE, a row filter and a
+   * column mask, so the token needs its comment marks back, while the tree needs the bare text.
+   */
+  private static void rewrite(ASTNode node, List<HintText> kept) {
+    String text = kept.stream().map(hint -> hint.written).collect(Collectors.joining(", "));
+    Token inStream = node.getToken();
+    if (kept.isEmpty()) {
+      inStream.setText(" ");
+      node.getParent().deleteChild(node.getChildIndex());
+    } else {
+      Token inTree = new CommonToken(inStream);
+      inTree.setText(text);
+      node.token = inTree;
+      inStream.setText("/*+ " + text + " */");
+    }
+  }
+}

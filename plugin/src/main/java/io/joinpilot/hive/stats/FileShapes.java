@@ -1,0 +1,62 @@
+package io.joinpilot.hive.stats;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.ql.metadata.Table;
+
+/** Opens a table's files as their format allows, each version of a file once. */
+final class FileShapes {
+  private static final Recent<List<Object>, FileShape> OPENED = new Recent<>(2_000, Long.MAX_VALUE);
+
+  /** For a format that we cannot look into: how much it may have been compressed. */
+  private static final double EXPANSION = 20;
+
+  private static final double NARROWEST_FIELD = 2;
+
+  private final Configuration conf;
+  private final String format;
+  private final List<String> columns;
+  private final String delimiter;
+
+  FileShapes(Configuration conf, Table table, String format) {
+    this.conf = conf;
+    this.format = format;
+    this.columns =
+        table.getTTable().getSd().getCols().stream()
+            .map(FieldSchema::getName)
+            .collect(Collectors.toList());
+    this.delimiter = TextSample.delimiter(table);
+  }
+
+  FileShape of(FileStatus file) throws IOException {
+    List<Object> key =
+        Arrays.asList(
+            file.getPath(), file.getLen(), file.getModificationTime(), format, columns, delimiter);
+    Optional<FileShape> known = OPENED.get(key);
+    FileShape shape = known.isPresent() ? known.get() : open(file);
+    OPENED.put(key, shape);
+    return shape;
+  }
+
+  private FileShape open(FileStatus file) throws IOException {
+    switch (format) {
+      case "orc":
+        return OrcFooter.read(conf, file, columns);
+      case "parquet":
+        return ParquetFooter.read(conf, file);
+      case "text":
+        return TextSample.read(conf, file, columns, delimiter);
+      default:
+        // Many narrow rows take more heap than a few wide ones of the same bytes.
+        double row = NARROWEST_FIELD * Math.max(1, columns.size());
+        return new FileShape(EXPANSION * (double) file.getLen() / row, Collections.emptyMap(), row);
+    }
+  }
+}

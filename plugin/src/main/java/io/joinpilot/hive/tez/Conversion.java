@@ -1,0 +1,133 @@
+package io.joinpilot.hive.tez;
+
+import io.joinpilot.decide.Choice;
+import io.joinpilot.hive.ConfSwitch;
+import io.joinpilot.hive.Faults;
+import io.joinpilot.hive.HiveApi;
+import io.joinpilot.hive.HiveKeys;
+import io.joinpilot.hive.Operators;
+import io.joinpilot.hive.Settled;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.CompilationOpContext;
+import org.apache.hadoop.hive.ql.exec.JoinOperator;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.ReduceSinkOperator;
+import org.apache.hadoop.hive.ql.exec.SelectOperator;
+import org.apache.hadoop.hive.ql.optimizer.ConvertJoinMapJoin;
+import org.apache.hadoop.hive.ql.parse.OptimizeTezProcContext;
+import org.apache.hadoop.hive.ql.parse.ParseContext;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.OperatorDesc;
+import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
+import org.apache.hadoop.hive.ql.plan.Statistics;
+
+/** Has Hive's own optimizer convert one join, under settings and sizes that leave it one choice. */
+final class Conversion {
+  static final String CARTESIAN_EDGE = "hive.tez.cartesian-product.enabled";
+
+  private static final long ANY_SIZE = 1L << 45;
+
+  /** Still over the threshold when divided among buckets or reducers. */
+  private static final long TOO_LARGE = 1L << 60;
+
+  private final JoinOperator join;
+  private final OptimizeTezProcContext context;
+  private final ConfSwitch settings;
+  private final List<Operator<?>> parents;
+  private final List<Statistics> statistics;
+  private final Operator<?> child;
+  private final CompilationOpContext scrap = new CompilationOpContext();
+  private final List<Operator<? extends OperatorDesc>> standIns = new ArrayList<>();
+
+  Conversion(ParseContext parse, JoinOperator join) {
+    this.join = join;
+    context = HiveApi.tezContext(parse);
+    settings = new ConfSwitch(parse.getConf());
+    parents = Operators.parents(join);
+    statistics = parents.stream().map(Operator::getStatistics).collect(Collectors.toList());
+    child = Operators.children(join).get(0);
+    parents.forEach(parent -> standIns.add(standIn()));
+  }
+
+  static boolean needsShuffle(Settled settled) {
+    return settled.decision.is(Choice.Kind.SHUFFLE);
+  }
+
+  /** Returns the operator that took the join's place. */
+  Operator<?> run(Optional<Settled> settled, Faults faults) throws SemanticException {
+    int position = child.getParentOperators().indexOf(join);
+    if (settled.isPresent() && !faults.guard(() -> force(settled.get()))) {
+      undo();
+    }
+    try {
+      new ConvertJoinMapJoin().process(join, null, context);
+      // Hive goes on to convert the object that it asked about, so leave it one that is attached
+      // to nothing and takes no operator number from the plan.
+      join.setParentOperators(standIns);
+      join.setChildOperators(new ArrayList<>());
+      join.setCompilationOpContext(scrap);
+      
+    } finally {
+      faults.guard(this::undo);
+    }
+    return child.getParentOperators().get(position);
+  }
+
+  /** Undoes the conversion of a join to a shuffle. */
+  static void putBack(JoinOperator original, Operator<?> merge) {
+    original.setParentOperators(new ArrayList<>(merge.getParentOperators()));
+    original.setChildOperators(new ArrayList<>(merge.getChildOperators()));
+    for (Operator<?> parent : original.getParentOperators()) {
+      parent.replaceChild(merge, original);
+    }
+    for (Operator<?> child : original.getChildOperators()) {
+      child.replaceParent(merge, original);
+    }
+  }
+
+  private void force(Settled settled) {
+    if (needsShuffle(settled)) {
+      settings.set(HiveKeys.AUTO_CONVERT, false);
+      settings.set(HiveKeys.SORT_MERGE, false);
+    } else if (settled.isBroadcast()) {
+      settings.set(HiveKeys.AUTO_CONVERT, true);
+      settings.set(HiveKeys.UNCONDITIONAL_SIZE, ANY_SIZE);
+      settings.set(HiveKeys.PARTITIONED_HASH, false);
+      settings.set("hive.convert.join.bucket.mapjoin.tez", false);
+      settings.set("hive.auto.convert.join.hashtable.max.entries", -1);
+      settings.set(CARTESIAN_EDGE, false);
+      for (int position = 0; position < parents.size(); position++) {
+        claimSize(position, position == settled.decision.choice.streamed ? TOO_LARGE : 1);
+      }
+    } else {
+      settled.decision.neverHashed.forEach(position -> claimSize(position, TOO_LARGE));
+    }
+  }
+
+  private void claimSize(int position, long bytes) {
+    Statistics claimed = new Statistics();
+    claimed.setNumRows(1);
+    claimed.setDataSize(bytes);
+    parents.get(position).setStatistics(claimed);
+  }
+
+  private void undo() {
+    settings.close();
+    for (int position = 0; position < parents.size(); position++) {
+      parents.get(position).setStatistics(statistics.get(position));
+    }
+  }
+
+  private Operator<? extends OperatorDesc> standIn() {
+    ReduceSinkOperator sink = new ReduceSinkOperator(scrap);
+    sink.setConf(new ReduceSinkDesc());
+    sink.setOpTraits(HiveApi.noTraits());
+    sink.getParentOperators().add(new SelectOperator(scrap));
+    sink.getChildOperators().add(join);
+    return sink;
+  }
+}

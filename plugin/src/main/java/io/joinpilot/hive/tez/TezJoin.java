@@ -1,0 +1,99 @@
+package io.joinpilot.hive.tez;
+
+import io.joinpilot.hive.HiveApi;
+import io.joinpilot.hive.Operators;
+import io.joinpilot.hive.PlannedJoin;
+import io.joinpilot.join.Strategy;
+import io.joinpilot.join.Words;
+import io.joinpilot.log.RunRecord;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.tez.TezTask;
+import org.apache.hadoop.hive.ql.plan.CommonMergeJoinDesc;
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
+import org.apache.tez.common.counters.CounterGroup;
+import org.apache.tez.common.counters.TezCounter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join in a Tez plan. After a union it has a copy in each branch's vertex; the first names it.
+ */
+final class TezJoin extends PlannedJoin {
+  private final TezPlan plan;
+  private final List<Operator<?>> copies;
+
+  TezJoin(TezPlan plan, List<Operator<?>> copies) {
+    this(plan, copies, strategy(plan, copies.get(0)));
+  }
+
+  private TezJoin(TezPlan plan, List<Operator<?>> copies, Strategy strategy) {
+    super(
+        copies.get(0),
+        plan.place(copies.get(0)).vertex.getName(),
+        strategy,
+        hashedBy(copies.get(0), strategy));
+    this.plan = plan;
+    this.copies = copies;
+  }
+
+  private static Strategy strategy(TezPlan plan, Operator<?> join) {
+    MapJoinDesc desc = (MapJoinDesc) join.getConf();
+    if (desc instanceof CommonMergeJoinDesc) {
+      return TezPlan.roots(plan.place(join).part).contains(join)
+          ? Strategy.SHUFFLE
+          : Strategy.SORT_MERGE_BUCKET;
+    }
+    if (desc.isDynamicPartitionHashJoin()) {
+      return Strategy.PARTITIONED_HASH;
+    }
+    return desc.isBucketMapJoin() ? Strategy.BUCKET_MAP : Strategy.MAP;
+  }
+
+  @Override
+  public RunRecord.Join outcome() {
+    TezTask task = plan.place(operator).task;
+    RunRecord.Join outcome = new RunRecord.Join();
+    if (task.started()) {
+      outcome.stage = stage;
+      outcome.strategy = Words.of(strategy);
+    }
+    String failure = HiveApi.failure(task).map(Throwable::toString).orElse("");
+    outcome.broadcastFailed =
+        !hashed.isEmpty()
+            && tellsOfMemoryFailure(failure)
+            && copies.stream()
+                .map(copy -> "Vertex failed, vertexName=" + plan.place(copy).vertex.getName() + ",")
+                .anyMatch(failure::contains);
+    for (List<Operator<?>> feeders : plan.inputs(operator)) {
+      RunRecord.Input input = new RunRecord.Input();
+      input.broadcast = task.started() && hashed.contains(outcome.inputs.size());
+      input.rows = failure.isEmpty() ? rows(task, feeders) : null;
+      outcome.inputs.add(input);
+    }
+    return outcome;
+  }
+
+  private @Nullable Long rows(TezTask task, List<Operator<?>> feeders) {
+    if (task.getTezCounters() == null || feeders.isEmpty()) {
+      return null;
+    }
+    CounterGroup counters = task.getTezCounters().getGroup("HIVE");
+    long rows = 0;
+    // The copies of an operator in the branches of a union share one counter.
+    Set<String> names = new HashSet<>();
+    for (Operator<?> feeder : feeders) {
+      boolean counts = Operators.isShuffle(feeder) || !feeder.getName().equals("DUMMY_STORE");
+      names.add(rowCounter(counts ? feeder : Operators.parents(feeder).get(0)));
+    }
+    for (String name : names) {
+      TezCounter counter = counters.findCounter(name, false);
+      if (counter == null) {
+        return null;
+      }
+      rows += counter.getValue();
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,145 @@
+package io.joinpilot.hive.tez;
+
+import io.joinpilot.hive.Compiled;
+import io.joinpilot.hive.ConfSwitch;
+import io.joinpilot.hive.HiveApi;
+import io.joinpilot.hive.HiveKeys;
+import io.joinpilot.hive.JoinSites;
+import io.joinpilot.hive.JoinTypes;
+import io.joinpilot.hive.LiveGraph;
+import io.joinpilot.hive.Operators;
+import io.joinpilot.hive.Referee;
+import io.joinpilot.hive.Settled;
+import io.joinpilot.hive.Steering;
+import io.joinpilot.hive.stats.Tables;
+import io.joinpilot.join.Engine;
+import io.joinpilot.join.JoinType;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.exec.CommonMergeJoinOperator;
+import org.apache.hadoop.hive.ql.exec.JoinOperator;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.parse.ParseContext;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Steers on Tez. With map joins off and sort-merge joins on, Hive asks a selector class about each
+ * join in turn. We are that class, and in each call have Hive convert the join our way or its own.
+ */
+public final class TezSteering implements Steering {
+  private final Configuration conf;
+  private final ConfSwitch armed;
+  private final String selector;
+  private final Referee referee;
+  private final Tables tables;
+  private final HashTables hashTables;
+  private @Nullable JoinSites sites;
+  private final Set<Object> fullJoinsSeen = new HashSet<>();
+
+  public TezSteering(
+      Configuration conf, ConfSwitch armed, String selector, Referee referee, Tables tables) {
+    this.conf = conf;
+    this.armed = armed;
+    this.selector = selector;
+    this.referee = referee;
+    this.tables = tables;
+    this.hashTables = new HashTables(referee.budget());
+  }
+
+  @Override
+  public void arm() {
+    HiveKeys.switchOffMapJoins(conf, armed);
+    armed.set(HiveKeys.SORT_MERGE, true);
+    armed.set(HiveKeys.SORT_MERGE_IN_REDUCER, true);
+    armed.set(HiveKeys.SELECTOR, selector);
+    // Hive 3.1 settles a cross join before it asks.
+    armed.set(Conversion.CARTESIAN_EDGE, false);
+  }
+
+  @Override
+  public int onJoin(ParseContext parse, JoinOperator join, Set<Integer> candidates)
+      throws SemanticException {
+    armed.close();
+    if (sites == null) {
+      sites = new JoinSites(new LiveGraph(parse, tables), Engine.TEZ, conf);
+    }
+    JoinSites graph = sites;
+    referee.faults().guard(() -> redoFullJoins(parse, graph));
+    Optional<Settled> settled = referee.tryToDecide(graph, join);
+    Operator<?> converted = new Conversion(parse, join).run(settled, referee.faults());
+    referee.faults().guard(() -> record(graph, converted, settled));
+    referee.faults().guard(() -> prepareNext(parse, graph));
+    return -1;
+  }
+
+  @Override
+  public void finish(Compiled compiled) {
+    hashTables.reserveMemory(compiled.roots);
+  }
+
+  private void record(JoinSites graph, Operator<?> converted, Optional<Settled> settled) {
+    if (settled.isPresent()) {
+      referee.carriedOut(LiveGraph.identityOnTez(converted), settled.get());
+      graph.setLoad(converted, hashTables.add(converted, settled.get()));
+    }
+  }
+
+  private void prepareNext(ParseContext parse, JoinSites graph) {
+    List<Operator<?>> waiting =
+        operators(parse).stream()
+            .filter(JoinOperator.class::isInstance)
+            .collect(Collectors.toList());
+    if (!waiting.stream().allMatch(TezSteering::isFull)) {
+      arm();
+      return;
+    }
+    // No call will follow, so the rest of planning must find the user's settings.
+    hashTables.limitSharedWork(armed);
+    for (Operator<?> full : waiting) {
+      if (referee.tryToDecide(graph, full).filter(Conversion::needsShuffle).isPresent()) {
+        armed.set(HiveKeys.PARTITIONED_HASH, false);
+      }
+    }
+  }
+
+  /**
+   * Hive never asks about a FULL OUTER join, and while map joins were off it passed over the
+   * partitioned hash join that the user may have switched on. Give it that choice again.
+   */
+  private void redoFullJoins(ParseContext parse, JoinSites graph) throws SemanticException {
+    if (!conf.getBoolean(HiveKeys.PARTITIONED_HASH, false)) {
+      return;
+    }
+    for (Operator<?> merge : operators(parse)) {
+      Object conditions = Operators.isJoin(merge) ? ((JoinDesc) merge.getConf()).getConds() : merge;
+      if (!(merge instanceof CommonMergeJoinOperator
+          && isFull(merge)
+          && fullJoinsSeen.add(conditions))) {
+        continue;
+      }
+      for (JoinOperator original : parse.getJoinOps()) {
+        if (conditions.equals(original.getConf().getConds())) {
+          Conversion.putBack(original, merge);
+          Optional<Settled> settled = referee.tryToDecide(graph, original);
+          record(graph, new Conversion(parse, original).run(settled, referee.faults()), settled);
+        }
+      }
+    }
+  }
+
+  private static List<Operator<?>> operators(ParseContext parse) {
+    return Operators.from(HiveApi.topOps(parse).values());
+  }
+
+  private static boolean isFull(Operator<?> join) {
+    return Arrays.stream(((JoinDesc) join.getConf()).getConds())
+        .anyMatch(condition -> JoinTypes.of(condition) == JoinType.FULL);
+  }
+}

@@ -1,0 +1,115 @@
+package io.joinpilot.statement;
+
+import io.joinpilot.decide.Choice;
+import io.joinpilot.decide.Decision;
+import io.joinpilot.decide.Outcome;
+import io.joinpilot.decide.Request;
+import io.joinpilot.hive.Compiled;
+import io.joinpilot.hive.FinalPlan;
+import io.joinpilot.hive.JoinSites;
+import io.joinpilot.hive.PlannedJoin;
+import io.joinpilot.hive.Settled;
+import io.joinpilot.hive.Stages;
+import io.joinpilot.hive.sql.Hint;
+import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.join.Action;
+import io.joinpilot.join.Words;
+import io.joinpilot.log.PlanRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The joins of a final plan, each held against what was asked for it. */
+final class Findings {
+  final int attempt;
+  final boolean isExplain;
+  final Stages stages;
+  final List<FoundJoin> joins = new ArrayList<>();
+  final Decisions decisions;
+  private final Statement statement;
+
+  Findings(
+      Statement statement, int attempt, Compiled compiled, FinalPlan plan, Decisions decisions) {
+    this.statement = statement;
+    this.attempt = attempt;
+    this.decisions = decisions;
+    isExplain = compiled.explain.isPresent();
+    stages = new Stages(compiled.roots, plan);
+    JoinSites sites = new JoinSites(plan, statement.engine(), statement.conf);
+    boolean observing = statement.settings.mode == Settings.Mode.OBSERVE;
+    for (PlannedJoin join : plan.joinsInOrder()) {
+      // A join that was not steered is decided now, so that its requests have an outcome too.
+      Settled settled =
+          decisions
+              .of(plan.identity(join.operator))
+              .orElseGet(
+                  () ->
+                      decisions
+                          .tryToDecide(sites, join.operator)
+                          .orElseGet(() -> new Settled(sites.read(join.operator), Decision.NONE)));
+      sites.setLoad(join.operator, settled.loadIfCarriedOut());
+      String hivesReason = HivesReason.of(plan, join, settled.site, statement.conf);
+      joins.add(new FoundJoin(joins.size() + 1, join, settled, hivesReason, observing));
+    }
+  }
+
+  /** For the log, which is the administrator's. */
+  PlanRecord whole() {
+    return record(read -> true);
+  }
+
+  /** For the user: without the figures of any table that is denied to them. */
+  PlanRecord visible() {
+    return record(statement.access::maySee);
+  }
+
+  Optional<String> rejection() {
+    if (statement.settings.mode != Settings.Mode.ENFORCE) {
+      return Optional.empty();
+    }
+    for (FoundJoin join : joins) {
+      Choice choice = join.settled.decision.choice;
+      if (choice.kind == Choice.Kind.REJECT) {
+        String message = choice.reason.isEmpty() ? "" : ": " + choice.reason;
+        return Optional.of(
+            Words.oneLine(
+                "JoinPilot: rule " + choice.source + " rejects this statement" + message));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private PlanRecord record(Predicate<TableRead> visible) {
+    PlanRecord record = statement.stamp(new PlanRecord(), attempt);
+    record.sql = statement.shape().text();
+    record.explain = isExplain;
+    record.mode = Words.of(statement.settings.mode);
+    record.budget = statement.settings.budget;
+    record.stages = stages.describe();
+    decisions.warnings.stream().distinct().forEach(record.warnings::add);
+    for (FoundJoin join : joins) {
+      record.joins.add(join.describe(visible));
+      join.warnings(visible).stream()
+          .filter(w -> !record.warnings.contains(w))
+          .forEach(record.warnings::add);
+    }
+    for (Hint hint : decisions.hints) {
+      if (joins.stream().allMatch(join -> hint.inputsOf(join.settled.site).isEmpty())) {
+        record.unmatched.add(unmatched(hint.action, hint.alias));
+      }
+    }
+    return record;
+  }
+
+  private static PlanRecord.Request unmatched(Action action, String alias) {
+    PlanRecord.Request request = new PlanRecord.Request();
+    request.source = Request.HINT;
+    request.action = Words.of(action);
+    // A hint is a comment to the user, who may have written anything in it.
+    request.input = alias.matches("[\\p{L}_][\\p{L}\\p{N}_.]{0,127}") ? alias : "?";
+    request.outcome = Words.of(Outcome.UNMATCHED);
+    request.reason = "no input of a join that Hive plans goes by this alias";
+    return request;
+  }
+}

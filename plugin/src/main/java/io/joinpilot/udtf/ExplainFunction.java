@@ -1,0 +1,73 @@
+package io.joinpilot.udtf;
+
+import io.joinpilot.log.ConsoleLines;
+import io.joinpilot.log.PlanRecord;
+import io.joinpilot.statement.Compilation;
+import io.joinpilot.statement.Preview;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.exec.Description;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.UDFType;
+
+/** {@code joinpilot_explain}. */
+@Description(
+    name = "joinpilot_explain",
+    value =
+        "_FUNC_(statement) - For each join of a statement, which is compiled and not run:"
+            + " what Hive alone would do, what JoinPilot does, and why",
+    extended = "SELECT joinpilot_explain('SELECT ... FROM a JOIN b ON a.id = b.id')")
+@UDFType(deterministic = false)
+public final class ExplainFunction extends TableFunction {
+  @Override
+  String[] columns() {
+    return new String[] {
+      "join_id int", "join_type string", "inputs string", "hive_strategy string",
+      "hive_broadcast string", "strategy string", "broadcast string", "broadcast_memory bigint",
+      "stage string", "decided_by string", "reason string", "requests string"
+    };
+  }
+
+  @Override
+  int arity() {
+    return 1;
+  }
+
+  @Override
+  List<Object[]> compute(Compilation compilation, List<String> arguments) throws HiveException {
+    String sql = arguments.get(0).trim();
+    sql = sql.endsWith(";") ? sql.substring(0, sql.length() - 1) : sql;
+    List<PlanRecord.Join> unpaired = new ArrayList<>(Preview.hivesOwn(compilation, sql));
+    List<Object[]> rows = new ArrayList<>();
+    for (PlanRecord.Join join : Preview.steered(compilation, sql)) {
+      Optional<PlanRecord.Join> hives =
+          unpaired.stream().filter(other -> other.signature.equals(join.signature)).findFirst();
+      hives.ifPresent(unpaired::remove);
+      rows.add(
+          row(
+              join.id,
+              join.type,
+              ConsoleLines.heading(join),
+              hives.map(own -> own.strategy).orElse(null),
+              hives.flatMap(ExplainFunction::hashed).orElse(null),
+              join.strategy,
+              hashed(join).orElse(null),
+              join.inputs.stream()
+                  .filter(input -> input.broadcast && input.memory != null)
+                  .map(input -> input.memory)
+                  .reduce(Long::sum)
+                  .orElse(null),
+              join.stage,
+              join.decidedBy,
+              join.reason,
+              join.requests.stream().map(ConsoleLines::request).collect(Collectors.joining("; "))));
+    }
+    return rows;
+  }
+
+  static Optional<String> hashed(PlanRecord.Join join) {
+    return Optional.of(ConsoleLines.hashed(join)).filter(aliases -> !aliases.isEmpty());
+  }
+}

@@ -1,0 +1,88 @@
+package io.joinpilot.udtf;
+
+import io.joinpilot.join.Words;
+import io.joinpilot.log.ConsoleLines;
+import io.joinpilot.rules.Rule;
+import io.joinpilot.statement.Compilation;
+import io.joinpilot.statement.Connection;
+import io.joinpilot.statement.RuleListing;
+import io.joinpilot.statement.Settings;
+import io.joinpilot.statement.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.hive.ql.exec.Description;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.hadoop.hive.ql.udf.UDFType;
+
+/** {@code joinpilot_rules}. */
+@Description(
+    name = "joinpilot_rules",
+    value = "_FUNC_() - Each rule in force, in order, with its source and how often it matched",
+    extended = "SELECT joinpilot_rules()")
+@UDFType(deterministic = false)
+public final class RulesFunction extends TableFunction {
+  @Override
+  String[] columns() {
+    return new String[] {
+      "priority int",
+      "name string",
+      "action string",
+      "conditions string",
+      "source string",
+      "times_matched bigint"
+    };
+  }
+
+  @Override
+  int arity() {
+    return 0;
+  }
+
+  @Override
+  List<Object[]> compute(Compilation compilation, List<String> arguments) throws HiveException {
+    Statement statement = compilation.statement;
+    List<Object[]> rows = new ArrayList<>();
+    for (String setting : Arrays.asList(Settings.SHUFFLE, Settings.BROADCAST)) {
+      String globs = statement.conf.getTrimmed(setting, "");
+      if (!globs.isEmpty()) {
+        String action = setting.substring(setting.indexOf('.') + 1);
+        rows.add(
+            row(rows.size() + 1, setting, action, "table: " + globs, "setting", matches(setting)));
+      }
+    }
+    Catalog catalog = new Catalog(statement);
+    for (RuleListing file : RuleListing.of(statement)) {
+      file.loaded
+          .problem()
+          .map(ConsoleLines::warning)
+          .ifPresent(SessionState.getConsole()::printInfo);
+      for (Rule rule : file.loaded.rules().rules()) {
+        // A connection's own rule on sizes would tell of a denied table by how often it matches.
+        boolean shown = catalog.maySeeAll(rule::names);
+        if (shown || !file.isServers) {
+          rows.add(
+              row(
+                  rows.size() + 1,
+                  rule.name(),
+                  Words.of(rule.action()),
+                  rule.conditions(),
+                  rule.source(),
+                  shown ? rule.timesMatched() : null));
+        }
+      }
+    }
+    return rows;
+  }
+
+  /**
+   * A setting is the connection's, so it is counted over the statements that the connection keeps.
+   */
+  private static long matches(String setting) {
+    return Connection.current().recent().stream()
+        .flatMap(entry -> entry.plan.joins.stream())
+        .filter(join -> join.requests.stream().anyMatch(request -> request.source.equals(setting)))
+        .count();
+  }
+}

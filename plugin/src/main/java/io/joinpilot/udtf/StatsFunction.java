@@ -1,0 +1,109 @@
+package io.joinpilot.udtf;
+
+import io.joinpilot.hive.estimate.TableEstimate;
+import io.joinpilot.hive.stats.Slice;
+import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.hive.stats.TableSize;
+import io.joinpilot.hive.stats.Tables;
+import io.joinpilot.join.StatsState;
+import io.joinpilot.join.Words;
+import io.joinpilot.rules.TableGlobs;
+import io.joinpilot.statement.Compilation;
+import io.joinpilot.statement.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.exec.Description;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.udf.UDFType;
+import org.jspecify.annotations.Nullable;
+
+/** {@code joinpilot_stats}. */
+@Description(
+    name = "joinpilot_stats",
+    value =
+        "_FUNC_(glob) - For each table: what the rules see, and the ANALYZE statement that would"
+            + " mend it",
+    extended = "SELECT joinpilot_stats('sales.*')")
+@UDFType(deterministic = false)
+public final class StatsFunction extends TableFunction {
+  private static final int MOST_TABLES = 1_000;
+
+  @Override
+  String[] columns() {
+    return new String[] {
+      "table_name string", "format string", "partition_count int", "row_count bigint",
+      "size bigint", "memory bigint", "stats string", "analyze_statement string"
+    };
+  }
+
+  @Override
+  int arity() {
+    return 1;
+  }
+
+  @Override
+  List<Object[]> compute(Compilation compilation, List<String> arguments) throws HiveException {
+    Statement statement = compilation.statement;
+    Catalog catalog = new Catalog(statement);
+    TableGlobs globs = TableGlobs.parse(arguments.get(0));
+    List<String> names = catalog.matching(globs::matches);
+    if (globs.isEmpty() || names.size() > MOST_TABLES) {
+      throw new HiveException(
+          "it takes a table glob that matches at most " + MOST_TABLES + " tables");
+    }
+    List<Object[]> rows = new ArrayList<>();
+    for (String name : names) {
+      Table table = Hive.get().getTable(name);
+      if (!table.isView() && catalog.maySee(table)) {
+        List<Slice> partitions =
+            table.isPartitioned() && !table.isNonNative()
+                ? Tables.slices(Hive.get().getAllPartitionsOf(table))
+                : Collections.emptyList();
+        TableRead read =
+            new Tables(statement.conf).read(table, name, Catalog.columns(table), t -> partitions);
+        TableSize size = read.size(true);
+        rows.add(
+            row(
+                read.name(),
+                read.format(),
+                table.isPartitioned() ? partitions.size() : null,
+                known(size.rows),
+                known(size.bytes),
+                known(TableEstimate.memory(read, statement.engine())),
+                Words.of(size.state),
+                analyze(read, size)));
+      }
+    }
+    return rows;
+  }
+
+  /** FOR COLUMNS counts the rows too. */
+  private static @Nullable String analyze(TableRead read, TableSize size) {
+    boolean mended = size.state == StatsState.FRESH && (size.rows == 0 || read.hasColumnStats());
+    if (mended || !read.canBeAnalyzed()) {
+      return null;
+    }
+    String keys =
+        read.table.getPartCols().stream()
+            .map(key -> quoted(key.getName()))
+            .collect(Collectors.joining(", "));
+    return "ANALYZE TABLE "
+        + quoted(read.table.getDbName())
+        + "."
+        + quoted(read.table.getTableName())
+        + (keys.isEmpty() ? "" : " PARTITION (" + keys + ")")
+        + " COMPUTE STATISTICS FOR COLUMNS";
+  }
+
+  private static String quoted(String name) {
+    return "`" + name.replace("`", "``") + "`";
+  }
+
+  private static @Nullable Long known(double figure) {
+    return Double.isFinite(figure) ? Long.valueOf(Math.round(figure)) : null;
+  }
+}
