@@ -58,6 +58,12 @@ public final class HiveApi {
     return list(call(sink, "getKeyCols"));
   }
 
+  public static ReduceSinkDesc sinkWithoutKeys() {
+    ReduceSinkDesc sink = new ReduceSinkDesc();
+    call(sink, "setKeyCols", new java.util.ArrayList<>());
+    return sink;
+  }
+
   public static List<ExprNodeDesc> valueCols(ReduceSinkDesc sink) {
     return list(call(sink, "getValueCols"));
   }

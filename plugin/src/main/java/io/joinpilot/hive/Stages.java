@@ -56,7 +56,7 @@ public final class Stages {
   public List<String> started() {
     List<String> started = new ArrayList<>();
     for (Task<?> task : stages.keySet()) {
-      if (task.started()) {
+      if (ran(task)) {
         started.add(task.getId());
         plan.vertices(task).forEach(vertex -> started.add(vertex.id));
       }
@@ -67,10 +67,15 @@ public final class Stages {
   /** A backup that its conditional chose outright did not run as a backup. */
   public List<String> backupsStarted() {
     return stages.keySet().stream()
-        .filter(task -> task.started() && task.getBackupTask() != null)
-        .filter(task -> task.getBackupTask().started())
+        .filter(task -> ran(task) && task.getBackupTask() != null)
+        .filter(task -> ran(task.getBackupTask()))
         .map(task -> task.getBackupTask().getId())
         .collect(Collectors.toList());
+  }
+
+  /** Hive calls a task started only until it is done, whether it succeeds or fails. */
+  public static boolean ran(Task<?> task) {
+    return task.started() || task.done();
   }
 
   public static List<String> ids(List<? extends Task<?>> tasks) {

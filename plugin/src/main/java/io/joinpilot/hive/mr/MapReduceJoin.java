@@ -1,5 +1,6 @@
 package io.joinpilot.hive.mr;
 
+import io.joinpilot.hive.Stages;
 import io.joinpilot.hive.HiveApi;
 import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.PlannedJoin;
@@ -67,8 +68,8 @@ final class MapReduceJoin extends PlannedJoin {
       @Override
       public RunRecord.Join outcome() {
         Optional<MapReduceJoin> tried =
-            mapJoins.stream().filter(b -> b.first.started()).findFirst();
-        if (tried.isPresent() && !job.started()) {
+            mapJoins.stream().filter(b -> Stages.ran(b.first)).findFirst();
+        if (tried.isPresent() && !Stages.ran(job)) {
           return tried.get().outcome();
         }
         RunRecord.Join outcome = plain.outcome();
@@ -113,17 +114,17 @@ final class MapReduceJoin extends PlannedJoin {
   @Override
   public RunRecord.Join outcome() {
     RunRecord.Join outcome = new RunRecord.Join();
-    if (job.started()) {
+    if (Stages.ran(job)) {
       outcome.stage = stage;
       outcome.strategy = Words.of(strategy);
     }
     String failure =
         HiveApi.failure(job).map(Throwable::toString).orElse("") + job.getDiagnosticsMessage();
-    boolean buildFailed = first.done() && !job.started();
+    boolean buildFailed = first.done() && !Stages.ran(job);
     outcome.broadcastFailed = !hashed.isEmpty() && (buildFailed || tellsOfMemoryFailure(failure));
     for (int position = 0; position < inputCount(operator); position++) {
       RunRecord.Input input = new RunRecord.Input();
-      input.broadcast = first.started() && hashed.contains(position);
+      input.broadcast = Stages.ran(first) && hashed.contains(position);
       input.rows = hashed.contains(position) ? null : rows(position);
       outcome.inputs.add(input);
     }
@@ -133,7 +134,7 @@ final class MapReduceJoin extends PlannedJoin {
   /** Only a job has counters, so what a local task hashes goes uncounted. */
   private @Nullable Long rows(int position) {
     Map<String, MapRedStats> jobs = SessionState.get().getMapRedStats();
-    MapRedStats stats = jobs == null || !job.started() ? null : jobs.get(stage);
+    MapRedStats stats = jobs == null || !Stages.ran(job) ? null : jobs.get(stage);
     List<Operator<?>> parents = Operators.parents(operator);
     if (stats == null
         || !stats.isSuccess()

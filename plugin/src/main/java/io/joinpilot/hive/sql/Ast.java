@@ -1,5 +1,9 @@
 package io.joinpilot.hive.sql;
 
+import java.util.Map;
+import java.util.HashMap;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import io.joinpilot.hive.Operators;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,11 +19,27 @@ public final class Ast {
   private static final List<String> QUERIES =
       Arrays.asList("TOK_QUERY", "TOK_UPDATE_TABLE", "TOK_DELETE_FROM", "TOK_MERGE");
 
+  private static final Map<Integer, String> KINDS = kinds();
+
   private Ast() {}
 
   public static String kind(ASTNode node) {
-    int type = node.getType();
-    return type > 0 && type < HiveParser.tokenNames.length ? HiveParser.tokenNames[type] : "";
+    return KINDS.getOrDefault(node.getType(), "");
+  }
+
+  /** From the parser's constants, as its own table of names is out of step with them in Hive 4. */
+  private static Map<Integer, String> kinds() {
+    Map<Integer, String> kinds = new HashMap<>();
+    for (Field constant : HiveParser.class.getDeclaredFields()) {
+      if (constant.getType() == int.class && Modifier.isStatic(constant.getModifiers())) {
+        try {
+          kinds.put(constant.getInt(null), constant.getName());
+        } catch (IllegalAccessException e) {
+          throw new LinkageError(constant.getName(), e);
+        }
+      }
+    }
+    return kinds;
   }
 
   /** Whether the statement may plan joins that will run now. */

@@ -48,10 +48,10 @@ public final class Hints {
   }
 
   /** After a fault: the statement must run, with its hints or without. */
-  public static void dropAll(ASTNode node) {
+  public static void dropAll(ASTNode node) throws ReflectiveOperationException {
     for (int i = node.getChildCount() - 1; i >= 0; i--) {
       ASTNode child = (ASTNode) node.getChild(i);
-      if (HiveParser.tokenNames[child.getType()].equals("QUERY_HINT")) {
+      if (child.getType() == HiveParser.class.getField("QUERY_HINT").getInt(null)) {
         child.getToken().setText(" ");
         node.deleteChild(i);
       } else {

@@ -124,7 +124,7 @@ final class Conversion {
 
   private Operator<? extends OperatorDesc> standIn() {
     ReduceSinkOperator sink = new ReduceSinkOperator(scrap);
-    sink.setConf(new ReduceSinkDesc());
+    sink.setConf(HiveApi.sinkWithoutKeys());
     sink.setOpTraits(HiveApi.noTraits());
     sink.getParentOperators().add(new SelectOperator(scrap));
     sink.getChildOperators().add(join);

@@ -1,5 +1,6 @@
 package io.joinpilot.hive.tez;
 
+import io.joinpilot.hive.Stages;
 import io.joinpilot.hive.HiveApi;
 import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.PlannedJoin;
@@ -55,7 +56,7 @@ final class TezJoin extends PlannedJoin {
   public RunRecord.Join outcome() {
     TezTask task = plan.place(operator).task;
     RunRecord.Join outcome = new RunRecord.Join();
-    if (task.started()) {
+    if (Stages.ran(task)) {
       outcome.stage = stage;
       outcome.strategy = Words.of(strategy);
     }
@@ -68,7 +69,7 @@ final class TezJoin extends PlannedJoin {
                 .anyMatch(failure::contains);
     for (List<Operator<?>> feeders : plan.inputs(operator)) {
       RunRecord.Input input = new RunRecord.Input();
-      input.broadcast = task.started() && hashed.contains(outcome.inputs.size());
+      input.broadcast = Stages.ran(task) && hashed.contains(outcome.inputs.size());
       input.rows = failure.isEmpty() ? rows(task, feeders) : null;
       outcome.inputs.add(input);
     }

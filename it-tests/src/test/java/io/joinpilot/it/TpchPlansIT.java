@@ -1,0 +1,69 @@
+package io.joinpilot.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.joinpilot.it.fixture.TpchData;
+import io.joinpilot.it.support.HivePlan;
+import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Told;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class TpchPlansIT {
+  @BeforeAll
+  static void load() {
+    Lab.once("tpch", hive -> TpchData.load(hive, "tpch", 0.01, Lab.server().root(), progress -> {}));
+    Stream.of("tez", "mr").forEach(engine -> Lab.on(engine).sql("USE tpch"));
+  }
+
+  @AfterAll
+  static void leave() {
+    Stream.of("tez", "mr").forEach(engine -> Lab.on(engine).sql("USE default"));
+  }
+
+  static Stream<Arguments> queries() {
+    return Stream.of("tez", "mr")
+        .flatMap(engine -> IntStream.rangeClosed(1, 22).mapToObj(query -> Arguments.of(engine, query)));
+  }
+
+  @Tag("portable")
+  @ParameterizedTest(name = "{0}: Q{1}")
+  @MethodSource("queries")
+  void isHivesOwnWithNoRuleOrNoneThatMatches(String engine, int query) {
+    String sql = TpchData.query(query);
+    Pilot pilot = withMixedStrategies(engine);
+    String stock = pilot.stock(sql).stableText();
+
+    assertThat(pilot.explain(sql).hivePlan().stableText()).isEqualTo(stock);
+    pilot.set("joinpilot.broadcast", "no_such_table");
+    assertThat(pilot.explain(sql).hivePlan().stableText()).isEqualTo(stock);
+  }
+
+  @ParameterizedTest(name = "{0}: Q{1}")
+  @MethodSource("queries")
+  void followsBroadcastAndShuffleRules(String engine, int query) {
+    String sql = TpchData.query(query);
+    Pilot pilot = withMixedStrategies(engine);
+
+    Told broadcast = pilot.rules("name: all, then: broadcast").explain(sql);
+    HivePlan shuffle = pilot.rules("name: all, then: shuffle").explain(sql).hivePlan();
+
+    assertThat(broadcast.hivePlan().strategies()).as(broadcast.console()).isSubsetOf("map", "conditional");
+    assertThat(shuffle.strategies()).isSubsetOf("shuffle");
+    assertThat(shuffle.joins().isEmpty()).isEqualTo(query == 1 || query == 6);
+  }
+
+  /** At this scale, Hive's default thresholds would broadcast everything. */
+  private static Pilot withMixedStrategies(String engine) {
+    return Lab.on(engine)
+        .set("hive.auto.convert.join.noconditionaltask.size", 100_000)
+        .set("hive.mapjoin.smalltable.filesize", 250_000);
+  }
+}
