@@ -43,8 +43,13 @@ class SteeringIT {
           new Shape("inner", INNER),
           new Shape("left", PAIR + "LEFT JOIN d1 d ON f.k = d.k AND f.s = d.s AND f.id > 99"),
           new Shape("right", "SELECT f.id, d.id FROM d1 d RIGHT JOIN f ON f.s = d.s"),
-          new Shape("semi", "d1", "SELECT f.id FROM f LEFT SEMI JOIN d1 d ON f.k = d.k", "SELECT id FROM f WHERE k IN (SELECT k FROM d1)"),
-          new Shape("anti", "SELECT f.id FROM f WHERE NOT EXISTS (SELECT 1 FROM d1 d WHERE d.k = f.k)"),
+          new Shape(
+              "semi",
+              "d1",
+              "SELECT f.id FROM f LEFT SEMI JOIN d1 d ON f.k = d.k",
+              "SELECT id FROM f WHERE k IN (SELECT k FROM d1)"),
+          new Shape(
+              "anti", "SELECT f.id FROM f WHERE NOT EXISTS (SELECT 1 FROM d1 d WHERE d.k = f.k)"),
           new Shape("cross", PAIR + "CROSS JOIN d1 d WHERE f.id < 40"));
 
   private static final List<Shape> PLACES =
@@ -53,9 +58,15 @@ class SteeringIT {
           new Shape("CTE", "WITH j AS (" + INNER + ") SELECT did, count(*) FROM j GROUP BY did"),
           new Shape("subquery", "SELECT x.id FROM (" + INNER + ") x WHERE x.id + x.did > 50"),
           new Shape("UNION ALL", INNER + " UNION ALL SELECT id, k FROM d2"),
-          new Shape("after a union", "SELECT u.id, d.id FROM (SELECT id, k FROM f UNION ALL SELECT id, k FROM d2) u JOIN d1 d ON u.k = d.k"),
-          new Shape("aggregate and table", "SELECT a.n, d.id FROM (SELECT k, count(*) n FROM f GROUP BY k) a JOIN d1 d ON a.k = d.k"),
-          new Shape("two aggregates", "SELECT a.n, b.n FROM (SELECT k, count(*) n FROM f GROUP BY k) a JOIN (SELECT k, count(*) n FROM d1 d GROUP BY k) b ON a.k = b.k"),
+          new Shape(
+              "after a union",
+              "SELECT u.id, d.id FROM (SELECT id, k FROM f UNION ALL SELECT id, k FROM d2) u JOIN d1 d ON u.k = d.k"),
+          new Shape(
+              "aggregate and table",
+              "SELECT a.n, d.id FROM (SELECT k, count(*) n FROM f GROUP BY k) a JOIN d1 d ON a.k = d.k"),
+          new Shape(
+              "two aggregates",
+              "SELECT a.n, b.n FROM (SELECT k, count(*) n FROM f GROUP BY k) a JOIN (SELECT k, count(*) n FROM d1 d GROUP BY k) b ON a.k = b.k"),
           Shape.storedAs("d1_text"),
           Shape.storedAs("d1_parquet"),
           Shape.storedAs("d1_partitioned"),
@@ -130,7 +141,8 @@ class SteeringIT {
         pilot -> pilot.sql("INSERT OVERWRITE TABLE out2 SELECT 0, 0"),
         ran -> {
           Lab.assertRowsOf(INNER, rowsOf(engine, "out1"));
-          Lab.assertRowsOf("SELECT did, count(*) FROM (" + INNER + ") GROUP BY did", rowsOf(engine, "out2"));
+          Lab.assertRowsOf(
+              "SELECT did, count(*) FROM (" + INNER + ") GROUP BY did", rowsOf(engine, "out2"));
         });
   }
 
@@ -141,11 +153,14 @@ class SteeringIT {
     assertThat(pilot.stock(sql).strategies()).containsExactly("shuffle");
     Told broadcast = pilot.set("joinpilot.broadcast", "d1").explain(sql);
     assertThat(broadcast.hivePlan().strategies()).containsExactly("map");
-    assertThat(broadcast.join().requests).extracting(r -> r.outcome).containsExactlyInAnyOrder("applied", "overridden");
+    assertThat(broadcast.join().requests)
+        .extracting(r -> r.outcome)
+        .containsExactlyInAnyOrder("applied", "overridden");
     Lab.assertRowsOf(sql, pilot.run(sql).rows());
 
     assertThat(pilot.reset().stock(sql).strategies()).containsExactly("map");
-    assertThat(pilot.set("joinpilot.shuffle", "d1").explain(sql).hivePlan().strategies()).containsExactly("shuffle");
+    assertThat(pilot.set("joinpilot.shuffle", "d1").explain(sql).hivePlan().strategies())
+        .containsExactly("shuffle");
     Lab.assertRowsOf(sql, pilot.run(sql).rows());
   }
 
@@ -169,8 +184,10 @@ class SteeringIT {
   @OnBothEngines
   void broadcastsWithHivesConversionOff(String engine) {
     String sql = INNER + " JOIN d2 ON f.k2 = d2.k2";
-    Pilot pilot = Lab.on(engine).set("hive.auto.convert.join", false).set("joinpilot.broadcast", "d1");
-    assertThat(pilot.explain(sql).hivePlan().strategies()).containsExactlyInAnyOrder("map", "shuffle");
+    Pilot pilot =
+        Lab.on(engine).set("hive.auto.convert.join", false).set("joinpilot.broadcast", "d1");
+    assertThat(pilot.explain(sql).hivePlan().strategies())
+        .containsExactlyInAnyOrder("map", "shuffle");
     Lab.assertRowsOf(sql, pilot.run(sql).rows());
   }
 
@@ -181,14 +198,16 @@ class SteeringIT {
     pilot.rules("name: never, when: { reads: d1 }, then: stream");
     assertThat(pilot.explain(INNER).hivePlan().hashed()).containsExactly("f");
     Lab.assertRowsOf(INNER, pilot.run(INNER).rows());
-    assertThat(pilot.explain(INNER.replace("JOIN", "LEFT JOIN")).hivePlan().strategies()).containsExactly("shuffle");
+    assertThat(pilot.explain(INNER.replace("JOIN", "LEFT JOIN")).hivePlan().strategies())
+        .containsExactly("shuffle");
   }
 
   private static List<List<String>> rowsOf(String engine, String table) {
     return Lab.on(engine).run("SELECT * FROM " + table).rows();
   }
 
-  private static void steerBothWays(String engine, Shape shape, Consumer<Pilot> prepare, Consumer<Told> checkRows) {
+  private static void steerBothWays(
+      String engine, Shape shape, Consumer<Pilot> prepare, Consumer<Told> checkRows) {
     Pilot pilot = Lab.on(engine).withNoSmallTables();
     prepare.accept(pilot);
     HivePlan stock = pilot.stock(shape.sql());

@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class TpchPlansIT {
   @BeforeAll
   static void load() {
-    Lab.once("tpch", hive -> TpchData.load(hive, "tpch", 0.01, Lab.server().root(), progress -> {}));
+    Lab.once(
+        "tpch", hive -> TpchData.load(hive, "tpch", 0.01, Lab.server().root(), progress -> {}));
     Stream.of("tez", "mr").forEach(engine -> Lab.on(engine).sql("USE tpch"));
   }
 
@@ -30,7 +31,8 @@ class TpchPlansIT {
 
   static Stream<Arguments> queries() {
     return Stream.of("tez", "mr")
-        .flatMap(engine -> IntStream.rangeClosed(1, 22).mapToObj(query -> Arguments.of(engine, query)));
+        .flatMap(
+            engine -> IntStream.rangeClosed(1, 22).mapToObj(query -> Arguments.of(engine, query)));
   }
 
   @Tag("portable")
@@ -55,7 +57,9 @@ class TpchPlansIT {
     Told broadcast = pilot.rules("name: all, then: broadcast").explain(sql);
     HivePlan shuffle = pilot.rules("name: all, then: shuffle").explain(sql).hivePlan();
 
-    assertThat(broadcast.hivePlan().strategies()).as(broadcast.console()).isSubsetOf("map", "conditional");
+    assertThat(broadcast.hivePlan().strategies())
+        .as(broadcast.console())
+        .isSubsetOf("map", "conditional");
     assertThat(shuffle.strategies()).isSubsetOf("shuffle");
     assertThat(shuffle.joins().isEmpty()).isEqualTo(query == 1 || query == 6);
   }

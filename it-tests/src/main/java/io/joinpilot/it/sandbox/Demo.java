@@ -15,7 +15,6 @@ final class Demo {
       FROM lineitem JOIN orders ON l_orderkey = o_orderkey
       GROUP BY o_orderpriority ORDER BY o_orderpriority""";
   private static final String CONSOLE_PREFIX = "JoinPilot:";
-  private static final int WARM_UP_RUNS = 2;
 
   private final HiveSession hive;
   private final PrintStream out;
@@ -54,8 +53,7 @@ final class Demo {
       section("and with it", lines(steered));
     }
     section(
-        "Time, after " + WARM_UP_RUNS + " runs to warm up",
-        List.of(time("without", stock), time("with", steered)));
+        "Time, after one run to warm up", List.of(time("without", stock), time("with", steered)));
     boolean planChanged = stock.plan().hasMapJoin() != steered.plan().hasMapJoin();
     if (!planChanged) {
       out.println("\nThe rule did not change the join.");
@@ -66,9 +64,7 @@ final class Demo {
   private Run run(String title) {
     PlanOutline plan = new PlanOutline(hive.run("EXPLAIN " + QUERY).text());
     section(title, plan.lines());
-    for (int i = 0; i < WARM_UP_RUNS; i++) {
-      hive.run(QUERY);
-    }
+    hive.run(QUERY);
     long start = System.nanoTime();
     Result result = hive.run(QUERY);
     return new Run(plan, result, (System.nanoTime() - start) / 1e9);

@@ -13,7 +13,7 @@ import picocli.CommandLine.ParameterException;
 /** The sandbox's command line. Its help text is in the script, which shows it without a build. */
 final class SandboxArguments {
   /** Big enough that Hive on Tez, left alone, shuffles orders. */
-  private static final double DEMO_SCALE = 0.3;
+  private static final double DEMO_SCALE = 0.2;
 
   private static final double SCRIPT_SCALE = 0.01;
 

@@ -28,19 +28,29 @@ final class Agreement {
       assertThat(join.inputs).as(context).allSatisfy(input -> assertThat(input.reads).isNotEmpty());
     }
     // Tez copies a map join into each branch of a union, and the log has it once.
-    unlogged.removeIf(copy -> hive.text().contains("(CONTAINS)") || hive.text().contains("Vertex: Union"));
+    unlogged.removeIf(
+        copy -> hive.text().contains("(CONTAINS)") || hive.text().contains("Vertex: Union"));
     assertThat(unlogged).as(context).isEmpty();
-    assertThat(plan.stages).extracting(s -> s.id).as(context).containsExactlyInAnyOrderElementsOf(hive.stageIds());
+    assertThat(plan.stages)
+        .extracting(s -> s.id)
+        .as(context)
+        .containsExactlyInAnyOrderElementsOf(hive.stageIds());
     for (PlanRecord.Stage stage : plan.stages) {
-      assertThat(stage.branches).as(context).containsExactlyInAnyOrderElementsOf(hive.branches(stage.id));
-      assertThat(stage.backup == null ? List.of() : List.of(stage.backup)).as(context).isEqualTo(hive.backup(stage.id));
+      assertThat(stage.branches)
+          .as(context)
+          .containsExactlyInAnyOrderElementsOf(hive.branches(stage.id));
+      assertThat(stage.backup == null ? List.of() : List.of(stage.backup))
+          .as(context)
+          .isEqualTo(hive.backup(stage.id));
     }
   }
 
   private static boolean agree(PlanRecord.Join logged, HivePlan.Join planned) {
     return logged.stage.equals(planned.stage())
         && logged.strategy.equals(planned.strategy())
-        && logged.inputs.stream().filter(input -> input.broadcast).allMatch(input -> isAmong(input, planned.hashed()));
+        && logged.inputs.stream()
+            .filter(input -> input.broadcast)
+            .allMatch(input -> isAmong(input, planned.hashed()));
   }
 
   private static boolean isAmong(PlanRecord.Input input, Set<String> hashed) {

@@ -31,10 +31,14 @@ public final class HivePlan {
     this.text = text;
     find("(?m)^  (Stage-\\d+) (.*)$", text).forEach(m -> dependencies.put(m.group(1), m.group(2)));
     stages = sections("(?m)^  Stage: (Stage-\\d+)\\s*$", text);
-    stages.values().forEach(s -> vertices.putAll(sections("(?m)^ {8}((?:Map|Reducer|Union) \\d+) *$", s)));
+    stages
+        .values()
+        .forEach(s -> vertices.putAll(sections("(?m)^ {8}((?:Map|Reducer|Union) \\d+) *$", s)));
     for (MatchResult line : find("(?m)^ {8}(\\w+ \\d+) <- (.*)$", text)) {
       for (MatchResult edge : find("(\\w+ \\d+) \\((\\w+)\\)", line.group(2))) {
-        edges.computeIfAbsent(line.group(1), v -> new HashMap<>()).put(edge.group(1), edge.group(2));
+        edges
+            .computeIfAbsent(line.group(1), v -> new HashMap<>())
+            .put(edge.group(1), edge.group(2));
       }
     }
     if (vertices.isEmpty()) {
@@ -98,7 +102,11 @@ public final class HivePlan {
     for (String operator : Arrays.asList(operators).subList(1, operators.length)) {
       if (operator.startsWith("Merge")) {
         boolean first = find("Reduce Operator Tree:\\s+Merge Join", body).size() == 1;
-        joins.add(new Join(vertex, first && operator.equals(operators[1]) ? "shuffle" : "sort_merge_bucket", Set.of()));
+        joins.add(
+            new Join(
+                vertex,
+                first && operator.equals(operators[1]) ? "shuffle" : "sort_merge_bucket",
+                Set.of()));
         continue;
       }
       Set<String> hashed = new TreeSet<>();
@@ -109,14 +117,23 @@ public final class HivePlan {
         edge = edges.get(vertex).getOrDefault(input.group(1), "BROADCAST_EDGE");
       }
       Map<String, String> byEdge =
-          Map.of("BROADCAST_EDGE", "map", "CUSTOM_EDGE", "bucket_map", "CUSTOM_SIMPLE_EDGE", "partitioned_hash");
+          Map.of(
+              "BROADCAST_EDGE",
+              "map",
+              "CUSTOM_EDGE",
+              "bucket_map",
+              "CUSTOM_SIMPLE_EDGE",
+              "partitioned_hash");
       joins.add(new Join(vertex, byEdge.getOrDefault(edge, edge), hashed));
     }
   }
 
   private Set<String> aliasesBeneath(String vertex) {
     Set<String> aliases = aliases(vertices.getOrDefault(vertex, ""));
-    edges.getOrDefault(vertex, Map.of()).keySet().forEach(parent -> aliases.addAll(aliasesBeneath(parent)));
+    edges
+        .getOrDefault(vertex, Map.of())
+        .keySet()
+        .forEach(parent -> aliases.addAll(aliasesBeneath(parent)));
     return aliases;
   }
 
@@ -141,9 +158,14 @@ public final class HivePlan {
             return;
           }
           Set<String> hashed = new TreeSet<>();
-          parents(stage).stream().filter(this::isLocal).forEach(local -> hashed.addAll(hashedBy(local)));
-          for (MatchResult join : find("(?m)^ +(Sorted Merge Bucket Map |Map |)Join Operator", body)) {
-            String strategy = Map.of("", "shuffle", "Map ", "map").getOrDefault(join.group(1), "sort_merge_bucket");
+          parents(stage).stream()
+              .filter(this::isLocal)
+              .forEach(local -> hashed.addAll(hashedBy(local)));
+          for (MatchResult join :
+              find("(?m)^ +(Sorted Merge Bucket Map |Map |)Join Operator", body)) {
+            String strategy =
+                Map.of("", "shuffle", "Map ", "map")
+                    .getOrDefault(join.group(1), "sort_merge_bucket");
             joins.add(new Join(stage, strategy, strategy.equals("map") ? hashed : Set.of()));
           }
         });

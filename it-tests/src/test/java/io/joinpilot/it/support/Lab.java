@@ -64,8 +64,7 @@ public final class Lab {
     return get()
         .pilots
         .computeIfAbsent(
-            engine,
-            key -> Pilot.withAddJar(server(), engine).sql("SET mapreduce.job.reduces=3"))
+            engine, key -> Pilot.withAddJar(server(), engine).sql("SET mapreduce.job.reduces=3"))
         .reset();
   }
 

@@ -77,7 +77,8 @@ public final class Pilot implements AutoCloseable {
 
   /** Makes every table too large for Hive to broadcast by itself. */
   public Pilot withNoSmallTables() {
-    return set("hive.auto.convert.join.noconditionaltask.size", 1).set("hive.mapjoin.smalltable.filesize", 1);
+    return set("hive.auto.convert.join.noconditionaltask.size", 1)
+        .set("hive.mapjoin.smalltable.filesize", 1);
   }
 
   /** Each rule as the inside of a YAML flow mapping. */
@@ -133,7 +134,13 @@ public final class Pilot implements AutoCloseable {
     if (lines.stream().noneMatch(line -> line.startsWith("JoinPilot: join 1 "))) {
       return new Told(result, List.of());
     }
-    String id = QUERY_ID.matcher(String.join("\n", result.console())).results().findFirst().orElseThrow().group(1);
+    String id =
+        QUERY_ID
+            .matcher(String.join("\n", result.console()))
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group(1);
     return new Told(result, of(id, log.await(all -> isComplete(of(id, all)))));
   }
 
