@@ -171,13 +171,12 @@ class SteeringIT {
             + " LEFT JOIN d3 ON f.s = d3.s";
     Pilot pilot = Lab.on(engine);
     assertThat(pilot.stock(sql).hashed()).contains("d1", "d2", "d3");
-    pilot.set("joinpilot.shuffle", "d2").rules("name: big, when: { table: f }, then: broadcast");
+    pilot.withNoSmallTables().rules("name: larger, when: { table: [d1, d2, d3] }, then: broadcast").set("joinpilot.shuffle", "d2");
 
     HivePlan plan = pilot.explain(sql).hivePlan();
 
-    // The largest table is broadcast, a far smaller one shuffles, and the third is left to Hive.
     assertThat(plan.strategies()).containsExactlyInAnyOrder("map", "shuffle", "map");
-    assertThat(plan.hashed()).containsExactly("d3", "f");
+    assertThat(plan.hashed()).containsExactly("d1", "d3");
     Lab.assertRowsOf(sql, pilot.run(sql).rows());
   }
 

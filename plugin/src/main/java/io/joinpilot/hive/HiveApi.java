@@ -198,6 +198,11 @@ public final class HiveApi {
     throw new SemanticException("This Hive has no authorization call that JoinPilot knows");
   }
 
+  /** Hive 3.1 vectorizes a map join that carries a struct, array or map, and then fails on it. */
+  public static boolean mapJoinCarriesComplexValues() {
+    return find(org.apache.hadoop.hive.ql.plan.VectorMapJoinDesc.class, "getSupportsValueTypes").isPresent();
+  }
+
   /** What steering needs and this Hive lacks, if anything. */
   public static Optional<String> lacks() {
     return Probe.LACKS;

@@ -116,11 +116,6 @@ public final class JoinInput implements Candidate {
   @Override
   public Optional<String> whyNotHashed() {
     for (Feed feed : feeds) {
-      for (ExprNodeDesc key : feed.keys) {
-        if (!(key.getTypeInfo() instanceof PrimitiveTypeInfo)) {
-          return Optional.of("Hive's hash tables are not sure to match keys of a complex type");
-        }
-      }
       Optional<String> why = sites.graph.whyNotHashed(feed.feeder);
       if (why.isPresent()) {
         return Optional.of(alias() + " cannot be hashed: " + why.get());

@@ -27,7 +27,7 @@ public final class JoinSite implements Join {
     }
     type = JoinTypes.of(desc, feeds().stream().anyMatch(feed -> !feed.keys.isEmpty()));
     Optional<String> ofEngine = sites.graph.whyNotMapJoin(join);
-    whyNoMapJoin = ofEngine.isPresent() ? ofEngine : whyShapeAllowsNoMapJoin();
+    whyNoMapJoin = ofEngine.isPresent() ? ofEngine : UnsafeShapes.why(desc, feeds(), sites.engine);
   }
 
   @Override
@@ -67,16 +67,5 @@ public final class JoinSite implements Join {
 
   private List<Feed> feeds() {
     return inputs.stream().flatMap(input -> input.feeds.stream()).collect(Collectors.toList());
-  }
-
-  private Optional<String> whyShapeAllowsNoMapJoin() {
-    if (Arrays.stream(desc.getConds()).anyMatch(c -> JoinTypes.of(c) == JoinType.FULL)) {
-      return Optional.of("a FULL OUTER join preserves both sides, so neither can be broadcast");
-    }
-    if (desc.isFixedAsSorted()
-        || feeds().stream().anyMatch(f -> f.feeder.getName().endsWith("MUX"))) {
-      return Optional.of("Hive has merged this join's shuffle with another");
-    }
-    return Optional.empty();
   }
 }

@@ -35,7 +35,7 @@ public interface PlanGraph {
     return Optional.empty();
   }
 
-  /** Why this engine cannot make any map join of this join. */
+  /** Why this engine cannot make any map join of this join, as it stands in this graph. */
   default Optional<String> whyNotMapJoin(Operator<?> join) {
     return Optional.empty();
   }

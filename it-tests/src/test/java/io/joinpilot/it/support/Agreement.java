@@ -1,5 +1,6 @@
 package io.joinpilot.it.support;
 
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.log.PlanRecord;
@@ -20,16 +21,20 @@ final class Agreement {
     }
     PlanRecord plan = explained.plan();
     List<HivePlan.Join> unlogged = new ArrayList<>(hive.joins());
+    List<HivePlan.Join> matched = new ArrayList<>();
     for (PlanRecord.Join join : plan.joins) {
       HivePlan.Join same =
-          unlogged.stream().filter(planned -> agree(join, planned)).findFirst().orElse(null);
+          unlogged.stream().filter(planned -> agree(join, planned, plan)).findFirst().orElse(null);
       assertThat(same).as("join %d among %s\n%s", join.id, unlogged, context).isNotNull();
       unlogged.remove(same);
+      matched.add(same);
       assertThat(join.inputs).as(context).allSatisfy(input -> assertThat(input.reads).isNotEmpty());
     }
-    // Tez copies a map join into each branch of a union, and the log has it once.
+    // EXPLAIN has a map join after a union in each of its branches, and the log has it once.
     unlogged.removeIf(
-        copy -> hive.text().contains("(CONTAINS)") || hive.text().contains("Vertex: Union"));
+        copy ->
+            hive.text().contains("Union")
+                && matched.stream().anyMatch(join -> copy.strategy().equals("map") && join.hashed().equals(copy.hashed())));
     assertThat(unlogged).as(context).isEmpty();
     assertThat(plan.stages)
         .extracting(s -> s.id)
@@ -45,16 +50,19 @@ final class Agreement {
     }
   }
 
-  private static boolean agree(PlanRecord.Join logged, HivePlan.Join planned) {
+  private static boolean agree(PlanRecord.Join logged, HivePlan.Join planned, PlanRecord plan) {
     return logged.stage.equals(planned.stage())
         && logged.strategy.equals(planned.strategy())
-        && logged.inputs.stream()
-            .filter(input -> input.broadcast)
-            .allMatch(input -> isAmong(input, planned.hashed()));
+        && logged.inputs.stream().filter(input -> input.broadcast).allMatch(input -> isAmong(input, planned.hashed(), plan));
   }
 
-  private static boolean isAmong(PlanRecord.Input input, Set<String> hashed) {
+  /** By table, as Hive may serve two scans of one table with a single scan under either alias. */
+  private static boolean isAmong(PlanRecord.Input input, Set<String> hashed, PlanRecord plan) {
     return hashed.contains("(intermediate)")
-        || hashed.stream().anyMatch(List.of(input.alias.split("[(), ]+"))::contains);
+        || plan.joins.stream()
+            .flatMap(join -> join.inputs.stream())
+            .filter(other -> Stream.of(other.alias.split("[(), ]+")).anyMatch(hashed::contains))
+            .filter(other -> other.table != null || !other.alias.contains(", ") || other.equals(input))
+            .anyMatch(other -> input.reads.containsAll(other.reads));
   }
 }

@@ -29,7 +29,7 @@ public final class HivePlan {
 
   public HivePlan(String text) {
     this.text = text;
-    find("(?m)^  (Stage-\\d+) (.*)$", text).forEach(m -> dependencies.put(m.group(1), m.group(2)));
+    find("(?m)^  (Stage-\\d+)(.*)$", text).forEach(m -> dependencies.put(m.group(1), m.group(2)));
     stages = sections("(?m)^  Stage: (Stage-\\d+)\\s*$", text);
     stages
         .values()
@@ -52,9 +52,9 @@ public final class HivePlan {
     return text;
   }
 
-  /** Without the names of scratch folders, which are new each time. */
+  /** Without the names of the DAG and of scratch folders, which are new each time. */
   public String stableText() {
-    return text.replaceAll("hive_\\d{4}-[\\d_-]+", "hive_SCRATCH");
+    return text.replaceAll("hive_\\d{4}-[\\d_-]+", "hive_SCRATCH").replaceAll("Dag(Id|Name):.*", "");
   }
 
   public List<Join> joins() {

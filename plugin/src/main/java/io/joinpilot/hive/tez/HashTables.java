@@ -25,6 +25,8 @@ final class HashTables {
   private final List<Load> all = new ArrayList<>();
   private final Map<Object, Long> ours = new HashMap<>();
 
+  private boolean oursIncludeOuter;
+
   HashTables(long budget) {
     this.budget = budget;
   }
@@ -49,6 +51,7 @@ final class HashTables {
       monitor.setNoConditionalTaskSize(budget);
       monitor.setAdjustedNoConditionalTaskSize(budget);
       desc.setInMemoryDataSize((long) own.bytes());
+      oursIncludeOuter |= !desc.isNoOuterJoin();
       ours.put(LiveGraph.identityOnTez(converted), (long) own.bytes());
     }
     return desc.isDynamicPartitionHashJoin()
@@ -57,12 +60,21 @@ final class HashTables {
   }
 
   /**
-   * Shared-work merging puts the hash tables of several vertices into one, and not all of its steps
+   * Sets up the rest of planning for our map joins. Shared-work merging puts the hash tables of several vertices into one, and not all of its steps
    * check their size. It is safe when all of the statement's tables fit together.
    */
-  void limitSharedWork(ConfSwitch settings) {
-    if (!ours.isEmpty() && all.stream().mapToDouble(Load::bytes).sum() > budget) {
+  void protect(ConfSwitch settings) {
+    if (ours.isEmpty()) {
+      return;
+    }
+    if (all.stream().mapToDouble(Load::bytes).sum() > budget) {
       settings.set("hive.optimize.shared.work", false);
+    }
+    // HIVE-28532: joins of different types would share one hash table.
+    settings.set("hive.optimize.shared.work.mapjoin.cache.reuse", false);
+    if (oursIncludeOuter) {
+      // HIVE-29598: an unmatched row would keep what an expression left in a reused column.
+      settings.set("hive.vectorized.reuse.scratch.columns", false);
     }
   }
 

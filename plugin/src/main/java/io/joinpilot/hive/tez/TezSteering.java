@@ -101,7 +101,7 @@ public final class TezSteering implements Steering {
       return;
     }
     // No call will follow, so the rest of planning must find the user's settings.
-    hashTables.limitSharedWork(armed);
+    hashTables.protect(armed);
     for (Operator<?> full : waiting) {
       if (referee.tryToDecide(graph, full).filter(Conversion::needsShuffle).isPresent()) {
         armed.set(HiveKeys.PARTITIONED_HASH, false);
