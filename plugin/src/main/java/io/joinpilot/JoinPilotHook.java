@@ -48,6 +48,9 @@ public final class JoinPilotHook extends AbstractSemanticAnalyzerHook implements
       faults.guard(() -> rejection[0] = current.finish(rootTasks, context.getInputs()).orElse(""));
       faults.guard(current::restoreSettings);
     }
+    if (faults.hivesFailure().isPresent()) {
+      throw new SemanticException(faults.hivesFailure().get());
+    }
     faults.tell();
     if (!rejection[0].isEmpty()) {
       throw new SemanticException(rejection[0]);

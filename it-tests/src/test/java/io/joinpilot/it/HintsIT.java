@@ -25,6 +25,9 @@ class HintsIT {
 
     assertThat(pilot.explain(hinted("MAPJOIN(d)")).hivePlan().hashed()).containsExactly("d");
     assertThat(pilot.explain(hinted("broadcast( `F` )")).hivePlan().hashed()).containsExactly("f");
+    assertThat(pilot.explain(hinted("STREAMTABLE(f) SHUFFLE(d)")).hivePlan().stableText())
+        .as("a hint must not cost the statement its cost-based plan")
+        .isEqualTo(pilot.stock(JOIN).stableText());
     Told ran = pilot.run(hinted("MAPJOIN(d)"));
     assertThat(ran.outcomes()).containsExactly("hint broadcast d applied");
     Lab.assertRowsOf(JOIN, ran.rows());
@@ -40,7 +43,8 @@ class HintsIT {
     pilot.set("joinpilot.broadcast", "d1");
     Told shuffled = pilot.explain(hinted("SHUFFLE(d)"));
     assertThat(shuffled.hivePlan().strategies()).containsExactly("shuffle");
-    assertThat(shuffled.outcomes()).containsExactly("hint shuffle d applied", "joinpilot.broadcast broadcast d overridden");
+    assertThat(shuffled.outcomes())
+        .containsExactly("hint shuffle d applied", "joinpilot.broadcast broadcast d overridden");
   }
 
   @OnBothEngines
@@ -49,28 +53,46 @@ class HintsIT {
     Pilot pilot = Lab.on(engine).withNoSmallTables();
     String select = "SELECT /*+ MAPJOIN(x) */ f.id, x.k FROM f JOIN ";
 
-    assertThat(pilot.explain(select + "(SELECT k FROM d1 WHERE id > 3) x ON f.k = x.k").hivePlan().hashed()).containsExactly("d1");
-    assertThat(pilot.explain("WITH c AS (SELECT k FROM d2) " + select + "c x ON f.k = x.k").hivePlan().hashed()).containsExactly("d2");
-    assertThat(pilot.explain(select + "d1_view x ON f.k = x.k").hivePlan().hashed()).containsExactly("inside");
-    String exists = "SELECT id FROM f WHERE EXISTS (SELECT /*+ MAPJOIN(d) */ 1 FROM d1 d WHERE d.k = f.k)";
+    assertThat(
+            pilot
+                .explain(select + "(SELECT k FROM d1 WHERE id > 3) x ON f.k = x.k")
+                .hivePlan()
+                .hashed())
+        .containsExactly("d1");
+    assertThat(
+            pilot
+                .explain("WITH c AS (SELECT k FROM d2) " + select + "c x ON f.k = x.k")
+                .hivePlan()
+                .hashed())
+        .containsExactly("d2");
+    assertThat(pilot.explain(select + "d1_view x ON f.k = x.k").hivePlan().hashed())
+        .containsExactly("inside");
+    String exists =
+        "SELECT id FROM f WHERE EXISTS (SELECT /*+ MAPJOIN(d) */ 1 FROM d1 d WHERE d.k = f.k)";
     assertThat(pilot.explain(exists).hivePlan().hashed()).containsExactly("d");
   }
 
   @OnBothEngines
   void holdInTheirOwnBlockAndForOneSideOfASelfJoin(String engine) {
     Pilot pilot = Lab.on(engine).withNoSmallTables();
-    String union = hinted("MAPJOIN(d)") + " UNION ALL SELECT d2.id, d.id FROM d2 JOIN d1 d ON d2.k2 = d.k2";
-    assertThat(pilot.explain(union).hivePlan().strategies()).containsExactlyInAnyOrder("map", "shuffle");
+    String union =
+        hinted("MAPJOIN(d)")
+            + " UNION ALL SELECT d2.id, d.id AS did FROM d2 JOIN d1 d ON d2.k2 = d.k2";
+    assertThat(pilot.explain(union).hivePlan().strategies())
+        .containsExactlyInAnyOrder("map", "shuffle");
     Lab.assertRowsOf(union, pilot.run(union).rows());
 
     String self = "SELECT /*+ MAPJOIN(%s) */ a.id, b.s FROM d1 a JOIN d1 b ON a.k = b.k2";
-    assertThat(pilot.explain(self.formatted("a")).outcomes()).containsExactly("hint broadcast a applied");
-    assertThat(pilot.explain(self.formatted("b")).outcomes()).containsExactly("hint broadcast b applied");
+    assertThat(pilot.explain(self.formatted("a")).outcomes())
+        .containsExactly("hint broadcast a applied");
+    assertThat(pilot.explain(self.formatted("b")).outcomes())
+        .containsExactly("hint broadcast b applied");
   }
 
   @OnBothEngines
   void passTheBudget(String engine) {
-    Told refused = Lab.on(engine).set("joinpilot.memory.budget", "1KB").explain(hinted("MAPJOIN(d)"));
+    Told refused =
+        Lab.on(engine).set("joinpilot.memory.budget", "1KB").explain(hinted("MAPJOIN(d)"));
     assertThat(refused.outcomes()).containsExactly("hint broadcast d refused");
     assertThat(refused.hivePlan().hashed()).doesNotContain("d");
   }
@@ -87,17 +109,25 @@ class HintsIT {
     Pilot pilot = Lab.on("tez");
     assertThat(pilot.stock(hinted("MAPJOIN(None)")).strategies()).containsExactly("shuffle");
     pilot.set("joinpilot.broadcast", "d1");
-    assertThat(pilot.explain(hinted("MAPJOIN(None)")).hivePlan().strategies()).containsExactly("shuffle");
+    assertThat(pilot.explain(hinted("MAPJOIN(None)")).hivePlan().strategies())
+        .containsExactly("shuffle");
 
     String semi = "SEMI(d, k, f, 5000)";
-    pilot.reset().withNoSmallTables();
+    pilot
+        .reset()
+        .withNoSmallTables()
+        .set("hive.tez.bigtable.minsize.semijoin.reduction", 1)
+        .set("hive.tez.dynamic.semijoin.reduction.threshold", -999_999);
     assertThat(pilot.stock(hinted(semi)).text()).contains("expectedEntries=5000");
-    assertThat(pilot.explain(hinted("SHUFFLE(d), " + semi)).hivePlan().text()).contains("expectedEntries=5000");
+    assertThat(pilot.explain(hinted("SHUFFLE(d), " + semi)).hivePlan().text())
+        .contains("expectedEntries=5000");
   }
 
   @Test
   void aViewKeepsNoHintOfOursAndRunsWithoutUs() {
-    Pilot pilot = Lab.on("tez").sql("CREATE VIEW with_hints AS " + hinted("SHUFFLE(d), MAPJOIN(d) BROADCAST(d)"));
+    Pilot pilot =
+        Lab.on("tez")
+            .sql("CREATE VIEW with_hints AS " + hinted("SHUFFLE(d), MAPJOIN(d) BROADCAST(d)"));
 
     assertThat(pilot.explain("SELECT * FROM with_hints").outcomes()).isEmpty();
     Lab.assertRowsOf(JOIN, pilot.withoutHook("SELECT * FROM with_hints").rows());

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 @Tag("portable")
 class HivesOwnPlanIT {
   private static final String INNER = "SELECT f.id, d.id AS did FROM f JOIN d1 d ON f.k = d.k";
-  private static final String SORTED = INNER.replace("FROM f", "FROM f_sorted f").replace("d1", "d1_sorted");
+  private static final String SORTED =
+      INNER.replace("FROM f", "FROM f_sorted f").replace("d1", "d1_sorted");
   private static final String FULL = INNER.replace("JOIN", "FULL OUTER JOIN");
 
   @BeforeAll
@@ -40,7 +41,9 @@ class HivesOwnPlanIT {
     Pilot pilot = withBuckets("tez");
     staysStock(pilot, SORTED, "bucket_map");
 
-    assertThat(pilot.set("joinpilot.broadcast", "d1_sorted").explain(SORTED).hivePlan().strategies()).containsExactly("map");
+    assertThat(
+            pilot.set("joinpilot.broadcast", "d1_sorted").explain(SORTED).hivePlan().strategies())
+        .containsExactly("map");
     Lab.assertRowsOf(INNER, pilot.run(SORTED).rows());
   }
 
@@ -49,18 +52,22 @@ class HivesOwnPlanIT {
     Pilot pilot = withBuckets(engine).withNoSmallTables();
     staysStock(pilot, SORTED, "sort_merge_bucket");
 
-    assertThat(pilot.set("joinpilot.broadcast", "d1_sorted").explain(SORTED).hivePlan().strategies()).containsExactly("map");
+    assertThat(
+            pilot.set("joinpilot.broadcast", "d1_sorted").explain(SORTED).hivePlan().strategies())
+        .containsExactly("map");
     Lab.assertRowsOf(INNER, pilot.run(SORTED).rows());
-    assertThat(pilot.set("joinpilot.shuffle", "d1_sorted").explain(SORTED).hivePlan().strategies()).containsExactly("shuffle");
+    assertThat(pilot.set("joinpilot.shuffle", "d1_sorted").explain(SORTED).hivePlan().strategies())
+        .containsExactly("shuffle");
     Lab.assertRowsOf(INNER, pilot.run(SORTED).rows());
   }
 
   @OnBothEngines
   void tablesOfTwoBucketingVersionsShuffle(String engine) {
     String sql = SORTED.replace("d1_sorted", "d1_version1");
-    Pilot pilot = withBuckets(engine);
+    Pilot pilot = withBuckets(engine).set("hive.optimize.bucketmapjoin.sortedmerge", false);
     assertThat(pilot.stock(sql).strategies()).doesNotContain("shuffle");
-    assertThat(pilot.set("joinpilot.shuffle", "d1_version1").explain(sql).hivePlan().strategies()).containsExactly("shuffle");
+    assertThat(pilot.set("joinpilot.shuffle", "d1_version1").explain(sql).hivePlan().strategies())
+        .containsExactly("shuffle");
     // Hive 3.1 hashes each side by its own table's version, with or without us (HIVE-22098).
     if (HiveVersion.underTest() != HiveVersion.V3_1) {
       Lab.assertRowsOf(INNER, pilot.run(sql).rows());
@@ -71,7 +78,8 @@ class HivesOwnPlanIT {
   void partitionedHashJoin() {
     Pilot pilot = withPartitionedHash();
     staysStock(pilot, INNER, "partitioned_hash");
-    assertThat(pilot.set("joinpilot.shuffle", "d1").explain(INNER).hivePlan().strategies()).containsExactly("shuffle");
+    assertThat(pilot.set("joinpilot.shuffle", "d1").explain(INNER).hivePlan().strategies())
+        .containsExactly("shuffle");
   }
 
   @OnBothEngines
@@ -84,7 +92,9 @@ class HivesOwnPlanIT {
     Assumptions.assumeTrue(HiveVersion.underTest() != HiveVersion.V3_1, "new in Hive 4");
     staysStock(withPartitionedHash(), FULL, "partitioned_hash");
     for (String mixed :
-        List.of(FULL + " LEFT JOIN d2 ON f.k2 = d2.k2", INNER + " FULL OUTER JOIN d2 ON f.k2 = d2.k2")) {
+        List.of(
+            FULL + " LEFT JOIN d2 ON f.k2 = d2.k2",
+            INNER + " FULL OUTER JOIN d2 ON f.k2 = d2.k2")) {
       Pilot pilot = withPartitionedHash();
       HivePlan stock = pilot.stock(mixed);
       assertThat(stock.strategies()).containsOnly("partitioned_hash");
@@ -101,7 +111,8 @@ class HivesOwnPlanIT {
   void writesAndMultiWayJoins(String engine) {
     staysStock(Lab.on(engine), "CREATE TABLE never_made AS " + INNER, "map");
     staysStock(Lab.on(engine), "INSERT INTO own_out " + INNER, "map");
-    staysStock(Lab.on(engine).set("hive.merge.nway.joins", true), INNER + " JOIN d2 ON f.k = d2.k", "map");
+    staysStock(
+        Lab.on(engine).set("hive.merge.nway.joins", true), INNER + " JOIN d2 ON f.k = d2.k", "map");
     staysStock(Lab.on(engine), INNER + " UNION ALL SELECT id, k FROM d2 WHERE false", "map");
   }
 
@@ -114,9 +125,11 @@ class HivesOwnPlanIT {
     pilot.set("joinpilot.broadcast", "no_such_table");
     assertThat(pilot.run("EXPLAIN ANALYZE " + INNER).hivePlan().stableText()).isEqualTo(stock);
 
-    Told hinted = pilot.run("EXPLAIN ANALYZE " + INNER.replace("SELECT", "SELECT /*+ SHUFFLE(d) */"));
+    Told hinted =
+        pilot.run("EXPLAIN ANALYZE " + INNER.replace("SELECT", "SELECT /*+ SHUFFLE(d) */"));
     assertThat(hinted.hivePlan().strategies()).containsExactly("shuffle");
-    assertThat(hinted.console().lines().filter(line -> line.contains("decided by hint"))).hasSize(2);
+    assertThat(hinted.console().lines().filter(line -> line.contains("decided by hint")))
+        .hasSize(2);
   }
 
   private static Pilot withBuckets(String engine) {

@@ -35,9 +35,16 @@ class LogIT {
     Told ran = pilot.run(LEFT);
 
     BranchRecord branch = ran.branches().get(0);
-    assertThat(List.of(branch.stage, branch.chosen, branch.skipped)).containsExactly(conditional, List.of(mapJoin), List.of(shuffle));
-    assertThat(ran.console()).contains(conditional + " chose " + mapJoin + ": d is under hive.mapjoin.smalltable.filesize (25 MB)");
-    assertThat(String.join("\n", ran.result().console())).contains(mapJoin + " is selected by condition resolver");
+    assertThat(List.of(branch.stage, branch.chosen, branch.skipped))
+        .containsExactly(conditional, List.of(mapJoin), List.of(shuffle));
+    assertThat(ran.console())
+        .contains(
+            conditional
+                + " chose "
+                + mapJoin
+                + ": d is under hive.mapjoin.smalltable.filesize (25 MB)");
+    assertThat(String.join("\n", ran.result().console()))
+        .contains(mapJoin + " is selected by condition resolver");
     assertThat(ran.run().stagesRun).contains(conditional, mapJoin).doesNotContain(shuffle);
     assertThat(ran.run().backupsRun).isEmpty();
     assertThat(ran.run().joins.get(0).strategy).isEqualTo("map");
@@ -46,7 +53,8 @@ class LogIT {
 
   @Test
   void tellsWhenTheConditionalChoosesTheShuffle() {
-    String sql = "SELECT f.id, n FROM f LEFT JOIN (SELECT k, count(*) n FROM d1 GROUP BY k) d ON f.k = d.k";
+    String sql =
+        "SELECT f.id, n FROM f LEFT JOIN (SELECT k, count(*) n FROM d1 GROUP BY k) d ON f.k = d.k";
     Told ran = Lab.on("mr").withNoSmallTables().run(sql);
 
     assertThat(ran.branches().get(0).reason).contains("over hive.mapjoin.smalltable.filesize");
@@ -78,51 +86,72 @@ class LogIT {
   @OnBothEngines
   void countsTheRowsThatEnterAJoin(String engine) {
     String sql = "SELECT f.id, d.id FROM f FULL OUTER JOIN d1 d ON f.k = d.k";
-    assertThat(Lab.on(engine).run(sql).run().joins.get(0).inputs).extracting(input -> input.rows).containsExactly(600L, 50L);
+    assertThat(Lab.on(engine).run(sql).run().joins.get(0).inputs)
+        .extracting(input -> input.rows)
+        .containsExactly(600L, 50L);
     assertThat(Lab.on(engine).run(LEFT).run().joins.get(0).inputs.get(0).rows).isEqualTo(600L);
   }
 
   @OnBothEngines
   void namesTheThresholdBehindHivesOwnChoice(String engine) {
-    assertThat(Lab.on(engine).explain(LEFT).join().reason).contains("under hive.auto.convert.join.noconditionaltask.size (10 MB)");
+    assertThat(Lab.on(engine).explain(LEFT).join().reason)
+        .contains("under hive.auto.convert.join.noconditionaltask.size (10 MB)");
     assertThat(Lab.on(engine).withNoSmallTables().explain(LEFT).join().reason).contains("(1 B)");
   }
 
   @Test
   void recordsHaveTheirFieldsAndNoLiteralOrComment() throws IOException {
     Pilot pilot = Lab.on("mr").set("hive.auto.convert.join.noconditionaltask", false);
-    Told ran = pilot.run(LEFT + " + 7654321 /* private note */ WHERE f.s <> 'top secret' -- last words\n");
+    Told ran =
+        pilot.run(LEFT + " + 7654321 /* private note */ WHERE f.s <> 'top secret' -- last words\n");
 
     Path file = pilot.log().files().get(pilot.log().files().size() - 1);
-    List<String> lines = Files.readAllLines(file).stream().filter(l -> l.contains(ran.plan().queryId)).toList();
+    List<String> lines =
+        Files.readAllLines(file).stream().filter(l -> l.contains(ran.plan().queryId)).toList();
     assertThat(String.join("\n", lines)).doesNotContain("7654321", "private", "secret", "words");
-    List<JsonObject> records = lines.stream().map(l -> JsonParser.parseString(l).getAsJsonObject()).toList();
-    assertThat(records).extracting(record -> record.get("event").getAsString()).containsExactly("plan", "branch", "run");
-    assertThat(records).allSatisfy(r -> assertThat(r.keySet()).contains("v", "time", "query_id", "attempt", "user", "engine", "fingerprint"));
+    List<JsonObject> records =
+        lines.stream().map(l -> JsonParser.parseString(l).getAsJsonObject()).toList();
+    assertThat(records)
+        .extracting(record -> record.get("event").getAsString())
+        .containsExactly("plan", "branch", "run");
+    assertThat(records)
+        .allSatisfy(
+            r ->
+                assertThat(r.keySet())
+                    .contains("v", "time", "query_id", "attempt", "user", "engine", "fingerprint"));
     assertThat(records.get(0).getAsJsonArray("joins").get(0).getAsJsonObject().keySet())
         .contains("id", "type", "stage", "strategy", "decided_by", "inputs", "requests");
     assertThat(records.get(2).keySet()).contains("status", "millis", "stages_run", "backups_run");
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-r-----");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+        .isEqualTo("rw-r-----");
   }
 
   @OnBothEngines
   void isSilentWithoutAJoin(String engine) {
-    Told ran = Lab.on(engine).set("joinpilot.broadcast", "*").run("SELECT k, count(*) FROM f GROUP BY k");
+    Told ran =
+        Lab.on(engine).set("joinpilot.broadcast", "*").run("SELECT k, count(*) FROM f GROUP BY k");
     assertThat(ran.console()).isEmpty();
     Lab.assertRowsOf("SELECT k, count(*) FROM f GROUP BY k", ran.rows());
   }
 
   @OnBothEngines
   void observeReportsAndOffIsSilent(String engine) {
-    Pilot pilot = Lab.on(engine).rules("name: no, when: { table: f }, then: reject").set("joinpilot.shuffle", "d1");
+    Pilot pilot =
+        Lab.on(engine)
+            .rules("name: no, when: { table: f }, then: reject")
+            .set("joinpilot.shuffle", "d1");
     String stock = pilot.stock(LEFT).stableText();
 
     Told observed = pilot.set("joinpilot.mode", "observe").explain(LEFT);
     assertThat(observed.hivePlan().stableText()).isEqualTo(stock);
-    assertThat(observed.outcomes()).containsExactly("joinpilot.shuffle shuffle d observed", "no reject f observed");
+    assertThat(observed.outcomes())
+        .containsExactly("joinpilot.shuffle shuffle d observed", "no reject f observed");
     assertThat(observed.join().decidedBy).isEqualTo("hive");
 
-    Told off = pilot.set("joinpilot.mode", "OFF").run("EXPLAIN " + LEFT.replace("SELECT", "SELECT /*+ SHUFFLE(d) */"));
+    Told off =
+        pilot
+            .set("joinpilot.mode", "OFF")
+            .run("EXPLAIN " + LEFT.replace("SELECT", "SELECT /*+ SHUFFLE(d) */"));
     assertThat(off.hivePlan().stableText()).isEqualTo(stock);
     assertThat(off.console()).isEmpty();
   }
@@ -134,7 +163,8 @@ class LogIT {
 
     pilot.run(LEFT);
     assertThat(joinSettings(pilot)).isEqualTo(before);
-    assertThatThrownBy(() -> pilot.run(LEFT + " WHERE no_such_column = 1")).hasMessageContaining("no_such_column");
+    assertThatThrownBy(() -> pilot.run(LEFT + " WHERE no_such_column = 1"))
+        .hasMessageContaining("no_such_column");
     assertThat(joinSettings(pilot)).isEqualTo(before);
     assertThat(pilot.stock(LEFT).strategies()).containsExactly("map");
   }

@@ -49,29 +49,38 @@ class RefusalsIT {
       sql.append(" LEFT JOIN d3 a%d ON f.k + %d = a%d.id".formatted(i, i, i));
     }
     Pilot pilot = Lab.on(engine).set("joinpilot.broadcast", "d3");
-    assertThat(pilot.stock(sql.toString()).joins()).hasSize(5).allMatch(join -> join.strategy().equals("map"));
+    assertThat(pilot.stock(sql.toString()).joins())
+        .hasSize(5)
+        .allMatch(join -> join.strategy().equals("map"));
     long each = pilot.explain(sql.toString()).input("a0").memory;
 
     Told told = pilot.set("joinpilot.memory.budget", each * 5 / 2).explain(sql.toString());
 
     assertThat(told.outcomes()).filteredOn(outcome -> outcome.endsWith("applied")).hasSize(2);
     assertThat(told.outcomes()).filteredOn(outcome -> outcome.endsWith("refused")).hasSize(3);
-    assertThat(told.hivePlan().strategies()).containsExactlyInAnyOrder("map", "map", "shuffle", "shuffle", "shuffle");
+    assertThat(told.hivePlan().strategies())
+        .containsExactlyInAnyOrder("map", "map", "shuffle", "shuffle", "shuffle");
     Lab.assertRowsOf(sql.toString(), pilot.run(sql.toString()).rows());
   }
 
   @OnBothEngines
   void whatHiveHashesCountsTowardsTheBudgetBeforeOrAfterOurs(String engine) {
-    String sql = "SELECT f.id, d1.s, d2.s FROM f LEFT JOIN d1 ON f.k = d1.k LEFT JOIN d2 ON f.k2 = d2.k2";
+    String sql =
+        "SELECT f.id, d1.s, d2.s FROM f LEFT JOIN d1 ON f.k = d1.k LEFT JOIN d2 ON f.k2 = d2.k2";
     Told unasked = Lab.on(engine).explain(sql);
     assertThat(stagesThatHash(unasked.hivePlan())).hasSize(2).containsOnly(unasked.join().stage);
     long both = unasked.input("d1").memory + unasked.input("d2").memory;
 
     for (String ours : List.of("d1", "d2")) {
-      Pilot pilot = Lab.on(engine).set("joinpilot.broadcast", ours).set("joinpilot.memory.budget", both - 10);
-      assertThat(stagesThatHash(pilot.explain(sql).hivePlan())).isNotEmpty().doesNotHaveDuplicates();
+      Pilot pilot =
+          Lab.on(engine).set("joinpilot.broadcast", ours).set("joinpilot.memory.budget", both - 10);
+      assertThat(stagesThatHash(pilot.explain(sql).hivePlan()))
+          .isNotEmpty()
+          .doesNotHaveDuplicates();
       pilot.set("joinpilot.memory.budget", both + 10);
-      assertThat(stagesThatHash(pilot.explain(sql).hivePlan())).hasSize(2).containsOnly(unasked.join().stage);
+      assertThat(stagesThatHash(pilot.explain(sql).hivePlan()))
+          .hasSize(2)
+          .containsOnly(unasked.join().stage);
     }
   }
 
@@ -92,11 +101,15 @@ class RefusalsIT {
 
   @OnBothEngines
   void oddKeysMatchAsInHivesShuffle(String engine) {
-    for (String keys : List.of("a.x = b.x", "a.c = b.c", "a.s <=> b.s", "array(a.s) = array(b.s)")) {
+    for (String keys :
+        List.of("a.x = b.x", "a.c = b.c", "a.s <=> b.s", "array(a.s) = array(b.s)")) {
       String sql = "SELECT a.s, b.s FROM odd_keys a JOIN odd_keys b ON " + keys;
       Pilot pilot = Lab.on(engine).withNoSmallTables().set("joinpilot.broadcast", "odd_keys");
       Told ran = pilot.run(sql);
-      assertThat(Lab.sorted(ran.rows())).as(keys).isNotEmpty().isEqualTo(Lab.sorted(pilot.withoutHook(sql).rows()));
+      assertThat(Lab.sorted(ran.rows()))
+          .as(keys)
+          .isNotEmpty()
+          .isEqualTo(Lab.sorted(pilot.withoutHook(sql).rows()));
       boolean unsafe = keys.startsWith("array") || (keys.contains(".x") && engine.equals("mr"));
       assertThat(ran.join().strategy).as(keys).isEqualTo(unsafe ? "shuffle" : "map");
     }
@@ -112,24 +125,37 @@ class RefusalsIT {
       Pilot pilot = Lab.on("mr").withNoSmallTables().set("joinpilot.broadcast", "in_buckets");
       Told ran = pilot.run(sql);
       assertThat(ran.join().requests.get(0).reason).contains("local task");
-      assertThat(Lab.sorted(ran.rows())).isNotEmpty().isEqualTo(Lab.sorted(pilot.withoutHook(sql).rows()));
+      assertThat(Lab.sorted(ran.rows()))
+          .isNotEmpty()
+          .isEqualTo(Lab.sorted(pilot.withoutHook(sql).rows()));
     }
   }
 
   @OnBothEngines
   void aJoinOfThreeInputs(String engine) {
     String sql = "SELECT f.id, d1.id, d2.id FROM f JOIN d1 ON f.k = d1.k JOIN d2 ON f.k = d2.k";
-    Pilot pilot = Lab.on(engine).withNoSmallTables().set("hive.cbo.enable", false).set("hive.merge.nway.joins", true).set("joinpilot.broadcast", "d1");
-    assertThat(pilot.explain(sql).hivePlan().joins()).singleElement().satisfies(join -> assertThat(join.hashed()).containsExactly("d1", "d2"));
+    Pilot pilot =
+        Lab.on(engine)
+            .withNoSmallTables()
+            .set("hive.cbo.enable", false)
+            .set("hive.merge.nway.joins", true)
+            .set("joinpilot.broadcast", "d1");
+    assertThat(pilot.explain(sql).hivePlan().joins())
+        .singleElement()
+        .satisfies(join -> assertThat(join.hashed()).containsExactly("d1", "d2"));
     Lab.assertRowsOf(sql, pilot.run(sql).rows());
 
-    String outer = "SELECT f.id, d1.id, d2.id FROM f LEFT JOIN d1 ON f.k = d1.k LEFT JOIN d2 ON d1.k = d2.k AND d1.k2 > 12";
+    String outer =
+        "SELECT f.id, d1.id, d2.id FROM f LEFT JOIN d1 ON f.k = d1.k LEFT JOIN d2 ON d1.k = d2.k AND d1.k2 > 12";
     Told ran = pilot.run(outer);
     assertThat(ran.join().strategy).isEqualTo(engine.equals("tez") ? "shuffle" : "map");
     Lab.assertRowsOf(outer, ran.rows());
   }
 
   private static List<String> stagesThatHash(HivePlan plan) {
-    return plan.joins().stream().filter(join -> !join.hashed().isEmpty()).map(HivePlan.Join::stage).toList();
+    return plan.joins().stream()
+        .filter(join -> !join.hashed().isEmpty())
+        .map(HivePlan.Join::stage)
+        .toList();
   }
 }

@@ -10,6 +10,7 @@ import io.joinpilot.it.support.Told;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
@@ -19,7 +20,8 @@ class RulesIT {
 
   @OnBothEngines
   void rulesOnFiguresDecideARunAsTheyDoItsExplain(String engine) {
-    String sql = "SELECT f.id, d.id, d2.s FROM f JOIN d1 d ON f.k = d.k JOIN d2 ON f.k2 = d2.k2 WHERE d.id < 12";
+    String sql =
+        "SELECT f.id, d.id, d2.s FROM f JOIN d1 d ON f.k = d.k JOIN d2 ON f.k2 = d2.k2 WHERE d.id < 12";
     Pilot pilot =
         Lab.on(engine)
             .withNoSmallTables()
@@ -30,7 +32,8 @@ class RulesIT {
     Told explained = pilot.explain(sql);
     Told ran = pilot.run(sql);
 
-    assertThat(explained.outcomes()).contains("few broadcast d applied", "heavy shuffle d2 applied");
+    assertThat(explained.outcomes())
+        .contains("few broadcast d applied", "heavy shuffle d2 applied");
     assertThat(ran.decisions()).isEqualTo(explained.decisions());
     assertThat(ran.input("d").memory).isEqualTo(explained.input("d").memory);
     Lab.assertRowsOf(sql, ran.rows());
@@ -45,13 +48,14 @@ class RulesIT {
         "name: all, when: { table: 'DEFAULT.d?', reads: d1, rows: '40 .. 50', size: '< 5KB', memory: '< 1MB',"
             + " stats: fresh, key_nulls: '5% .. 10%', format: orc, property: { bucketing_version: 2 },"
             + " other: { table: f, rows: '> 500' }, join: inner, queue: default,"
-            + " engine: %s, user: %s, fingerprint: '%s' }, then: keep".formatted(engine, user, fingerprint),
+            + " engine: %s, user: %s, fingerprint: '%s' }, then: keep"
+                .formatted(engine, user, fingerprint),
         "name: text, when: { format: text }, then: shuffle",
         "name: outer, when: { join: [left, cross] }, then: shuffle",
         "name: group, when: { group: no-such-group }, then: shuffle",
         "name: later, when: { table: f }, then: shuffle");
 
-    Told told = pilot.explain(JOIN.toLowerCase(java.util.Locale.ROOT));
+    Told told = pilot.explain(JOIN.toLowerCase(Locale.ROOT));
 
     assertThat(told.outcomes()).containsExactly("all keep d applied", "later shuffle f overridden");
     assertThat(told.hivePlan().hashed()).containsExactly("d");
@@ -59,7 +63,9 @@ class RulesIT {
 
   @OnBothEngines
   void rejectFailsTheStatementBeforeItRuns(String engine) {
-    Pilot pilot = Lab.on(engine).rules("name: no-cross, when: { join: cross }, then: reject, message: Add a key.");
+    Pilot pilot =
+        Lab.on(engine)
+            .rules("name: no-cross, when: { join: cross }, then: reject, message: Add a key.");
     assertThatThrownBy(() -> pilot.run("CREATE TABLE rejected AS SELECT f.id FROM f, d1"))
         .hasMessageContaining("no-cross")
         .hasMessageContaining("Add a key.");
@@ -71,13 +77,17 @@ class RulesIT {
   void aBadOrMissingFileGetsOneMessageAndHivesPlan() {
     Pilot pilot = Lab.on("tez");
     String stock = pilot.stock(JOIN).stableText();
-    Path bad = pilot.file("version: 1\nrules:\n  - name: x\n    when: { tabel: d1 }\n    then: shuffle\n");
+    Path bad =
+        pilot.file("version: 1\nrules:\n  - name: x\n    when: { tabel: d1 }\n    then: shuffle\n");
 
     Told invalid = pilot.set("joinpilot.rules", bad).explain(JOIN);
     Told missing = pilot.set("joinpilot.rules", bad + ".gone").explain(JOIN);
     Told foreign = pilot.set("joinpilot.rules", pilot.file("password: hunter2\n")).explain(JOIN);
 
-    assertThat(invalid.plan().warnings).singleElement().asString().contains(bad + ":4", "tabel", "table");
+    assertThat(invalid.plan().warnings)
+        .singleElement()
+        .asString()
+        .contains(bad + ":4", "tabel", "table");
     assertThat(missing.plan().warnings).singleElement().asString().contains(bad + ".gone");
     assertThat(foreign.console()).contains("warning").doesNotContain("password", "hunter2");
     assertThat(invalid.hivePlan().stableText()).isEqualTo(stock);
@@ -89,10 +99,12 @@ class RulesIT {
     Pilot pilot = Lab.on("tez");
     String rule = "version: 1\r\nrules:\r\n  - { name: r, when: { table: f }, then: %s }\r\n";
     Path file = pilot.file(rule.formatted("shuffle"));
-    assertThat(pilot.set("joinpilot.rules", file).explain(JOIN).hivePlan().strategies()).containsExactly("shuffle");
+    assertThat(pilot.set("joinpilot.rules", file).explain(JOIN).hivePlan().strategies())
+        .containsExactly("shuffle");
 
     Files.writeString(file, "\uFEFF" + rule.formatted("Broadcast"));
-    assertThat(once(pilot, told -> told.join().strategy.equals("map")).hivePlan().hashed()).containsExactly("f");
+    assertThat(once(pilot, told -> told.join().strategy.equals("map")).hivePlan().hashed())
+        .containsExactly("f");
 
     Files.writeString(file, rule.formatted("brodcast"));
     Told afterBadEdit = once(pilot, told -> !told.plan().warnings.isEmpty());
@@ -102,8 +114,14 @@ class RulesIT {
 
   @Test
   void aMistypedSettingIsNamedAndChangesNoPlan() {
-    Told told = Lab.on("tez").set("joinpilot.shuffle", "d1").set("joinpilot.mode", "of").set("joinpilot.memory.budget", "lots").explain(JOIN);
-    assertThat(told.console()).contains("joinpilot.mode is ignored", "joinpilot.memory.budget is ignored");
+    Told told =
+        Lab.on("tez")
+            .set("joinpilot.shuffle", "d1")
+            .set("joinpilot.mode", "of")
+            .set("joinpilot.memory.budget", "lots")
+            .explain(JOIN);
+    assertThat(told.console())
+        .contains("joinpilot.mode is ignored", "joinpilot.memory.budget is ignored");
     assertThat(told.hivePlan().strategies()).containsExactly("map");
   }
 

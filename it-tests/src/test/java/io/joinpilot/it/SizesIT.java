@@ -7,6 +7,7 @@ import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
 import io.joinpilot.log.PlanRecord;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -31,8 +32,11 @@ class SizesIT {
         hive -> {
           List.of(
                   "SET hive.stats.column.autogather=false",
-                  "CREATE TABLE wide STORED AS ORC AS SELECT 9 k, repeat('x', 2000) pad FROM " + many,
-                  "CREATE EXTERNAL TABLE wide_external (k int, pad string) STORED AS ORC LOCATION '" + warehouse.resolve("wide") + "'",
+                  "CREATE TABLE wide STORED AS ORC AS SELECT 9 k, repeat('x', 2000) pad FROM "
+                      + many,
+                  "CREATE EXTERNAL TABLE wide_external (k int, pad string) STORED AS ORC LOCATION '"
+                      + warehouse.resolve("wide")
+                      + "'",
                   "CREATE TABLE wide_parquet STORED AS PARQUET AS SELECT k, pad FROM wide LIMIT 100000",
                   "CREATE TABLE arrays STORED AS PARQUET AS SELECT id k, split(repeat('abcdefghij,', 2000), ',') pad FROM f",
                   "CREATE TABLE grown (k int, pad string) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','",
@@ -59,7 +63,8 @@ class SizesIT {
       Files.createDirectories(file.getParent());
       OutputStream plain = Files.newOutputStream(file);
       try (OutputStream out =
-          new java.io.BufferedOutputStream(file.toString().endsWith(".gz") ? new GZIPOutputStream(plain) : plain)) {
+          new BufferedOutputStream(
+              file.toString().endsWith(".gz") ? new GZIPOutputStream(plain) : plain)) {
         for (int row = 0; row < rows; row++) {
           out.write(line);
         }
@@ -74,11 +79,16 @@ class SizesIT {
   }
 
   private static Told broadcast(String engine, String table, String column) {
-    return Lab.on(engine).set("joinpilot.memory.budget", "150MB").set("joinpilot.broadcast", table).explain(join(table, column));
+    return Lab.on(engine)
+        .set("joinpilot.memory.budget", "150MB")
+        .set("joinpilot.broadcast", table)
+        .explain(join(table, column));
   }
 
   private static void assertRefused(Told told) {
-    assertThat(told.outcomes()).as(told.console()).containsExactly("joinpilot.broadcast broadcast t refused");
+    assertThat(told.outcomes())
+        .as(told.console())
+        .containsExactly("joinpilot.broadcast broadcast t refused");
     assertThat(told.hivePlan().hashed()).isEmpty();
   }
 
@@ -90,7 +100,8 @@ class SizesIT {
 
     assertRefused(withColumn);
     assertThat(withColumn.input("t").memory).isBetween(GB, 2 * GB);
-    assertThat(withColumn.join().requests.get(0).reason).containsPattern("1\\.\\d GB hashed \\([\\d.]+ KB on disk\\).*150 MB");
+    assertThat(withColumn.join().requests.get(0).reason)
+        .containsPattern("1\\.\\d GB hashed \\([\\d.]+ KB on disk\\).*150 MB");
     assertThat(broadcast(engine, "wide", "k").hivePlan().hashed()).containsExactly("t");
   }
 
@@ -130,19 +141,21 @@ class SizesIT {
   @Test
   void compressedTextAndParquetDictionariesAreLookedInto() {
     assertThat(broadcast("tez", "zipped", "pad").input("t").rows).isBetween(1_000_000L, 2_500_000L);
-    assertThat(broadcast("tez", "wide_parquet", "pad").input("t").memory).isBetween(200_000_000L, 400_000_000L);
+    assertThat(broadcast("tez", "wide_parquet", "pad").input("t").memory)
+        .isBetween(200_000_000L, 400_000_000L);
   }
 
   @Test
   void parquetArraysCountByTheirElementsAndNotByRawDataSize() {
-    assertThat(Lab.on("tez").run("SHOW TBLPROPERTIES arrays('rawDataSize')").rows().get(0).get(0))
+    assertThat(Lab.on("tez").run("SHOW TBLPROPERTIES arrays('rawDataSize')").rows().get(0).get(1))
         .satisfies(raw -> assertThat(Long.parseLong(raw.trim())).isLessThan(1_000_000));
     assertThat(broadcast("tez", "arrays", "pad").input("t").memory).isGreaterThan(600 * 2000 * 10);
   }
 
   @OnBothEngines
   void onlyThePartitionsReadCount(String engine) {
-    Pilot pilot = Lab.on(engine).rules("name: doubt, when: { stats: [stale, missing] }, then: shuffle");
+    Pilot pilot =
+        Lab.on(engine).rules("name: doubt, when: { stats: [stale, missing] }, then: shuffle");
 
     PlanRecord.Input analyzed = pilot.explain(join("parts", "pad") + " AND t.p < 3").input("t");
     PlanRecord.Input all = pilot.explain(join("parts", "pad")).input("t");
@@ -165,7 +178,10 @@ class SizesIT {
             "SELECT k, e FROM d1 t LATERAL VIEW explode(split(s, '')) x AS e",
             "SELECT k, repeat(s, id) e FROM d1 t",
             "SELECT k, collect_list(s) e FROM d1 t GROUP BY k")) {
-      assertRefused(Lab.on(engine).set("joinpilot.broadcast", "d1").explain("SELECT f.id, x.e FROM f LEFT JOIN (" + outgrown + ") x ON f.k = x.k"));
+      assertRefused(
+          Lab.on(engine)
+              .set("joinpilot.broadcast", "d1")
+              .explain("SELECT f.id, x.e FROM f LEFT JOIN (" + outgrown + ") x ON f.k = x.k"));
     }
   }
 
@@ -173,13 +189,16 @@ class SizesIT {
   void onMapReduceADoubtfulSizeKeepsTheShuffleAsBackupAndAFailureIsNotRepeated() {
     Pilot pilot = Lab.on("mr").withNoSmallTables().set("joinpilot.broadcast", "parts");
     String sql = "SELECT count(t.pad) FROM f LEFT JOIN parts t ON f.k = t.k";
-    String rows = "SELECT count(*) FROM f JOIN (VALUES (9), (10), (11), (9), (9), (9), (9)) t(k) USING (k)";
+    String rows =
+        "SELECT count(*) FROM f JOIN (VALUES (9), (10), (11), (9), (9), (9), (9)) t(k) USING (k)";
     assertThat(pilot.explain(sql).hivePlan().text()).contains("has a backup stage");
     Told fine = pilot.run(sql);
     assertThat(fine.branches().get(0).reason).isEqualTo("t is broadcast by joinpilot.broadcast");
     assertThat(fine.run().joins.get(0).strategy).isEqualTo("map");
 
-    pilot.set("hive.mapjoin.followby.gby.localtask.max.memory.usage", "0.00001").set("hive.mapjoin.check.memory.rows", 2);
+    pilot
+        .set("hive.mapjoin.followby.gby.localtask.max.memory.usage", "0.00001")
+        .set("hive.mapjoin.check.memory.rows", 1);
     Told failedOver = pilot.run(sql);
     Told next = pilot.run(sql);
 

@@ -171,7 +171,10 @@ class SteeringIT {
             + " LEFT JOIN d3 ON f.s = d3.s";
     Pilot pilot = Lab.on(engine);
     assertThat(pilot.stock(sql).hashed()).contains("d1", "d2", "d3");
-    pilot.withNoSmallTables().rules("name: larger, when: { table: [d1, d2, d3] }, then: broadcast").set("joinpilot.shuffle", "d2");
+    pilot
+        .withNoSmallTables()
+        .rules("name: larger, when: { table: [d1, d2, d3] }, then: broadcast")
+        .set("joinpilot.shuffle", "d2");
 
     HivePlan plan = pilot.explain(sql).hivePlan();
 

@@ -12,6 +12,7 @@ public final class Faults {
 
   private volatile @Nullable String first;
   private boolean told;
+  private @Nullable Exception hivesFailure;
 
   /** A step of ours. */
   public interface Step {
@@ -38,6 +39,18 @@ public final class Faults {
               + "); joins not yet steered are left to Hive, and Hive's log has the details";
       LOG.warn("JoinPilot met a fault of its own", fault);
     }
+  }
+
+  /**
+   * Notes that one of Hive's own steps failed while we ran it, and left a plan that must not run.
+   * It fails the statement, as it does when Hive runs that step itself.
+   */
+  public void hiveFailed(Exception failure) {
+    hivesFailure = failure;
+  }
+
+  public Optional<Exception> hivesFailure() {
+    return Optional.ofNullable(hivesFailure);
   }
 
   /** Prints the first fault, once. */

@@ -3,6 +3,7 @@ package io.joinpilot.hive;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -40,6 +41,7 @@ import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.OpTraits;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
+import org.apache.hadoop.hive.ql.plan.VectorMapJoinDesc;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +62,7 @@ public final class HiveApi {
 
   public static ReduceSinkDesc sinkWithoutKeys() {
     ReduceSinkDesc sink = new ReduceSinkDesc();
-    call(sink, "setKeyCols", new java.util.ArrayList<>());
+    call(sink, "setKeyCols", new ArrayList<>());
     return sink;
   }
 
@@ -200,7 +202,7 @@ public final class HiveApi {
 
   /** Hive 3.1 vectorizes a map join that carries a struct, array or map, and then fails on it. */
   public static boolean mapJoinCarriesComplexValues() {
-    return find(org.apache.hadoop.hive.ql.plan.VectorMapJoinDesc.class, "getSupportsValueTypes").isPresent();
+    return find(VectorMapJoinDesc.class, "getSupportsValueTypes").isPresent();
   }
 
   /** What steering needs and this Hive lacks, if anything. */

@@ -5,7 +5,6 @@ import io.joinpilot.join.JoinType;
 import io.joinpilot.join.SqlShape;
 import io.joinpilot.join.Words;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;

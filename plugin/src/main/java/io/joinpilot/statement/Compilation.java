@@ -56,7 +56,9 @@ public final class Compilation {
     this.tree = tree;
     this.faults = faults;
     this.purpose = purpose;
-    hints = Hints.take(tree);
+    hints =
+        Hints.take(
+            tree, statement.settings.hints && statement.settings.mode == Settings.Mode.ENFORCE);
     switched = new ConfSwitch(statement.conf);
     tables = new Tables(statement.conf);
     decisions = new Decisions(statement, faults);
@@ -150,6 +152,9 @@ public final class Compilation {
     Steering steered = steering;
     if (steered != null) {
       faults.guard(() -> steered.finish(compiled));
+    }
+    if (faults.hivesFailure().isPresent()) {
+      return Optional.empty();
     }
     FinalPlan plan =
         statement.engine() == Engine.TEZ

@@ -29,6 +29,7 @@ public final class Statement implements StatementFacts {
   public final Map<List<Object>, List<Object[]>> functionRows = new HashMap<>();
 
   final String sql;
+  private final String queryId;
   private final String user;
   private final String engineName;
   private final SessionState session = SessionState.get();
@@ -38,6 +39,8 @@ public final class Statement implements StatementFacts {
   Statement(HiveConf conf, String sql, @Nullable String user) throws IOException {
     this.conf = conf;
     this.sql = sql;
+    // EXPLAIN ANALYZE goes on to overwrite it with that of the query that it runs.
+    this.queryId = conf.get("hive.query.id", "");
     this.user = user == null ? UserGroupInformation.getCurrentUser().getShortUserName() : user;
     this.engineName = conf.getTrimmed("hive.execution.engine", "mr");
     this.settings = new Settings(conf, ServerSite.get(), engine());
@@ -95,7 +98,7 @@ public final class Statement implements StatementFacts {
 
   <T extends LogRecord> T stamp(T record, int attempt) {
     record.time = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
-    record.queryId = conf.get("hive.query.id", "");
+    record.queryId = queryId;
     record.attempt = attempt;
     record.user = user;
     record.engine = Words.of(engine());

@@ -1,12 +1,12 @@
 package io.joinpilot.it.support;
 
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.log.PlanRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Holds a plan record against Hive's own account of the plan. */
 final class Agreement {
@@ -34,7 +34,10 @@ final class Agreement {
     unlogged.removeIf(
         copy ->
             hive.text().contains("Union")
-                && matched.stream().anyMatch(join -> copy.strategy().equals("map") && join.hashed().equals(copy.hashed())));
+                && matched.stream()
+                    .anyMatch(
+                        join ->
+                            copy.strategy().equals("map") && join.hashed().equals(copy.hashed())));
     assertThat(unlogged).as(context).isEmpty();
     assertThat(plan.stages)
         .extracting(s -> s.id)
@@ -53,7 +56,9 @@ final class Agreement {
   private static boolean agree(PlanRecord.Join logged, HivePlan.Join planned, PlanRecord plan) {
     return logged.stage.equals(planned.stage())
         && logged.strategy.equals(planned.strategy())
-        && logged.inputs.stream().filter(input -> input.broadcast).allMatch(input -> isAmong(input, planned.hashed(), plan));
+        && logged.inputs.stream()
+            .filter(input -> input.broadcast)
+            .allMatch(input -> isAmong(input, planned.hashed(), plan));
   }
 
   /** By table, as Hive may serve two scans of one table with a single scan under either alias. */
@@ -62,7 +67,8 @@ final class Agreement {
         || plan.joins.stream()
             .flatMap(join -> join.inputs.stream())
             .filter(other -> Stream.of(other.alias.split("[(), ]+")).anyMatch(hashed::contains))
-            .filter(other -> other.table != null || !other.alias.contains(", ") || other.equals(input))
+            .filter(
+                other -> other.table != null || !other.alias.contains(", ") || other.equals(input))
             .anyMatch(other -> input.reads.containsAll(other.reads));
   }
 }

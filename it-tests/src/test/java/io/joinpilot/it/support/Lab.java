@@ -24,7 +24,12 @@ public final class Lab {
 
   private static @Nullable Lab running;
 
-  private final HiveServer server = HiveServer.start(HiveOptions.defaults());
+  private final HiveServer server =
+      HiveServer.start(
+          HiveOptions.defaults()
+              .withJvmArg("-Ddatanucleus.autoStartMechanism=Classes")
+              .withJvmArg(
+                  "-Ddatanucleus.autoStartClassNames=org.apache.hadoop.hive.metastore.model.MPartitionColumnStatistics"));
   private final DuckDb duckDb = new DuckDb();
   private final Map<String, Pilot> pilots = new HashMap<>();
   private final Set<String> loaded = new HashSet<>();

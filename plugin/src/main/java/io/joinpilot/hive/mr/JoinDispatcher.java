@@ -1,8 +1,8 @@
 package io.joinpilot.hive.mr;
 
-import io.joinpilot.decide.Candidate;
 import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.Load;
+import io.joinpilot.decide.MapJoinOption;
 import io.joinpilot.hive.ConfSwitch;
 import io.joinpilot.hive.HiveApi;
 import io.joinpilot.hive.HiveKeys;
@@ -12,11 +12,14 @@ import io.joinpilot.hive.Settled;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.ContentSummary;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -79,35 +82,72 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
     }
     JoinOperator join = (JoinOperator) reduce.getReducer();
     Settled settled = decisions.get(join);
-    if (settled != null && settled.decision.is(Choice.Kind.SHUFFLE)) {
+    if (settled != null && settled.decision.choice.kind == Choice.Kind.SHUFFLE) {
       join.getConf().setFixedAsSorted(true); // Keeps the skew optimizer's map joins away too.
       return null;
     }
-    if (!autoConvert && (settled == null || !settled.isBroadcast())) {
+    if (!autoConvert
+        && (settled == null || settled.decision.choice.kind != Choice.Kind.BROADCAST)) {
       return null;
     }
-    MapWork work = task.getWork().getMapWork();
-    measure(context, work);
-    List<Set<String>> aliases = new ArrayList<>();
-    Operators.parents(join).forEach(input -> aliases.add(GenMapRedUtils.findAliases(work, input)));
-    Task<?> next = task.getNumChild() == 1 ? task.getChildTasks().get(0) : task;
     claimedSizes.clear();
     try (ConfSwitch settings = new ConfSwitch(conf)) {
-      Load own = settled == null ? Load.NONE : claimSizes(settled, aliases, settings);
-      Load merged = own.and(loads.getOrDefault(next, Load.NONE));
-      if (merged.holdsOurs()) {
-        allowMerge(next, aliases, merged.bytes() <= referee.budget());
+      List<Consumer<Task<?>>> followUp = new ArrayList<>();
+      if (!referee.faults().guard(() -> followUp.add(prepare(task, context, settled, settings)))) {
+        claimedSizes.clear();
+        settings.restoreIn(conf);
       }
-      int localBefore = localAliases(next).size();
-      Task<?> converted = super.processCurrentTask(task, parent, context);
-      if (converted instanceof ConditionalTask) {
-        restrict((ConditionalTask) converted, settled, aliases);
-      } else if (converted != null) {
-        boolean wasMerged = localAliases(next).size() > localBefore && !next.equals(task);
-        loads.put(wasMerged ? next : converted, wasMerged ? merged : own);
+      Task<?> converted = convert(task, parent, context, join);
+      if (converted != null) {
+        referee.faults().guard(() -> followUp.forEach(step -> step.accept(converted)));
       }
       return converted;
     }
+  }
+
+  private @Nullable Task<?> convert(
+      MapRedTask task, @Nullable ConditionalTask parent, Context context, JoinOperator join) {
+    try {
+      return super.processCurrentTask(task, parent, context);
+    } catch (SemanticException | RuntimeException failure) {
+      boolean untouched =
+          task.getWork().getReduceWork() != null
+              && join.getNumParent() > 0
+              && join.getNumChild() > 0;
+      if (untouched) {
+        referee.faults().note(failure);
+      } else {
+        referee.faults().hiveFailed(failure);
+      }
+      return null;
+    }
+  }
+
+  /** Sets up Hive's conversion of one join, and returns what to do with the task that it makes. */
+  private Consumer<Task<?>> prepare(
+      MapRedTask task, Context context, @Nullable Settled settled, ConfSwitch settings)
+      throws IOException {
+    MapWork work = task.getWork().getMapWork();
+    measure(context, work);
+    List<Set<String>> aliases = new ArrayList<>();
+    for (Operator<?> input : Operators.parents(task.getWork().getReduceWork().getReducer())) {
+      aliases.add(GenMapRedUtils.findAliases(work, input));
+    }
+    Task<?> next = task.getNumChild() == 1 ? task.getChildTasks().get(0) : task;
+    Load own = settled == null ? Load.NONE : claimSizes(settled, aliases, settings);
+    Load merged = own.and(loads.getOrDefault(next, Load.NONE));
+    if (merged.holdsOurs()) {
+      allowMerge(next, aliases, merged.bytes() <= referee.budget());
+    }
+    int localBefore = localAliases(next).size();
+    return converted -> {
+      if (converted instanceof ConditionalTask) {
+        restrict((ConditionalTask) converted, settled, aliases);
+      } else {
+        boolean wasMerged = localAliases(next).size() > localBefore && !next.equals(task);
+        loads.put(wasMerged ? next : converted, wasMerged ? merged : own);
+      }
+    };
   }
 
   /** Lets each conditional measure earlier stages' output, which is in the session's folders. */
@@ -118,7 +158,7 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
     }
   }
 
-  /** Returns the most that this join may come to hash. */
+  /** Returns what this join will hash if it becomes a map join outright. */
   private Load claimSizes(Settled settled, List<Set<String>> aliases, ConfSwitch settings) {
     if (settled.isBroadcast()) {
       for (int position = 0; position < aliases.size(); position++) {
@@ -132,14 +172,21 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
       return Load.of(settled.broadcast().hashedInputs(), 1, true);
     }
     settled.decision.neverHashed.forEach(position -> claim(aliases.get(position), TOO_LARGE));
-    List<Candidate> small = new ArrayList<>();
-    for (int position = 0; position < aliases.size(); position++) {
-      long size = Utilities.sumOf(trueSizes, aliases.get(position));
-      if (size >= 0 && size <= conf.getLong(HiveKeys.UNCONDITIONAL_SIZE, 0)) {
-        small.add(settled.site.inputs().get(position));
-      }
-    }
-    return Load.of(small, 1, false);
+    // Left to itself, Hive streams the largest input that may stream, or one of unknown size.
+    return IntStream.range(0, aliases.size())
+        .boxed()
+        .filter(position -> !settled.site.whyNotStreamed(position).isPresent())
+        .max(Comparator.comparingLong(position -> shownSize(aliases.get(position))))
+        .map(
+            streamed -> Load.of(new MapJoinOption(settled.site, streamed).hashedInputs(), 1, false))
+        .orElse(Load.NONE);
+  }
+
+  private long shownSize(Set<String> aliases) {
+    return aliases.stream()
+        .mapToLong(
+            alias -> claimedSizes.getOrDefault(alias, trueSizes.getOrDefault(alias, TOO_LARGE)))
+        .sum();
   }
 
   /**
@@ -179,12 +226,8 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
     }
   }
 
-  private void measure(Context context, MapWork work) throws SemanticException {
-    try {
-      Utilities.getInputSummary(context, work, null);
-    } catch (IOException e) {
-      throw new SemanticException(e);
-    }
+  private void measure(Context context, MapWork work) throws IOException {
+    Utilities.getInputSummary(context, work, null);
     HiveApi.pathToAliases(work)
         .forEach(
             (path, aliases) -> {

@@ -187,7 +187,9 @@ public final class MapReducePlan implements FinalPlan {
         return Optional.of("its scan also feeds another insert or join in the same stage");
       }
       // Of a table sampled by bucket, it would read the first file alone.
-      boolean someBuckets = paths(operator).size() > 1 && table(operator).filter(read -> !read.table.isPartitioned()).isPresent();
+      boolean someBuckets =
+          paths(operator).size() > 1
+              && table(operator).filter(read -> !read.table.isPartitioned()).isPresent();
       if (someBuckets || sampledScans.contains(operator)) {
         return Optional.of("the local task that builds a hash table ignores TABLESAMPLE");
       }

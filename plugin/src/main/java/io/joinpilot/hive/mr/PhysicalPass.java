@@ -96,7 +96,11 @@ final class PhysicalPass {
       }
     } finally {
       // Whatever happened, a map join cannot run without the local task that these steps add.
-      laterSteps.optimize();
+      try {
+        laterSteps.optimize();
+      } catch (SemanticException | RuntimeException failure) {
+        referee.faults().hiveFailed(failure);
+      }
       for (Task<?> task : numberedLast) {
         task.setId("Stage-" + TaskFactory.getAndIncrementId());
       }

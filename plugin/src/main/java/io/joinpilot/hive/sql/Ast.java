@@ -1,15 +1,15 @@
 package io.joinpilot.hive.sql;
 
-import java.util.Map;
-import java.util.HashMap;
+import io.joinpilot.hive.Operators;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import io.joinpilot.hive.Operators;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;

@@ -9,8 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.antlr.runtime.CommonToken;
-import org.antlr.runtime.Token;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 
@@ -23,7 +21,8 @@ public final class Hints {
 
   private Hints() {}
 
-  public static Hints take(ASTNode statement) {
+  /** {@code honoured} is whether we act on the hints, which Hive then need not see. */
+  public static Hints take(ASTNode statement, boolean honoured) {
     Hints hints = new Hints();
     boolean view = Ast.kind(Ast.withoutExplain(statement)).matches("TOK_(CREATE|ALTER)VIEW");
     Map<ASTNode, List<HintText>> comments = new IdentityHashMap<>();
@@ -36,11 +35,16 @@ public final class Hints {
             .forEach(hint -> hints.found.put(hint, block(node)));
       }
     }
-    // A view ignores join hints, and stores them without their comment marks.
-    Predicate<HintText> dropped = hint -> view ? hint.action().isPresent() : hint.isUnknownToHive();
+    // Hive's token stream has a hint without its comment marks, so a view could not be read back.
+    Predicate<HintText> dropped =
+        hint ->
+            hint.isUnknownToHive()
+                || hint.action()
+                    .filter(action -> view || (honoured && action != Action.KEEP))
+                    .isPresent();
     comments.forEach(
         (node, written) -> {
-          if (written.stream().anyMatch(hint -> hint.action().isPresent())) {
+          if (written.stream().anyMatch(dropped)) {
             rewrite(node, written.stream().filter(dropped.negate()).collect(Collectors.toList()));
           }
         });
@@ -89,20 +93,15 @@ public final class Hints {
   }
 
   /**
-   * Hive parses the token stream again for a view, MERGE, EXPLAIN ANALYZE, a row filter and a
-   * column mask, so the token needs its comment marks back, while the tree needs the bare text.
+   * Through the token, as Hive parses the token stream again for a view, MERGE, EXPLAIN ANALYZE, a
+   * row filter and a column mask.
    */
   private static void rewrite(ASTNode node, List<HintText> kept) {
-    String text = kept.stream().map(hint -> hint.written).collect(Collectors.joining(", "));
-    Token inStream = node.getToken();
+    node.getToken()
+        .setText(
+            kept.stream().map(hint -> hint.written).collect(Collectors.joining(", ", " ", " ")));
     if (kept.isEmpty()) {
-      inStream.setText(" ");
       node.getParent().deleteChild(node.getChildIndex());
-    } else {
-      Token inTree = new CommonToken(inStream);
-      inTree.setText(text);
-      node.token = inTree;
-      inStream.setText("/*+ " + text + " */");
     }
   }
 }

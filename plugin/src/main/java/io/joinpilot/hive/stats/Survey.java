@@ -98,7 +98,8 @@ final class Survey {
       countedBytes += Math.min(bytes, slice.bytes());
       countedFiles.addAll(files);
     } else if (bytes > 0 || (slice.rows() > 0 && claimed != StatsState.MISSING)) {
-      state = state.worst(claimed.worst(StatsState.STALE));
+      // A new table or partition is vouched for as empty, which is not a count gone stale.
+      state = state.worst(claimed).worst(slice.rows() > 0 ? StatsState.STALE : StatsState.MISSING);
       uncountedBytes += bytes;
       uncountedFiles.addAll(files);
     }

@@ -8,7 +8,6 @@ import io.joinpilot.hive.HiveKeys;
 import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.Settled;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -22,7 +21,6 @@ import org.apache.hadoop.hive.ql.parse.OptimizeTezProcContext;
 import org.apache.hadoop.hive.ql.parse.ParseContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.OperatorDesc;
-import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.Statistics;
 
 /** Has Hive's own optimizer convert one join, under settings and sizes that leave it one choice. */
@@ -70,7 +68,7 @@ final class Conversion {
       join.setParentOperators(standIns);
       join.setChildOperators(new ArrayList<>());
       join.setCompilationOpContext(scrap);
-      
+
     } finally {
       faults.guard(this::undo);
     }

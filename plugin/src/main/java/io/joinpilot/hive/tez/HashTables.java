@@ -8,6 +8,7 @@ import io.joinpilot.hive.LiveGraph;
 import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.Settled;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,8 +61,9 @@ final class HashTables {
   }
 
   /**
-   * Sets up the rest of planning for our map joins. Shared-work merging puts the hash tables of several vertices into one, and not all of its steps
-   * check their size. It is safe when all of the statement's tables fit together.
+   * Sets up the rest of planning for our map joins. Shared-work merging puts the hash tables of
+   * several vertices into one, and not all of its steps check their size. It is safe when all of
+   * the statement's tables fit together.
    */
   void protect(ConfSwitch settings) {
     if (ours.isEmpty()) {
@@ -78,17 +80,23 @@ final class HashTables {
     }
   }
 
-  /** Tez gives its sort and fetch buffers whatever heap a vertex does not reserve. */
-  void reserveMemory(List<Task<?>> roots) {
+  /**
+   * Tez gives its sort and fetch buffers whatever heap a vertex does not reserve. Hive reserves its
+   * threshold for a vertex with a map join, and ours may be larger.
+   */
+  void reserveMemory(List<Task<?>> roots, long threshold) {
     for (Task<?> task : Operators.tasks(roots)) {
       if (task.getWork() instanceof TezWork) {
         for (BaseWork vertex : ((TezWork) task.getWork()).getAllWork()) {
-          long bytes =
+          long[] tables =
               TezPlan.operators(vertex).stream()
-                  .filter(Operators::isJoin)
+                  .filter(MapJoinOperator.class::isInstance)
                   .mapToLong(join -> ours.getOrDefault(LiveGraph.identityOnTez(join), 0L))
-                  .sum();
-          vertex.setReservedMemoryMB(Math.max(vertex.getReservedMemoryMB(), (int) (bytes >> 20)));
+                  .toArray();
+          if (tables.length > 0) {
+            vertex.setReservedMemoryMB(
+                (int) (Math.max(threshold, Arrays.stream(tables).sum()) >> 20));
+          }
         }
       }
     }

@@ -26,6 +26,7 @@ import org.apache.hadoop.hive.ql.exec.JoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.parse.ParseContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.jspecify.annotations.Nullable;
 
@@ -56,11 +57,15 @@ public final class TezSteering implements Steering {
   @Override
   public void arm() {
     HiveKeys.switchOffMapJoins(conf, armed);
+    standInForSelector();
+    // Hive 3.1 settles a cross join before it asks.
+    armed.set(Conversion.CARTESIAN_EDGE, false);
+  }
+
+  private void standInForSelector() {
     armed.set(HiveKeys.SORT_MERGE, true);
     armed.set(HiveKeys.SORT_MERGE_IN_REDUCER, true);
     armed.set(HiveKeys.SELECTOR, selector);
-    // Hive 3.1 settles a cross join before it asks.
-    armed.set(Conversion.CARTESIAN_EDGE, false);
   }
 
   @Override
@@ -81,7 +86,7 @@ public final class TezSteering implements Steering {
 
   @Override
   public void finish(Compiled compiled) {
-    hashTables.reserveMemory(compiled.roots);
+    hashTables.reserveMemory(compiled.roots, conf.getLong(HiveKeys.UNCONDITIONAL_SIZE, 0));
   }
 
   private void record(JoinSites graph, Operator<?> converted, Optional<Settled> settled) {
@@ -102,6 +107,12 @@ public final class TezSteering implements Steering {
     }
     // No call will follow, so the rest of planning must find the user's settings.
     hashTables.protect(armed);
+    if (operators(parse).stream().anyMatch(TezSteering::writesCte)) {
+      // Except that the query around this CTE is yet to be planned. With no input under the
+      // threshold Hive asks us too, and it still tidies up after this CTE's map joins.
+      armed.set(HiveKeys.UNCONDITIONAL_SIZE, -1);
+      standInForSelector();
+    }
     for (Operator<?> full : waiting) {
       if (referee.tryToDecide(graph, full).filter(Conversion::needsShuffle).isPresent()) {
         armed.set(HiveKeys.PARTITIONED_HASH, false);
@@ -136,6 +147,11 @@ public final class TezSteering implements Steering {
 
   private static List<Operator<?>> operators(ParseContext parse) {
     return Operators.from(HiveApi.topOps(parse).values());
+  }
+
+  private static boolean writesCte(Operator<?> operator) {
+    return operator.getConf() instanceof FileSinkDesc
+        && ((FileSinkDesc) operator.getConf()).isMaterialization();
   }
 
   private static boolean isFull(Operator<?> join) {

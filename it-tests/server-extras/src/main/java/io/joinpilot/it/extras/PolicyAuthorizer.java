@@ -37,7 +37,8 @@ public final class PolicyAuthorizer implements HiveAuthorizerFactory {
       throws HiveAccessControlException {
     switch (method.getName()) {
       case "checkPrivileges":
-        if (guest && objects(arguments[1]).stream().anyMatch(o -> "secret".equals(o.getObjectName()))) {
+        if (guest
+            && objects(arguments[1]).stream().anyMatch(o -> "secret".equals(o.getObjectName()))) {
           throw new HiveAccessControlException("Permission denied: secret");
         }
         return null;
