@@ -82,9 +82,9 @@ class FieldCasesIT {
   @Test
   void skewedAndParallelStagesAreEachLoggedOnce() {
     String select =
-        "SELECT f.id, d.id FROM f JOIN (SELECT k, min(id) id FROM d1 GROUP BY k) d ON f.k = d.k"
-            + " JOIN d2 ON f.k2 = d2.k2";
-    for (String asked : List.of("", "d2")) {
+        "SELECT f.id, d.id did FROM f JOIN (SELECT k, min(id) id FROM d1 GROUP BY k) d ON f.k = d.k"
+            + " UNION ALL SELECT f.id, d2.id did FROM f JOIN d2 ON f.k2 = d2.k2";
+    for (String asked : List.of("", "d1")) {
       Pilot pilot =
           Lab.on("mr")
               .withNoSmallTables()

@@ -122,8 +122,11 @@ class HivesOwnPlanIT {
     String stock = pilot.stock("ANALYZE " + INNER).stableText();
     assertThat(stock).contains("Map Join Operator").containsPattern("Num rows: \\d+/600");
     assertThat(pilot.run("EXPLAIN ANALYZE " + INNER).hivePlan().stableText()).isEqualTo(stock);
+    // With rules in force, MapReduce also has counts for the local task, where stock Hive has none.
     pilot.set("joinpilot.broadcast", "no_such_table");
-    assertThat(pilot.run("EXPLAIN ANALYZE " + INNER).hivePlan().stableText()).isEqualTo(stock);
+    String ruled = pilot.run("EXPLAIN ANALYZE " + INNER).hivePlan().stableText();
+    assertThat(ruled.lines().filter(line -> !line.contains("(RUNTIME)")))
+        .containsExactlyElementsOf(stock.lines().filter(line -> !line.contains("(RUNTIME)")).toList());
 
     Told hinted =
         pilot.run("EXPLAIN ANALYZE " + INNER.replace("SELECT", "SELECT /*+ SHUFFLE(d) */"));

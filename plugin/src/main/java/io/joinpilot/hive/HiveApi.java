@@ -43,6 +43,9 @@ import org.apache.hadoop.hive.ql.plan.OpTraits;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.VectorMapJoinDesc;
 import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.lang.reflect.Field;
+import org.apache.hadoop.hive.ql.CompilationOpContext;
 
 /**
  * Everything that differs between Hive versions. Each member is found by probing the running Hive,
@@ -203,6 +206,20 @@ public final class HiveApi {
   /** Hive 3.1 vectorizes a map join that carries a struct, array or map, and then fails on it. */
   public static boolean mapJoinCarriesComplexValues() {
     return find(VectorMapJoinDesc.class, "getSupportsValueTypes").isPresent();
+  }
+
+  /** No version has a method for this; without the counter, operators are numbered one higher. */
+  public static void takeBackOperatorId(CompilationOpContext operators) {
+    for (Field field : operators.getClass().getDeclaredFields()) {
+      if (field.getType() == AtomicInteger.class) {
+        try {
+          field.setAccessible(true);
+          ((AtomicInteger) field.get(operators)).decrementAndGet();
+        } catch (IllegalAccessException e) {
+          throw new LinkageError(field.getName(), e);
+        }
+      }
+    }
   }
 
   /** What steering needs and this Hive lacks, if anything. */

@@ -1,5 +1,8 @@
 package io.joinpilot.it.sandbox;
 
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.BeforeAll;
+import io.joinpilot.it.support.Lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.fixture.ProcessResult;
@@ -11,7 +14,13 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Starts the sandbox's program directly: its script would rebuild the jar under test. */
+@Order(Lab.OWN_SERVER)
 class SandboxIT {
+  @BeforeAll
+  static void stopTheSharedServer() {
+    Lab.stop();
+  }
+
   @Test
   void theDemoChangesAJoinAndWritesAReport() {
     ProcessResult result = sandbox("--scale", "0.01");

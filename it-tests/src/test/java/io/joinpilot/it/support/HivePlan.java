@@ -54,7 +54,7 @@ public final class HivePlan {
 
   /** Without the names of the DAG and of scratch folders, which are new each time. */
   public String stableText() {
-    return text.replaceAll("hive_\\d{4}-[\\d_-]+", "hive_SCRATCH")
+    return text.replaceAll("hive_\\d{4}-[\\d_-]+|_tmp_space.db/.*", "hive_SCRATCH")
         .replaceAll("Dag(Id|Name):.*", "");
   }
 

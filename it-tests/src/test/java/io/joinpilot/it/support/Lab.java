@@ -26,10 +26,7 @@ public final class Lab {
 
   private final HiveServer server =
       HiveServer.start(
-          HiveOptions.defaults()
-              .withJvmArg("-Ddatanucleus.autoStartMechanism=Classes")
-              .withJvmArg(
-                  "-Ddatanucleus.autoStartClassNames=org.apache.hadoop.hive.metastore.model.MPartitionColumnStatistics"));
+          HiveOptions.defaults());
   private final DuckDb duckDb = new DuckDb();
   private final Map<String, Pilot> pilots = new HashMap<>();
   private final Set<String> loaded = new HashSet<>();

@@ -81,7 +81,7 @@ final class PhysicalPass {
   }
 
   void run(Map<Operator<?>, Settled> decisions, Referee referee) throws SemanticException {
-    List<Task<?>> numberedLast = rewindStageIds();
+    List<Task<?>> numberedLast = Numbering.rewind(compiled);
     boolean autoConvert = conf.getBoolean(HiveKeys.AUTO_CONVERT, true);
     PhysicalOptimizer laterSteps;
     try (ConfSwitch settings = new ConfSwitch(conf)) {
@@ -118,23 +118,6 @@ final class PhysicalPass {
     return Optional.of(
         new Scratch(
             tasks, Arrays.asList(context.getMRScratchDir(), context.getLocalScratchDir(false))));
-  }
-
-  /** Hive numbers EXPLAIN's own task and a new table's DDL after the tasks that this pass makes. */
-  private List<Task<?>> rewindStageIds() {
-    Map<String, Task<?>> ddl = new HashMap<>();
-    for (Task<?> task : Operators.tasks(compiled.roots)) {
-      if (task.getName().equals("DDL")) {
-        ddl.put(task.getId(), task);
-      }
-    }
-    int next = StageIds.take() - (compiled.explain.isPresent() ? 1 : 0);
-    List<Task<?>> numberedLast = new ArrayList<>();
-    while (ddl.containsKey(StageIds.name(next - 1))) {
-      numberedLast.add(0, ddl.get(StageIds.name(--next)));
-    }
-    StageIds.continueFrom(next);
-    return numberedLast;
   }
 
   private Map<TableScanOperator, MapWork> scans() {

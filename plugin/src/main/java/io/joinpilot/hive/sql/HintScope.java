@@ -18,10 +18,22 @@ import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.ParseUtils;
 import org.apache.hadoop.hive.ql.session.SessionState;
+import java.util.Arrays;
 
 /** Finds the table scans that an alias stands for, through subqueries, CTEs and views. */
 final class HintScope {
   private final Map<ASTNode, List<ASTNode>> definitions = new IdentityHashMap<>();
+
+  /** The tables that the statement reads under their own name. */
+  private final Set<String> bareNames;
+
+  HintScope(ASTNode statement) {
+    bareNames =
+        Ast.all(statement).stream()
+            .filter(node -> isTable(node) && alias(node).equals(last(name(node))))
+            .map(HintScope::alias)
+            .collect(Collectors.toSet());
+  }
 
   Hint resolve(Action action, String alias, ASTNode block) {
     // Nearest first, so that the block's own source wins over a nested one of the same name.
@@ -61,8 +73,16 @@ final class HintScope {
             })
         .stream()
         .filter(HintScope::isTable)
-        .map(table -> Hint.scan(alias(table), last(name(table))))
+        .flatMap(table -> scanNames(table).stream())
         .collect(Collectors.toList());
+  }
+
+  /** Under a row filter or column mask, Hive gives the alias to a subquery and none to the scan. */
+  private List<String> scanNames(ASTNode reference) {
+    String table = last(name(reference));
+    return bareNames.contains(table)
+        ? Collections.singletonList(Hint.scan(alias(reference), table))
+        : Arrays.asList(Hint.scan(alias(reference), table), Hint.scan(table, table));
   }
 
   /** The query of the CTE or view that a table reference names, if it names one. */

@@ -19,11 +19,15 @@ public final class Hints {
   /** Each of our hints as it was written, with its query block. */
   private final Map<HintText, ASTNode> found = new LinkedHashMap<>();
 
-  private Hints() {}
+  private final ASTNode statement;
+
+  private Hints(ASTNode statement) {
+ this.statement = statement;
+ }
 
   /** {@code honoured} is whether we act on the hints, which Hive then need not see. */
   public static Hints take(ASTNode statement, boolean honoured) {
-    Hints hints = new Hints();
+    Hints hints = new Hints(statement);
     boolean view = Ast.kind(Ast.withoutExplain(statement)).matches("TOK_(CREATE|ALTER)VIEW");
     Map<ASTNode, List<HintText>> comments = new IdentityHashMap<>();
     for (ASTNode node : Ast.all(statement)) {
@@ -73,8 +77,11 @@ public final class Hints {
 
   /** Looks up the statement's views in the metastore, so call it only to honour the hints. */
   public List<Hint> resolve() {
-    HintScope scope = new HintScope();
     List<Hint> resolved = new ArrayList<>();
+    if (found.isEmpty()) {
+      return resolved;
+    }
+    HintScope scope = new HintScope(statement);
     found.forEach(
         (hint, block) -> {
           for (String alias : hint.aliases.isEmpty() ? Arrays.asList("") : hint.aliases) {

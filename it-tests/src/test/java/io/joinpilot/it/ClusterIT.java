@@ -1,0 +1,150 @@
+package io.joinpilot.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.joinpilot.it.fixture.HiveOptions;
+import io.joinpilot.it.fixture.HiveServer;
+import io.joinpilot.it.fixture.HiveSession;
+import io.joinpilot.it.fixture.Project;
+import io.joinpilot.it.fixture.Result;
+import io.joinpilot.it.support.HivePlan;
+import io.joinpilot.it.support.LogTail;
+import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Told;
+import io.joinpilot.log.LogRecord;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.RemoteIterator;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real containers and impersonation, with the jar, the rules and the log on HDFS. */
+@Tag("yarn")
+class ClusterIT {
+  private static final String LOG = "/joinpilot/log";
+  private static final String RULES =
+      """
+      version: 1
+      rules:
+        - { name: no-gamble, when: { stats: [stale, missing], memory: "> 100MB" }, then: stream }
+        - { name: big-side, when: { table: many, join: inner }, then: broadcast }
+        - { name: outer, when: { table: few, join: left }, then: shuffle }
+      """;
+
+  @TempDir private static Path work;
+  private static HiveServer server;
+  private static URI jar;
+
+  @BeforeAll
+  static void start() throws IOException {
+    server =
+        HiveServer.start(
+            HiveOptions.defaults()
+                .withYarn()
+                .with("hive.server2.enable.doAs", "true")
+                .with("hive.explain.user", "false")
+                .with("hive.stats.column.autogather", "false")
+                .with("joinpilot.rules", "hdfs:///joinpilot/rules.yaml")
+                .with("joinpilot.log.dir", "hdfs://" + LOG));
+    jar = server.upload(Project.pluginJar(), "/joinpilot/joinpilot.jar");
+    server.upload(Files.writeString(work.resolve("rules.yaml"), RULES), "/joinpilot/rules.yaml");
+    try (HiveSession hive = server.connect("ann")) {
+      create(hive, "few", "1\n2\n");
+      create(hive, "many", "1\n2\n2\n3\n4\n");
+    }
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  private static void create(HiveSession hive, String table, String rows) throws IOException {
+    hive.run("CREATE TABLE " + table + " (k int)");
+    server.upload(Files.writeString(work.resolve(table), rows), server.root() + "/warehouse/" + table + "/rows");
+  }
+
+  private static HiveSession connect(String user, String engine) {
+    HiveSession hive = server.connect(user);
+    hive.run("ADD JAR " + jar);
+    hive.set(Pilot.ANALYZER_HOOKS, Pilot.HOOK);
+    hive.set(Pilot.LIFETIME_HOOKS, Pilot.HOOK);
+    hive.set("hive.execution.engine", engine);
+    return hive;
+  }
+
+  @Test
+  void steeredPlansAndFunctionsRunInContainersAndEachUsersRecordsArrive() throws Exception {
+    String sql = "SELECT a.k, c.k FROM few a JOIN many b ON a.k = b.k LEFT JOIN few c ON b.k + 1 = c.k";
+    for (String[] session : new String[][] {{"bea", "tez"}, {"cy", "mr"}}) {
+      try (HiveSession hive = connect(session[0], session[1])) {
+        hive.set("hive.cbo.enable", "false");
+        HivePlan plan = new HivePlan(hive.run("EXPLAIN " + sql).text());
+        assertThat(plan.hashed()).containsExactly("b");
+        assertThat(plan.strategies()).contains("shuffle");
+
+        Result joined = hive.run(sql);
+        assertThat(joined.rows().stream().map(List::toString).sorted()).containsExactly("[1, 2]", "[2, null]", "[2, null]");
+
+        hive.set("hive.fetch.task.conversion", "none");
+        Result inTask =
+            hive.run(
+                "SELECT s.row_count, e.strategy, r.name, h.decided_by FROM few"
+                    + " LATERAL VIEW joinpilot_stats('many') s"
+                    + " LATERAL VIEW joinpilot_explain('SELECT * FROM many LEFT JOIN few ON many.k = few.k') e"
+                    + " LATERAL VIEW joinpilot_rules() r LATERAL VIEW joinpilot_history() h"
+                    + " WHERE k = 1 AND r.priority = 1 AND h.status = 'succeeded' AND h.join_id = 1");
+        assertThat(inTask.rows()).containsExactly(List.of("5", "shuffle", "no-gamble", "big-side"));
+        assertThat(List.of(joined, inTask)).allMatch(result -> result.console().toString().contains("application_"));
+      }
+    }
+    List<String> expected = List.of("bea plan", "bea plan", "bea run", "cy plan", "cy plan", "cy branch", "cy run");
+    for (int tries = 0; tries < 40 && logged().size() < expected.size(); tries++) {
+      Thread.sleep(500);
+    }
+    assertThat(logged()).containsExactlyInAnyOrderElementsOf(expected);
+    RemoteIterator<LocatedFileStatus> files = server.fileSystem().listFiles(new org.apache.hadoop.fs.Path(LOG), true);
+    while (files.hasNext()) {
+      LocatedFileStatus file = files.next();
+      assertThat(file.getOwner() + " " + file.getPermission()).isEqualTo(System.getProperty("user.name") + " rw-r-----");
+    }
+  }
+
+  @Test
+  void aBroadcastThatRunsStockHiveOutOfMemorySucceedsAtTheFirstAttempt() {
+    String sql = "SELECT sum(length(w.pad) + m.k) FROM many m LEFT JOIN wide w ON m.k = w.k";
+    try (HiveSession hive = connect("ann", "tez")) {
+      // 1.2 GB of text in a file of a few kilobytes, which has no statistics as a table of its own.
+      hive.run(
+          "CREATE TABLE written STORED AS ORC AS SELECT pos k, repeat('x', 4000) pad"
+              + " FROM (SELECT posexplode(split(space(299999), ' ')) AS (pos, x)) t");
+      hive.run("CREATE EXTERNAL TABLE wide (k int, pad string) STORED AS ORC LOCATION '" + server.root() + "/warehouse/written'");
+      hive.set(Pilot.ANALYZER_HOOKS, "");
+      assertThat(new HivePlan(hive.run("EXPLAIN " + sql).text()).hashed()).containsExactly("w");
+      hive.set("hive.query.reexecution.enabled", "false");
+      hive.set("tez.am.task.max.failed.attempts", "1");
+      assertThatThrownBy(() -> hive.run(sql)).hasMessageFindingMatch("OutOfMemoryError|Java heap space");
+
+      hive.set(Pilot.ANALYZER_HOOKS, Pilot.HOOK);
+      Result steered = hive.run(sql);
+
+      assertThat(steered.rows()).containsExactly(List.of("20012"));
+      assertThat(Told.lines(steered.console())).filteredOn(line -> line.contains("decided by no-gamble")).hasSize(1);
+    }
+  }
+
+  private static List<String> logged() throws IOException {
+    Path copy = Files.createTempDirectory(work, "log").resolve("copy");
+    server.download(LOG, copy);
+    List<LogRecord> records = new LogTail(copy).await(all -> true);
+    return records.stream().filter(record -> !record.user.equals("ann")).map(record -> record.user + " " + record.event).toList();
+  }
+}

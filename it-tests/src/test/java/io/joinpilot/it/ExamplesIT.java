@@ -1,0 +1,68 @@
+package io.joinpilot.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.joinpilot.it.fixture.Project;
+import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.OnBothEngines;
+import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Scripts;
+import io.joinpilot.it.support.Told;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The scripts under docs/examples do what their pages say. */
+class ExamplesIT {
+  /** For each SELECT of a script: its EXPLAIN, its run, and the strategies of stock Hive. */
+  private record Step(Told explained, Told ran, List<String> stock) {}
+
+  @OnBothEngines
+  void customersAndOrders(String engine) throws IOException {
+    List<Step> steps = run("customers-and-orders.sql", engine);
+
+    assertThat(steps).map(step -> step.stock()).containsOnly(List.of("map"));
+    assertThat(steps).map(step -> step.explained().hivePlan().strategies()).containsExactly(List.of("map"), List.of("shuffle"));
+    assertThat(steps.get(0).explained().hivePlan().hashed()).containsExactly("c");
+    assertThat(steps).map(step -> Lab.sorted(step.ran().rows())).containsOnly(List.of("[Ada, 2, 55]", "[Brook, 1, 20]", "[Chen, 2, 75]"));
+  }
+
+  @Test
+  void justOverTheLimit() throws IOException {
+    List<Step> steps = run("just-over-the-limit.sql", "mr");
+
+    Step over = steps.get(0);
+    assertThat(over.ran().input("b").size).isBetween(26_600_000L, 26_800_000L);
+    assertThat(over.stock()).containsExactly("shuffle");
+    assertThat(over.ran().decisions()).containsExactly("shuffle Stage-1 hive[]");
+    assertThat(over.explained().hivePlan().text()).doesNotContain("Stage-4");
+
+    Step ruled = steps.get(1);
+    assertThat(ruled.explained().hivePlan().strategies()).containsExactly("map");
+    assertThat(ruled.ran().outcomes()).containsExactly("just-over-the-limit broadcast b applied");
+
+    Step smaller = steps.get(2);
+    assertThat(smaller.explained().hivePlan().branches("Stage-4")).containsExactly("Stage-5", "Stage-1");
+    assertThat(smaller.ran().console()).contains("Stage-4 chose Stage-5", "Stage-1 is its backup");
+
+    List<String> rows = List.of("[1, 1000, m]", "[2, 150000, m]", "[3, 260000, m]", "[4, 999999, null]");
+    assertThat(Lab.sorted(over.ran().rows())).isEqualTo(rows).isEqualTo(Lab.sorted(ruled.ran().rows()));
+    assertThat(Lab.sorted(smaller.ran().rows())).containsExactly(rows.get(0), rows.get(1), "[3, 260000, null]", rows.get(3));
+  }
+
+  private static List<Step> run(String script, String engine) throws IOException {
+    List<Step> steps = new ArrayList<>();
+    try (Pilot pilot = Pilot.withAddJar(Lab.server(), engine)) {
+      for (String sql : Scripts.statements(Project.projectRoot().resolve("docs/examples/" + script))) {
+        if (sql.startsWith("SELECT")) {
+          steps.add(new Step(pilot.explain(sql), pilot.run(sql), pilot.stock(sql).strategies()));
+        } else {
+          // The scripts name files from the project's root, where the sandbox is started.
+          pilot.hive().run(sql.replace("=docs/", "=" + Project.projectRoot() + "/docs/"));
+        }
+      }
+    }
+    return steps;
+  }
+}

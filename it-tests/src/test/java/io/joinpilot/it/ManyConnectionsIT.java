@@ -1,0 +1,144 @@
+package io.joinpilot.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.joinpilot.it.fixture.HiveOptions;
+import io.joinpilot.it.fixture.HiveServer;
+import io.joinpilot.it.fixture.HiveSession;
+import io.joinpilot.it.support.HivePlan;
+import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.LogTail;
+import io.joinpilot.it.support.Pilot;
+import io.joinpilot.log.LogRecord;
+import io.joinpilot.log.PlanRecord;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Order(Lab.OWN_SERVER)
+class ManyConnectionsIT {
+  private static final int CONNECTIONS = 16;
+  private static final int EACH_IN_A_ROUND = 105;
+  private static final int ROUNDS = 3;
+  private static final String EXPLAIN = "EXPLAIN SELECT a.k FROM a JOIN b ON a.k = b.k";
+
+  @BeforeAll
+  static void stopTheSharedServer() {
+    Lab.stop();
+  }
+
+  @Test
+  void compileAtOnceWithoutCrossingLosingOrGrowing(@TempDir Path log) throws Exception {
+    HiveOptions options =
+        HiveOptions.defaults()
+            .withPluginOnClassPath()
+            .with(Pilot.ANALYZER_HOOKS, Pilot.HOOK)
+            .with("joinpilot.log.dir", log.toString())
+            .with("hive.explain.user", "false")
+            .with("hive.driver.parallel.compilation", "true");
+    ExecutorService threads = Executors.newFixedThreadPool(CONNECTIONS);
+    try (HiveServer server = HiveServer.start(options)) {
+      createTables(server);
+      List<Callable<Integer>> connections = new ArrayList<>();
+      for (int id = 0; id < CONNECTIONS; id++) {
+        connections.add(connection(server, log, id));
+      }
+      List<long[]> usage = new ArrayList<>();
+      int compiled = 0;
+      for (int round = 0; round < ROUNDS; round++) {
+        for (Future<Integer> done : threads.invokeAll(connections)) {
+          compiled += done.get();
+        }
+        usage.add(new long[] {liveBytes(server, ""), liveBytes(server, " io.joinpilot."), threads(server, "\"")});
+      }
+
+      int expected = compiled;
+      List<LogRecord> records = new LogTail(log).await(all -> all.size() >= expected);
+      assertThat(records).hasSize(expected).hasSizeGreaterThan(5_000);
+      assertThat(records.stream().map(record -> record.queryId).distinct()).hasSize(expected);
+      assertThat(records).allMatch(record -> ((PlanRecord) record).joins.get(0).decidedBy.equals("of-" + record.user));
+      for (int measure = 0; measure < 3; measure++) {
+        assertThat(usage.get(ROUNDS - 1)[measure]).as("heap, our heap, threads: %d", measure).isLessThan(usage.get(ROUNDS - 2)[measure] * 115 / 100);
+      }
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  @Test
+  void repeatedAddJarLeavesNoThreadOrClassLoader() throws Exception {
+    try (HiveServer server = HiveServer.start(HiveOptions.defaults())) {
+      createTables(server);
+      int sessions = 12;
+      for (int session = 0; session < sessions; session++) {
+        try (Pilot pilot = Pilot.withAddJar(server, session % 2 == 0 ? "tez" : "mr")) {
+          assertThat(pilot.rules("name: r, when: { rows: '< 9' }, then: shuffle").run(EXPLAIN).join().decidedBy).isEqualTo("r");
+        }
+      }
+      for (int tries = 0; tries < 60 && threads(server, "\"joinpilot") > 0; tries++) {
+        Thread.sleep(500);
+      }
+      assertThat(threads(server, "\"joinpilot")).isZero();
+      // Each copy of our classes has one. Hive's idle threads keep the last session's loader.
+      assertThat(liveObjects(server, " io.joinpilot.statement.ServerSite")).isLessThanOrEqualTo(2);
+    }
+  }
+
+  private static void createTables(HiveServer server) {
+    try (HiveSession hive = server.connect()) {
+      hive.run("CREATE TABLE a STORED AS ORC AS SELECT 1 k");
+      hive.run("CREATE TABLE b STORED AS ORC AS SELECT 1 k");
+    }
+  }
+
+  /** A third of the connections hash a, a third hash b, and the rest shuffle. */
+  private static Callable<Integer> connection(HiveServer server, Path log, int id) {
+    Pilot pilot = new Pilot(server.connect("user" + id), server.root(), log);
+    String hashed = List.of("a", "b", "").get(id % 3);
+    pilot.set("hive.execution.engine", id % 2 == 0 ? "tez" : "mr");
+    pilot.rules("name: of-user%d, when: { table: %s }, then: %s".formatted(id, hashed.isEmpty() ? "a" : hashed, hashed.isEmpty() ? "shuffle" : "broadcast"));
+    return () -> {
+      for (int statement = 0; statement < EACH_IN_A_ROUND; statement++) {
+        assertThat(String.join("", new HivePlan(pilot.hive().run(EXPLAIN).text()).hashed())).isEqualTo(hashed);
+      }
+      return EACH_IN_A_ROUND;
+    };
+  }
+
+  private static long liveBytes(HiveServer server, String classPrefix) throws IOException {
+    return histogram(server, classPrefix, 2);
+  }
+
+  private static long liveObjects(HiveServer server, String classPrefix) throws IOException {
+    return histogram(server, classPrefix, 1);
+  }
+
+  private static long histogram(HiveServer server, String classPrefix, int column) throws IOException {
+    return jcmd(server, "GC.class_histogram").stream()
+        .filter(line -> line.matches(" *\\d+: .*") && line.contains(classPrefix))
+        .mapToLong(line -> Long.parseLong(line.trim().split(" +")[column]))
+        .sum();
+  }
+
+  private static long threads(HiveServer server, String prefix) throws IOException {
+    return jcmd(server, "Thread.print").stream().filter(line -> line.startsWith(prefix)).count();
+  }
+
+  private static List<String> jcmd(HiveServer server, String command) throws IOException {
+    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    Process process = new ProcessBuilder(jcmd, String.valueOf(server.pid()), command).start();
+    List<String> lines = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).lines().toList();
+    assertThat(lines).hasSizeGreaterThan(20);
+    return lines;
+  }
+}
