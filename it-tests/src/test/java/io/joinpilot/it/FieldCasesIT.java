@@ -94,7 +94,7 @@ class FieldCasesIT {
               .set("joinpilot.broadcast", asked);
 
       PlanRecord plan = pilot.explain(select).plan();
-      Told ran = pilot.run(select);
+      Told ran = pilot.set("mapreduce.job.reduces", 1).run(select);
 
       assertThat(plan.joins).hasSize(2);
       assertThat(plan.stages)

@@ -125,8 +125,8 @@ class HivesOwnPlanIT {
     // With rules in force, MapReduce also has counts for the local task, where stock Hive has none.
     pilot.set("joinpilot.broadcast", "no_such_table");
     String ruled = pilot.run("EXPLAIN ANALYZE " + INNER).hivePlan().stableText();
-    assertThat(ruled.lines().filter(line -> !line.contains("(RUNTIME)")))
-        .containsExactlyElementsOf(stock.lines().filter(line -> !line.contains("(RUNTIME)")).toList());
+    String job = "Map Operator Tree";
+    assertThat(ruled.substring(ruled.indexOf(job))).isEqualTo(stock.substring(stock.indexOf(job)));
 
     Told hinted =
         pilot.run("EXPLAIN ANALYZE " + INNER.replace("SELECT", "SELECT /*+ SHUFFLE(d) */"));

@@ -1,5 +1,6 @@
 package io.joinpilot.it;
 
+import io.joinpilot.it.fixture.StatementFailed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -56,7 +57,8 @@ class LoadingIT {
   void beeline() throws IOException {
     try (HiveSession hive = Lab.server().connect()) {
       hive.set(Pilot.ANALYZER_HOOKS, Pilot.HOOK);
-      assertThatThrownBy(() -> hive.run("SELECT 1")).as("without ADD JAR").hasStackTraceContaining("JoinPilotHook");
+      assertThatThrownBy(() -> hive.run("SELECT 1")).isInstanceOf(StatementFailed.class);
+      assertThat(Files.readString(Lab.server().serverLog())).as("without ADD JAR").contains("ClassNotFoundException: " + Pilot.HOOK);
     }
     assertSteeredAndLogged(Lab.server().beeline(script()));
   }

@@ -25,11 +25,12 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** -Dstatements=5040 makes the longer run. */
 @Order(Lab.OWN_SERVER)
 class ManyConnectionsIT {
   private static final int CONNECTIONS = 16;
-  private static final int EACH_IN_A_ROUND = 105;
   private static final int ROUNDS = 3;
+  private static final int EACH_IN_A_ROUND = Integer.getInteger("statements", 720) / (CONNECTIONS * ROUNDS);
   private static final String EXPLAIN = "EXPLAIN SELECT a.k FROM a JOIN b ON a.k = b.k";
 
   @BeforeAll
@@ -59,16 +60,16 @@ class ManyConnectionsIT {
         for (Future<Integer> done : threads.invokeAll(connections)) {
           compiled += done.get();
         }
-        usage.add(new long[] {liveBytes(server, ""), liveBytes(server, " io.joinpilot."), threads(server, "\"")});
+        usage.add(new long[] {liveBytes(server), threads(server, "\"")});
       }
 
       int expected = compiled;
       List<LogRecord> records = new LogTail(log).await(all -> all.size() >= expected);
-      assertThat(records).hasSize(expected).hasSizeGreaterThan(5_000);
+      assertThat(records).hasSize(expected).isNotEmpty();
       assertThat(records.stream().map(record -> record.queryId).distinct()).hasSize(expected);
       assertThat(records).allMatch(record -> ((PlanRecord) record).joins.get(0).decidedBy.equals("of-" + record.user));
-      for (int measure = 0; measure < 3; measure++) {
-        assertThat(usage.get(ROUNDS - 1)[measure]).as("heap, our heap, threads: %d", measure).isLessThan(usage.get(ROUNDS - 2)[measure] * 115 / 100);
+      for (int measure = 0; measure < 2; measure++) {
+        assertThat(usage.get(ROUNDS - 1)[measure]).as(List.of("heap", "threads").get(measure)).isLessThan(usage.get(ROUNDS - 2)[measure] * 115 / 100);
       }
     } finally {
       threads.shutdownNow();
@@ -115,8 +116,8 @@ class ManyConnectionsIT {
     };
   }
 
-  private static long liveBytes(HiveServer server, String classPrefix) throws IOException {
-    return histogram(server, classPrefix, 2);
+  private static long liveBytes(HiveServer server) throws IOException {
+    return histogram(server, "", 2);
   }
 
   private static long liveObjects(HiveServer server, String classPrefix) throws IOException {

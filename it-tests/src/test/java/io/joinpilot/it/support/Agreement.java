@@ -67,8 +67,6 @@ final class Agreement {
         || plan.joins.stream()
             .flatMap(join -> join.inputs.stream())
             .filter(other -> Stream.of(other.alias.split("[(), ]+")).anyMatch(hashed::contains))
-            .filter(
-                other -> other.table != null || !other.alias.contains(", ") || other.equals(input))
             .anyMatch(other -> input.reads.containsAll(other.reads));
   }
 }

@@ -36,9 +36,10 @@ public final class HivePlan {
         .forEach(s -> vertices.putAll(sections("(?m)^ {8}((?:Map|Reducer|Union) \\d+) *$", s)));
     for (MatchResult line : find("(?m)^ {8}(\\w+ \\d+) <- (.*)$", text)) {
       for (MatchResult edge : find("(\\w+ \\d+) \\((\\w+)\\)", line.group(2))) {
-        edges
-            .computeIfAbsent(line.group(1), v -> new HashMap<>())
-            .put(edge.group(1), edge.group(2));
+        // EXPLAIN draws a union's edge to its members against the flow of rows.
+        boolean member = edge.group(2).equals("CONTAINS");
+        edges.computeIfAbsent(member ? edge.group(1) : line.group(1), v -> new HashMap<>())
+            .put(member ? line.group(1) : edge.group(1), edge.group(2));
       }
     }
     if (vertices.isEmpty()) {

@@ -150,9 +150,9 @@ public final class TezPlan implements FinalPlan {
   private List<Operator<?>> sinks(Place to, String from) {
     TezWork dag = to.task.getWork();
     List<Operator<?>> sinks = new ArrayList<>();
-    for (BaseWork sender : dag.getParents(to.vertex)) {
+    for (BaseWork sender : senders(dag, to.vertex)) {
       List<BaseWork> senders =
-          sender instanceof UnionWork ? dag.getParents(sender) : Collections.singletonList(sender);
+          sender instanceof UnionWork ? members(dag, sender) : Collections.singletonList(sender);
       if (!sender.getName().equals(from)
           && senders.stream().noneMatch(s -> s.getName().equals(from))) {
         continue;
@@ -168,6 +168,19 @@ public final class TezPlan implements FinalPlan {
       }
     }
     return sinks;
+  }
+
+  private static List<BaseWork> senders(TezWork dag, BaseWork vertex) {
+    return dag.getParents(vertex).stream()
+        .filter(parent -> dag.getEdgeType(parent, vertex) != EdgeType.CONTAINS)
+        .collect(Collectors.toList());
+  }
+
+  /** Hive makes a union the parent of the vertices that it contains. */
+  private static List<BaseWork> members(TezWork dag, BaseWork union) {
+    return dag.getChildren(union).stream()
+        .filter(child -> dag.getEdgeType(union, child) == EdgeType.CONTAINS)
+        .collect(Collectors.toList());
   }
 
   private static boolean sendsTo(Operator<?> sink, Place to) {
@@ -209,7 +222,8 @@ public final class TezPlan implements FinalPlan {
         main instanceof UnionWork
             ? "union_vertex"
             : main instanceof MapWork ? "map_vertex" : "reduce_vertex";
-    for (BaseWork parent : dag.getParents(vertex)) {
+    members(dag, vertex).forEach(member -> stage.dependsOn.add(member.getName()));
+    for (BaseWork parent : senders(dag, vertex)) {
       stage.dependsOn.add(parent.getName());
       if (dag.getEdgeType(parent, vertex) == EdgeType.BROADCAST_EDGE) {
         stage.broadcastFrom.add(parent.getName());
