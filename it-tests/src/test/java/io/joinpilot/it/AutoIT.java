@@ -3,7 +3,6 @@ package io.joinpilot.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.fixture.HiveSession;
-import io.joinpilot.it.fixture.Project;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
@@ -51,8 +50,13 @@ class AutoIT {
   }
 
   @Test
-  void aFailedBroadcastIsNotRepeatedAfterARestartUntilTheTableChanges() throws InterruptedException {
-    Lab.once("lessons", "CREATE TABLE doubtful (k int)", "SET hive.stats.autogather=false", "INSERT INTO doubtful SELECT k FROM d1");
+  void aFailedBroadcastIsNotRepeatedAfterARestartUntilTheTableChanges()
+      throws InterruptedException {
+    Lab.once(
+        "lessons",
+        "CREATE TABLE doubtful (k int)",
+        "SET hive.stats.autogather=false",
+        "INSERT INTO doubtful SELECT k FROM d1");
     String sql = "SELECT f.id, t.k FROM f LEFT JOIN doubtful t ON f.k = t.k";
     Pilot before =
         Lab.on("mr")
@@ -61,13 +65,16 @@ class AutoIT {
             .set("hive.mapjoin.check.memory.rows", 1);
     assertThat(before.run(sql).run().backupsRun).hasSize(1);
 
-    // After ADD JAR a connection has its own copy of our classes, and knows only what the log holds.
+    // After ADD JAR a connection has its own copy of our classes, and knows only what the log
+    // holds.
     try (Pilot after = Pilot.withAddJar(Lab.server(), "mr")) {
       HiveSession hive = after.hive();
       hive.set("joinpilot.log.dir", before.log().folder().toString());
       hive.set("joinpilot.broadcast", "doubtful");
       Pilot restarted = new Pilot(hive, Lab.server().root(), before.log().folder());
-      for (int tries = 0; tries < 100 && !restarted.explain(sql).join().decidedBy.equals("history"); tries++) {
+      for (int tries = 0;
+          tries < 100 && !restarted.explain(sql).join().decidedBy.equals("history");
+          tries++) {
         Thread.sleep(100);
       }
       assertThat(restarted.explain(sql).hivePlan().strategies()).containsExactly("shuffle");

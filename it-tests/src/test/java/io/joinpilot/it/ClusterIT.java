@@ -69,7 +69,9 @@ class ClusterIT {
 
   private static void create(HiveSession hive, String table, String rows) throws IOException {
     hive.run("CREATE TABLE " + table + " (k int)");
-    server.upload(Files.writeString(work.resolve(table), rows), server.root() + "/warehouse/" + table + "/rows");
+    server.upload(
+        Files.writeString(work.resolve(table), rows),
+        server.root() + "/warehouse/" + table + "/rows");
   }
 
   private static HiveSession connect(String user, String engine) {
@@ -83,7 +85,8 @@ class ClusterIT {
 
   @Test
   void steeredPlansAndFunctionsRunInContainersAndEachUsersRecordsArrive() throws Exception {
-    String sql = "SELECT a.k, c.k FROM few a JOIN many b ON a.k = b.k LEFT JOIN few c ON b.k + 1 = c.k";
+    String sql =
+        "SELECT a.k, c.k FROM few a JOIN many b ON a.k = b.k LEFT JOIN few c ON b.k + 1 = c.k";
     for (String[] session : new String[][] {{"bea", "tez"}, {"cy", "mr"}}) {
       try (HiveSession hive = connect(session[0], session[1])) {
         hive.set("hive.cbo.enable", "false");
@@ -92,7 +95,8 @@ class ClusterIT {
         assertThat(plan.strategies()).contains("shuffle");
 
         Result joined = hive.run(sql);
-        assertThat(joined.rows().stream().map(List::toString).sorted()).containsExactly("[1, 2]", "[2, null]", "[2, null]");
+        assertThat(joined.rows().stream().map(List::toString).sorted())
+            .containsExactly("[1, 2]", "[2, null]", "[2, null]");
 
         hive.set("hive.fetch.task.conversion", "none");
         Result inTask =
@@ -103,18 +107,22 @@ class ClusterIT {
                     + " LATERAL VIEW joinpilot_rules() r LATERAL VIEW joinpilot_history() h"
                     + " WHERE k = 1 AND r.priority = 1 AND h.status = 'succeeded' AND h.join_id = 1");
         assertThat(inTask.rows()).containsExactly(List.of("5", "shuffle", "no-gamble", "big-side"));
-        assertThat(List.of(joined, inTask)).allMatch(result -> result.console().toString().contains("application_"));
+        assertThat(List.of(joined, inTask))
+            .allMatch(result -> result.console().toString().contains("application_"));
       }
     }
-    List<String> expected = List.of("bea plan", "bea plan", "bea run", "cy plan", "cy plan", "cy branch", "cy run");
+    List<String> expected =
+        List.of("bea plan", "bea plan", "bea run", "cy plan", "cy plan", "cy branch", "cy run");
     for (int tries = 0; tries < 40 && logged().size() < expected.size(); tries++) {
       Thread.sleep(500);
     }
     assertThat(logged()).containsExactlyInAnyOrderElementsOf(expected);
-    RemoteIterator<LocatedFileStatus> files = server.fileSystem().listFiles(new org.apache.hadoop.fs.Path(LOG), true);
+    RemoteIterator<LocatedFileStatus> files =
+        server.fileSystem().listFiles(new org.apache.hadoop.fs.Path(LOG), true);
     while (files.hasNext()) {
       LocatedFileStatus file = files.next();
-      assertThat(file.getOwner() + " " + file.getPermission()).isEqualTo(System.getProperty("user.name") + " rw-r-----");
+      assertThat(file.getOwner() + " " + file.getPermission())
+          .isEqualTo(System.getProperty("user.name") + " rw-r-----");
     }
   }
 
@@ -126,18 +134,24 @@ class ClusterIT {
       hive.run(
           "CREATE TABLE written STORED AS ORC AS SELECT pos k, repeat('x', 4000) pad"
               + " FROM (SELECT posexplode(split(space(299999), ' ')) AS (pos, x)) t");
-      hive.run("CREATE EXTERNAL TABLE wide (k int, pad string) STORED AS ORC LOCATION '" + server.root() + "/warehouse/written'");
+      hive.run(
+          "CREATE EXTERNAL TABLE wide (k int, pad string) STORED AS ORC LOCATION '"
+              + server.root()
+              + "/warehouse/written'");
       hive.set(Pilot.ANALYZER_HOOKS, "");
       assertThat(new HivePlan(hive.run("EXPLAIN " + sql).text()).hashed()).containsExactly("w");
       hive.set("hive.query.reexecution.enabled", "false");
       hive.set("tez.am.task.max.failed.attempts", "1");
-      assertThatThrownBy(() -> hive.run(sql)).hasMessageFindingMatch("OutOfMemoryError|Java heap space");
+      assertThatThrownBy(() -> hive.run(sql))
+          .hasMessageFindingMatch("OutOfMemoryError|Java heap space");
 
       hive.set(Pilot.ANALYZER_HOOKS, Pilot.HOOK);
       Result steered = hive.run(sql);
 
       assertThat(steered.rows()).containsExactly(List.of("20012"));
-      assertThat(Told.lines(steered.console())).filteredOn(line -> line.contains("decided by no-gamble")).hasSize(1);
+      assertThat(Told.lines(steered.console()))
+          .filteredOn(line -> line.contains("decided by no-gamble"))
+          .hasSize(1);
     }
   }
 
@@ -145,6 +159,9 @@ class ClusterIT {
     Path copy = Files.createTempDirectory(work, "log").resolve("copy");
     server.download(LOG, copy);
     List<LogRecord> records = new LogTail(copy).await(all -> true);
-    return records.stream().filter(record -> !record.user.equals("ann")).map(record -> record.user + " " + record.event).toList();
+    return records.stream()
+        .filter(record -> !record.user.equals("ann"))
+        .map(record -> record.user + " " + record.event)
+        .toList();
   }
 }

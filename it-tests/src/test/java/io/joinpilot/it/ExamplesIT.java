@@ -23,9 +23,13 @@ class ExamplesIT {
     List<Step> steps = run("customers-and-orders.sql", engine);
 
     assertThat(steps).map(step -> step.stock()).containsOnly(List.of("map"));
-    assertThat(steps).map(step -> step.explained().hivePlan().strategies()).containsExactly(List.of("map"), List.of("shuffle"));
+    assertThat(steps)
+        .map(step -> step.explained().hivePlan().strategies())
+        .containsExactly(List.of("map"), List.of("shuffle"));
     assertThat(steps.get(0).explained().hivePlan().hashed()).containsExactly("c");
-    assertThat(steps).map(step -> Lab.sorted(step.ran().rows())).containsOnly(List.of("[Ada, 2, 55]", "[Brook, 1, 20]", "[Chen, 2, 75]"));
+    assertThat(steps)
+        .map(step -> Lab.sorted(step.ran().rows()))
+        .containsOnly(List.of("[Ada, 2, 55]", "[Brook, 1, 20]", "[Chen, 2, 75]"));
   }
 
   @Test
@@ -43,18 +47,24 @@ class ExamplesIT {
     assertThat(ruled.ran().outcomes()).containsExactly("just-over-the-limit broadcast b applied");
 
     Step smaller = steps.get(2);
-    assertThat(smaller.explained().hivePlan().branches("Stage-4")).containsExactly("Stage-5", "Stage-1");
+    assertThat(smaller.explained().hivePlan().branches("Stage-4"))
+        .containsExactly("Stage-5", "Stage-1");
     assertThat(smaller.ran().console()).contains("Stage-4 chose Stage-5", "Stage-1 is its backup");
 
-    List<String> rows = List.of("[1, 1000, m]", "[2, 150000, m]", "[3, 260000, m]", "[4, 999999, null]");
-    assertThat(Lab.sorted(over.ran().rows())).isEqualTo(rows).isEqualTo(Lab.sorted(ruled.ran().rows()));
-    assertThat(Lab.sorted(smaller.ran().rows())).containsExactly(rows.get(0), rows.get(1), "[3, 260000, null]", rows.get(3));
+    List<String> rows =
+        List.of("[1, 1000, m]", "[2, 150000, m]", "[3, 260000, m]", "[4, 999999, null]");
+    assertThat(Lab.sorted(over.ran().rows()))
+        .isEqualTo(rows)
+        .isEqualTo(Lab.sorted(ruled.ran().rows()));
+    assertThat(Lab.sorted(smaller.ran().rows()))
+        .containsExactly(rows.get(0), rows.get(1), "[3, 260000, null]", rows.get(3));
   }
 
   private static List<Step> run(String script, String engine) throws IOException {
     List<Step> steps = new ArrayList<>();
     try (Pilot pilot = Pilot.withAddJar(Lab.server(), engine)) {
-      for (String sql : Scripts.statements(Project.projectRoot().resolve("docs/examples/" + script))) {
+      for (String sql :
+          Scripts.statements(Project.projectRoot().resolve("docs/examples/" + script))) {
         if (sql.startsWith("SELECT")) {
           steps.add(new Step(pilot.explain(sql), pilot.run(sql), pilot.stock(sql).strategies()));
         } else {

@@ -47,7 +47,8 @@ class FaultsIT {
 
   @OnBothEngines
   void leaveAStatementThatRunsWithTheRightRows(String engine) throws IOException {
-    try (Pilot pilot = Pilot.withAddJar(Lab.server(), Lab.server().connect(), engine, instrumentedJar())) {
+    try (Pilot pilot =
+        Pilot.withAddJar(Lab.server(), Lab.server().connect(), engine, instrumentedJar())) {
       pilot.rules("name: small, when: { table: d1, memory: '< 1MB' }, then: broadcast");
       pilot.set("hive.auto.convert.join.noconditionaltask", false);
       HiveSession hive = pilot.hive();
@@ -67,7 +68,8 @@ class FaultsIT {
         try {
           // Most faults leave a plan that an earlier one has left, and that has been run.
           if (!whileCompiling.contains(method)
-              || plansRun.add(new HivePlan(withFault(hive, method, "EXPLAIN " + SQL).text()).stableText())) {
+              || plansRun.add(
+                  new HivePlan(withFault(hive, method, "EXPLAIN " + SQL).text()).stableText())) {
             Lab.assertRowsOf(SQL, withFault(hive, method, SQL).rows());
           }
         } catch (StatementFailed | AssertionError problem) {
@@ -82,8 +84,14 @@ class FaultsIT {
   private static Result withFault(HiveSession hive, String method, String sql) {
     hive.set("system:fault.at", method);
     Result result = hive.run(sql);
-    long reports = Told.lines(result.console()).stream().filter(line -> line.contains("internal fault") || line.contains("could not be checked")).count();
-    assertThat(reports).as("reports of the fault").isEqualTo("thrown".equals(hive.get("system:fault.at")) ? 1 : 0);
+    long reports =
+        Told.lines(result.console()).stream()
+            .filter(
+                line -> line.contains("internal fault") || line.contains("could not be checked"))
+            .count();
+    assertThat(reports)
+        .as("reports of the fault")
+        .isEqualTo("thrown".equals(hive.get("system:fault.at")) ? 1 : 0);
     return result;
   }
 
@@ -92,7 +100,8 @@ class FaultsIT {
     hive.set("system:fault.at", "none");
     hive.run(sql);
     hive.set("system:fault.at", "off");
-    List<String> methods = List.of(Objects.requireNonNull(hive.get("system:fault.reached")).trim().split(" +"));
+    List<String> methods =
+        List.of(Objects.requireNonNull(hive.get("system:fault.reached")).trim().split(" +"));
     return methods.subList(1, methods.size());
   }
 
@@ -103,7 +112,10 @@ class FaultsIT {
       for (ZipEntry entry : Collections.list(jar.entries())) {
         try (InputStream in = jar.getInputStream(entry)) {
           out.putNextEntry(new ZipEntry(entry.getName()));
-          out.write(entry.getName().matches(INSTRUMENTED) ? instrument(in.readAllBytes()) : in.readAllBytes());
+          out.write(
+              entry.getName().matches(INSTRUMENTED)
+                  ? instrument(in.readAllBytes())
+                  : in.readAllBytes());
         }
       }
     }
@@ -116,7 +128,8 @@ class FaultsIT {
     reader.accept(
         new ClassVisitor(Opcodes.ASM9, writer) {
           @Override
-          public MethodVisitor visitMethod(int access, String name, String type, String signature, String[] thrown) {
+          public MethodVisitor visitMethod(
+              int access, String name, String type, String signature, String[] thrown) {
             MethodVisitor method = super.visitMethod(access, name, type, signature, thrown);
             if ((access & Opcodes.ACC_SYNTHETIC) != 0) {
               return method;
@@ -125,8 +138,14 @@ class FaultsIT {
               @Override
               public void visitCode() {
                 super.visitCode();
-                visitLdcInsn(reader.getClassName().replaceAll(".*/", "").replace('$', '_') + "." + name);
-                visitMethodInsn(Opcodes.INVOKESTATIC, "io/joinpilot/it/extras/FaultInjector", "enter", "(Ljava/lang/String;)V", false);
+                visitLdcInsn(
+                    reader.getClassName().replaceAll(".*/", "").replace('$', '_') + "." + name);
+                visitMethodInsn(
+                    Opcodes.INVOKESTATIC,
+                    "io/joinpilot/it/extras/FaultInjector",
+                    "enter",
+                    "(Ljava/lang/String;)V",
+                    false);
               }
             };
           }

@@ -90,11 +90,13 @@ class FieldCasesIT {
               .withNoSmallTables()
               .set("hive.optimize.skewjoin", true)
               .set("hive.skewjoin.key", 2)
+              .set("hive.vectorized.execution.enabled", false)
               .set("hive.exec.parallel", true)
               .set("joinpilot.broadcast", asked);
 
+      Lab.assertRowsOf(select, pilot.withoutHook(select).rows());
       PlanRecord plan = pilot.explain(select).plan();
-      Told ran = pilot.set("mapreduce.job.reduces", 1).run(select);
+      Told ran = pilot.run(select);
 
       assertThat(plan.joins).hasSize(2);
       assertThat(plan.stages)

@@ -116,7 +116,9 @@ class HintsIT {
     pilot
         .reset()
         .withNoSmallTables()
-        .set("hive.disable.unsafe.external.table.operations", false).set("hive.tez.bigtable.minsize.semijoin.reduction", 1)
+        .set("hive.disable.unsafe.external.table.operations", false)
+        .set("hive.stats.fetch.column.stats", true)
+        .set("hive.tez.bigtable.minsize.semijoin.reduction", 1)
         .set("hive.tez.dynamic.semijoin.reduction.threshold", -999_999);
     assertThat(pilot.stock(hinted(semi)).text()).contains("expectedEntries=5000");
     assertThat(pilot.explain(hinted("SHUFFLE(d), " + semi)).hivePlan().text())

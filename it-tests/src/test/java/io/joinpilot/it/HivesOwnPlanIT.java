@@ -145,6 +145,7 @@ class HivesOwnPlanIT {
   private static Pilot withPartitionedHash() {
     return Lab.on("tez")
         .set("hive.optimize.dynamic.partition.hashjoin", true)
+        .set("hive.stats.fetch.column.stats", true)
         .set("mapreduce.job.reduces", 10)
         .set("hive.auto.convert.join.noconditionaltask.size", 400);
   }

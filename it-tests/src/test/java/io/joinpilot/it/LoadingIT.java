@@ -1,6 +1,5 @@
 package io.joinpilot.it;
 
-import io.joinpilot.it.fixture.StatementFailed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +9,7 @@ import io.joinpilot.it.fixture.HiveSession;
 import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.fixture.ProcessResult;
 import io.joinpilot.it.fixture.Project;
+import io.joinpilot.it.fixture.StatementFailed;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.LogTail;
 import io.joinpilot.it.support.Pilot;
@@ -50,7 +50,8 @@ class LoadingIT {
 
   @BeforeAll
   static void needsTheClients() {
-    Assumptions.assumeTrue(HiveVersion.underTest().hasHiveServer2(), "this version's clients are not published");
+    Assumptions.assumeTrue(
+        HiveVersion.underTest().hasHiveServer2(), "this version's clients are not published");
   }
 
   @Test
@@ -58,7 +59,9 @@ class LoadingIT {
     try (HiveSession hive = Lab.server().connect()) {
       hive.set(Pilot.ANALYZER_HOOKS, Pilot.HOOK);
       assertThatThrownBy(() -> hive.run("SELECT 1")).isInstanceOf(StatementFailed.class);
-      assertThat(Files.readString(Lab.server().serverLog())).as("without ADD JAR").contains("ClassNotFoundException: " + Pilot.HOOK);
+      assertThat(Files.readString(Lab.server().serverLog()))
+          .as("without ADD JAR")
+          .contains("ClassNotFoundException: " + Pilot.HOOK);
     }
     assertSteeredAndLogged(Lab.server().beeline(script()));
   }
@@ -70,7 +73,8 @@ class LoadingIT {
   }
 
   private Path script() throws IOException {
-    return Files.writeString(folder.resolve("script.sql"), SCRIPT.formatted(Project.pluginJar(), folder.resolve("log")));
+    return Files.writeString(
+        folder.resolve("script.sql"), SCRIPT.formatted(Project.pluginJar(), folder.resolve("log")));
   }
 
   private void assertSteeredAndLogged(ProcessResult result) {

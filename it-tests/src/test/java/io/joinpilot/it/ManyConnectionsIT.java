@@ -30,7 +30,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ManyConnectionsIT {
   private static final int CONNECTIONS = 16;
   private static final int ROUNDS = 3;
-  private static final int EACH_IN_A_ROUND = Integer.getInteger("statements", 720) / (CONNECTIONS * ROUNDS);
+  private static final int EACH_IN_A_ROUND =
+      Integer.getInteger("statements", 720) / (CONNECTIONS * ROUNDS);
   private static final String EXPLAIN = "EXPLAIN SELECT a.k FROM a JOIN b ON a.k = b.k";
 
   @BeforeAll
@@ -67,9 +68,13 @@ class ManyConnectionsIT {
       List<LogRecord> records = new LogTail(log).await(all -> all.size() >= expected);
       assertThat(records).hasSize(expected).isNotEmpty();
       assertThat(records.stream().map(record -> record.queryId).distinct()).hasSize(expected);
-      assertThat(records).allMatch(record -> ((PlanRecord) record).joins.get(0).decidedBy.equals("of-" + record.user));
+      assertThat(records)
+          .allMatch(
+              record -> ((PlanRecord) record).joins.get(0).decidedBy.equals("of-" + record.user));
       for (int measure = 0; measure < 2; measure++) {
-        assertThat(usage.get(ROUNDS - 1)[measure]).as(List.of("heap", "threads").get(measure)).isLessThan(usage.get(ROUNDS - 2)[measure] * 115 / 100);
+        assertThat(usage.get(ROUNDS - 1)[measure])
+            .as(List.of("heap", "threads").get(measure))
+            .isLessThan(usage.get(ROUNDS - 2)[measure] * 115 / 100);
       }
     } finally {
       threads.shutdownNow();
@@ -83,7 +88,13 @@ class ManyConnectionsIT {
       int sessions = 12;
       for (int session = 0; session < sessions; session++) {
         try (Pilot pilot = Pilot.withAddJar(server, session % 2 == 0 ? "tez" : "mr")) {
-          assertThat(pilot.rules("name: r, when: { rows: '< 9' }, then: shuffle").run(EXPLAIN).join().decidedBy).isEqualTo("r");
+          assertThat(
+                  pilot
+                      .rules("name: r, when: { rows: '< 9' }, then: shuffle")
+                      .run(EXPLAIN)
+                      .join()
+                      .decidedBy)
+              .isEqualTo("r");
         }
       }
       for (int tries = 0; tries < 60 && threads(server, "\"joinpilot") > 0; tries++) {
@@ -107,10 +118,14 @@ class ManyConnectionsIT {
     Pilot pilot = new Pilot(server.connect("user" + id), server.root(), log);
     String hashed = List.of("a", "b", "").get(id % 3);
     pilot.set("hive.execution.engine", id % 2 == 0 ? "tez" : "mr");
-    pilot.rules("name: of-user%d, when: { table: %s }, then: %s".formatted(id, hashed.isEmpty() ? "a" : hashed, hashed.isEmpty() ? "shuffle" : "broadcast"));
+    pilot.rules(
+        "name: of-user%d, when: { table: %s }, then: %s"
+            .formatted(
+                id, hashed.isEmpty() ? "a" : hashed, hashed.isEmpty() ? "shuffle" : "broadcast"));
     return () -> {
       for (int statement = 0; statement < EACH_IN_A_ROUND; statement++) {
-        assertThat(String.join("", new HivePlan(pilot.hive().run(EXPLAIN).text()).hashed())).isEqualTo(hashed);
+        assertThat(String.join("", new HivePlan(pilot.hive().run(EXPLAIN).text()).hashed()))
+            .isEqualTo(hashed);
       }
       return EACH_IN_A_ROUND;
     };
@@ -124,7 +139,8 @@ class ManyConnectionsIT {
     return histogram(server, classPrefix, 1);
   }
 
-  private static long histogram(HiveServer server, String classPrefix, int column) throws IOException {
+  private static long histogram(HiveServer server, String classPrefix, int column)
+      throws IOException {
     return jcmd(server, "GC.class_histogram").stream()
         .filter(line -> line.matches(" *\\d+: .*") && line.contains(classPrefix))
         .mapToLong(line -> Long.parseLong(line.trim().split(" +")[column]))
@@ -138,7 +154,10 @@ class ManyConnectionsIT {
   private static List<String> jcmd(HiveServer server, String command) throws IOException {
     String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
     Process process = new ProcessBuilder(jcmd, String.valueOf(server.pid()), command).start();
-    List<String> lines = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).lines().toList();
+    List<String> lines =
+        new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
+            .lines()
+            .toList();
     assertThat(lines).hasSizeGreaterThan(20);
     return lines;
   }

@@ -33,19 +33,23 @@ class RandomJoinsIT {
     try {
       Told explained = pilot.explain(query.sql);
       assertThat(explained.console()).doesNotContain("Hive kept its own strategy");
-      assertThat(Lab.sorted(pilot.run(query.sql).rows())).as(explained.console()).isEqualTo(expected);
+      assertThat(Lab.sorted(pilot.run(query.sql).rows()))
+          .as(explained.console())
+          .isEqualTo(expected);
     } catch (StatementFailed | AssertionError problem) {
       if (!stockHiveIsRight(pilot, query.sql, expected)) {
         System.out.println("Stock Hive is wrong for seed " + seed + ": " + query);
         Assumptions.abort("stock Hive is wrong too");
       }
-      throw new AssertionError("seed " + seed + ": " + query + "\n" + problem.getMessage(), problem);
+      throw new AssertionError(
+          "seed " + seed + ": " + query + "\n" + problem.getMessage(), problem);
     }
   }
 
   private static boolean stockHiveIsRight(Pilot pilot, String sql, List<String> expected) {
     try {
-      return Lab.sorted(pilot.withoutHook(sql.replaceAll("/\\*.*?\\*/", "")).rows()).equals(expected);
+      return Lab.sorted(pilot.withoutHook(sql.replaceAll("/\\*.*?\\*/", "")).rows())
+          .equals(expected);
     } catch (StatementFailed e) {
       return false;
     }

@@ -32,7 +32,9 @@ class SampleSiteIT {
             .with("joinpilot.log.dir", log.toString())
             .with("hive.explain.user", "false")
             .with("hive.security.authorization.enabled", "true")
-            .with("hive.security.authorization.manager", PACKAGE + "authorization.plugin.sqlstd.SQLStdHiveAuthorizerFactory")
+            .with(
+                "hive.security.authorization.manager",
+                PACKAGE + "authorization.plugin.sqlstd.SQLStdHiveAuthorizerFactory")
             .with("hive.security.authenticator.manager", PACKAGE + "SessionStateUserAuthenticator")
             .with("hive.users.in.admin.role", "owner");
     try (HiveServer server = HiveServer.start(options);
@@ -47,16 +49,29 @@ class SampleSiteIT {
           .forEach(owner::run);
 
       assertThat(guest.explain(JOIN).hivePlan().strategies()).containsExactly("map");
-      guest.sql("SET joinpilot.shuffle=shared", "SET joinpilot.broadcast=", "SET joinpilot.hints=true", "SET joinpilot.auto=false");
+      guest.sql(
+          "SET joinpilot.shuffle=shared",
+          "SET joinpilot.broadcast=",
+          "SET joinpilot.hints=true",
+          "SET joinpilot.auto=false");
       assertThat(guest.explain(JOIN).hivePlan().strategies()).containsExactly("shuffle");
       Told ran = guest.run(JOIN);
       assertThat(ran.rows()).containsExactly(List.of("5"));
       assertThat(ran.run().user).isEqualTo("guest");
-      assertThat(guest.run("SELECT joinpilot_stats('*')").result().text()).contains("shared").doesNotContain("withheld");
+      assertThat(guest.run("SELECT joinpilot_stats('*')").result().text())
+          .contains("shared")
+          .doesNotContain("withheld");
 
       for (String key :
-          List.of("joinpilot.mode", "joinpilot.rules", "joinpilot.log.dir", "joinpilot.memory.budget", Pilot.ANALYZER_HOOKS, Pilot.LIFETIME_HOOKS)) {
-        assertThatThrownBy(() -> guest.hive().set(key, "x")).hasMessageContaining("Cannot modify " + key);
+          List.of(
+              "joinpilot.mode",
+              "joinpilot.rules",
+              "joinpilot.log.dir",
+              "joinpilot.memory.budget",
+              Pilot.ANALYZER_HOOKS,
+              Pilot.LIFETIME_HOOKS)) {
+        assertThatThrownBy(() -> guest.hive().set(key, "x"))
+            .hasMessageContaining("Cannot modify " + key);
       }
     }
   }

@@ -28,7 +28,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Order(Lab.OWN_SERVER)
 class SharedServerIT {
   private static final String NEIGHBOUR = "io.joinpilot.it.extras.NeighbourHook";
-  private static final String SECRET_JOIN = "SELECT a.k, s.v FROM public a JOIN secret s ON a.k = s.k";
+  private static final String SECRET_JOIN =
+      "SELECT a.k, s.v FROM public a JOIN secret s ON a.k = s.k";
 
   @TempDir private static Path log;
   private static HiveServer server;
@@ -46,8 +47,12 @@ class SharedServerIT {
                 .with("joinpilot.memory.budget", "10MB")
                 .with("hive.explain.user", "false")
                 .with("hive.security.authorization.enabled", "true")
-                .with("hive.security.authorization.manager", "io.joinpilot.it.extras.PolicyAuthorizer")
-                .with("hive.security.authenticator.manager", "org.apache.hadoop.hive.ql.security.SessionStateUserAuthenticator"));
+                .with(
+                    "hive.security.authorization.manager",
+                    "io.joinpilot.it.extras.PolicyAuthorizer")
+                .with(
+                    "hive.security.authenticator.manager",
+                    "org.apache.hadoop.hive.ql.security.SessionStateUserAuthenticator"));
     try (HiveSession owner = server.connect("owner")) {
       List.of(
               "CREATE TABLE public STORED AS ORC AS SELECT explode(array(1, 2, 3)) k",
@@ -64,7 +69,8 @@ class SharedServerIT {
   }
 
   private static Pilot connect(String user, String engine) {
-    return new Pilot(server.connect(user), server.root(), log).sql("SET hive.execution.engine=" + engine);
+    return new Pilot(server.connect(user), server.root(), log)
+        .sql("SET hive.execution.engine=" + engine);
   }
 
   @ParameterizedTest
@@ -72,15 +78,22 @@ class SharedServerIT {
     "tez, enforce, true, shuffle", "tez, enforce, false, map", "tez, observe, true, map",
     "tez, off, true, map", "mr, enforce, true, shuffle", "mr, off, true, map"
   })
-  void hintedSqlRunsUnderARowFilterAMaskAndOtherHooks(String engine, String mode, boolean hints, String strategy) {
-    String sql = "SELECT /*+ SHUFFLE(m), BROADCAST(a) */ a.k, m.v FROM public a JOIN masked m ON a.k = m.k";
-    try (Pilot guest = connect("guest", engine).set("joinpilot.mode", mode).set("joinpilot.hints", hints)) {
+  void hintedSqlRunsUnderARowFilterAMaskAndOtherHooks(
+      String engine, String mode, boolean hints, String strategy) {
+    String sql =
+        "SELECT /*+ SHUFFLE(m), BROADCAST(a) */ a.k, m.v FROM public a JOIN masked m ON a.k = m.k";
+    try (Pilot guest =
+        connect("guest", engine).set("joinpilot.mode", mode).set("joinpilot.hints", hints)) {
       Told ran = guest.run(sql);
 
       assertThat(Lab.sorted(ran.rows())).containsExactly("[1, ***]", "[2, ***]");
       assertThat(guest.run("EXPLAIN " + sql).hivePlan().strategies()).containsExactly(strategy);
-      assertThat(ran.result().console()).filteredOn(line -> line.contains("Neighbour: before")).hasSize(2);
-      assertThat(ran.result().console()).filteredOn(line -> line.contains("Neighbour: after")).hasSize(2);
+      assertThat(ran.result().console())
+          .filteredOn(line -> line.contains("Neighbour: before"))
+          .hasSize(2);
+      assertThat(ran.result().console())
+          .filteredOn(line -> line.contains("Neighbour: after"))
+          .hasSize(2);
     }
   }
 
@@ -92,12 +105,24 @@ class SharedServerIT {
 
       Told throughView = guest.run("SELECT * FROM over_secret");
       assertThat(throughView.rows()).hasSize(3);
-      assertThat(throughView.console()).contains("s  not shown", "3 rows").doesNotContain("777", "secret", "hashed (");
+      assertThat(throughView.console())
+          .contains("s  not shown", "3 rows")
+          .doesNotContain("777", "secret", "hashed (");
       assertThat(throughView.input("s").rows).as("in the administrator's log").isEqualTo(777);
 
       long logged = Files.size(server.serverLog());
-      assertThat(catchThrowableOfType(StatementFailed.class, () -> guest.run(SECRET_JOIN))).hasMessageContaining("Permission denied");
-      assertThat(String.join("\n", Told.lines(Files.readString(server.serverLog()).substring((int) logged).lines().toList()))).contains("JoinPilot: join 1").doesNotContain("777 rows");
+      assertThat(catchThrowableOfType(StatementFailed.class, () -> guest.run(SECRET_JOIN)))
+          .hasMessageContaining("Permission denied");
+      assertThat(
+              String.join(
+                  "\n",
+                  Told.lines(
+                      Files.readString(server.serverLog())
+                          .substring((int) logged)
+                          .lines()
+                          .toList())))
+          .contains("JoinPilot: join 1")
+          .doesNotContain("777 rows");
     }
   }
 
@@ -105,25 +130,48 @@ class SharedServerIT {
   @CsvSource({"tez, more", "mr, none"})
   void theFunctionsShowOnlyWhatTheCallerMaySee(String engine, String fetch) {
     try (Pilot guest = connect("guest", engine).set("hive.fetch.task.conversion", fetch)) {
-      guest.rules("name: probe, when: { table: secret, rows: '> 500' }, then: broadcast").run("SELECT * FROM over_secret");
+      guest
+          .rules("name: probe, when: { table: secret, rows: '> 500' }, then: broadcast")
+          .run("SELECT * FROM over_secret");
 
-      assertThat(guest.run("SELECT joinpilot_stats('*')").result().text()).contains("default.public").doesNotContain("secret");
-      assertThatThrownBy(() -> guest.run("SELECT joinpilot_explain('" + SECRET_JOIN + "')")).hasMessageContaining("Permission denied");
-      assertThat(guest.run("SELECT joinpilot_explain('SELECT * FROM over_secret')").result().text()).contains("may not read").doesNotContain("777", "KB");
-      assertThat(TableFunctionsIT.column(guest.run("SELECT joinpilot_rules()").result(), "times_matched")).hasSize(1).containsOnlyNulls();
-      assertThat(guest.run("SELECT joinpilot_history()").result().text()).contains("over_secret").doesNotContain("777", "s.k");
+      assertThat(guest.run("SELECT joinpilot_stats('*')").result().text())
+          .contains("default.public")
+          .doesNotContain("secret");
+      assertThatThrownBy(() -> guest.run("SELECT joinpilot_explain('" + SECRET_JOIN + "')"))
+          .hasMessageContaining("Permission denied");
+      assertThat(guest.run("SELECT joinpilot_explain('SELECT * FROM over_secret')").result().text())
+          .contains("may not read")
+          .doesNotContain("777", "KB");
+      assertThat(
+              TableFunctionsIT.column(
+                  guest.run("SELECT joinpilot_rules()").result(), "times_matched"))
+          .hasSize(1)
+          .containsOnlyNulls();
+      assertThat(guest.run("SELECT joinpilot_history()").result().text())
+          .contains("over_secret")
+          .doesNotContain("777", "s.k");
     }
   }
 
   @Test
   void aConnectionCannotMoveTheLogOrRaiseTheBudget() {
     Path elsewhere = server.root().resolve("elsewhere");
-    try (Pilot guest = connect("guest", "tez").set("joinpilot.log.dir", elsewhere).set("joinpilot.memory.budget", "5GB")) {
+    try (Pilot guest =
+        connect("guest", "tez")
+            .set("joinpilot.log.dir", elsewhere)
+            .set("joinpilot.memory.budget", "5GB")) {
       Told told = guest.explain("SELECT * FROM over_secret");
       assertThat(told.plan().budget).isEqualTo(10_000_000);
-      assertThat(told.console()).contains("joinpilot.log.dir is the server's", "stays at the server's 10 MB");
+      assertThat(told.console())
+          .contains("joinpilot.log.dir is the server's", "stays at the server's 10 MB");
       assertThat(elsewhere).doesNotExist();
-      assertThat(guest.set("joinpilot.memory.budget", "1MB").explain("SELECT * FROM over_secret").plan().budget).isEqualTo(1_000_000);
+      assertThat(
+              guest
+                  .set("joinpilot.memory.budget", "1MB")
+                  .explain("SELECT * FROM over_secret")
+                  .plan()
+                  .budget)
+          .isEqualTo(1_000_000);
     }
   }
 }

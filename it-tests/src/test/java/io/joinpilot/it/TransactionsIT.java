@@ -21,7 +21,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** A server with ACID tables, the results cache, and a rule file of its own. */
 @Order(Lab.OWN_SERVER)
 class TransactionsIT {
-  private static final String ACID = " (k int, v string) STORED AS ORC TBLPROPERTIES ('transactional'='true')";
+  private static final String ACID =
+      " (k int, v string) STORED AS ORC TBLPROPERTIES ('transactional'='true')";
 
   @TempDir private static Path folder;
   private static HiveServer server;
@@ -31,7 +32,8 @@ class TransactionsIT {
     Lab.stop();
     Path rules =
         Files.writeString(
-            folder.resolve("rules.yaml"), "version: 1\nrules:\n  - { name: servers, when: { reads: guarded }, then: shuffle }\n");
+            folder.resolve("rules.yaml"),
+            "version: 1\nrules:\n  - { name: servers, when: { reads: guarded }, then: shuffle }\n");
     server =
         HiveServer.start(
             HiveOptions.defaults()
@@ -40,7 +42,9 @@ class TransactionsIT {
                 .with("hive.txn.manager", "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager")
                 .with("hive.query.results.cache.enabled", "true"));
     try (Pilot pilot = Pilot.withAddJar(server, "tez")) {
-      pilot.sql("CREATE TABLE changes" + ACID, "INSERT INTO changes VALUES (2, 'new'), (3, 'gone'), (4, 'added')");
+      pilot.sql(
+          "CREATE TABLE changes" + ACID,
+          "INSERT INTO changes VALUES (2, 'new'), (3, 'gone'), (4, 'added')");
       pilot.sql("CREATE TABLE guarded" + ACID, "INSERT INTO guarded VALUES (2, 'a')");
     }
   }
@@ -56,20 +60,29 @@ class TransactionsIT {
       boolean broadcast = setting.endsWith("broadcast");
       String table = "t_" + engine + "_" + broadcast;
       String merge =
-          "MERGE INTO " + table + " t USING changes c ON t.k = c.k WHEN MATCHED AND c.v = 'gone' THEN DELETE"
+          "MERGE INTO "
+              + table
+              + " t USING changes c ON t.k = c.k WHEN MATCHED AND c.v = 'gone' THEN DELETE"
               + " WHEN MATCHED THEN UPDATE SET v = c.v";
-      String update = "UPDATE " + table + " SET v = 'seen' WHERE k IN (SELECT k - 1 FROM changes WHERE v = 'new')";
+      String update =
+          "UPDATE "
+              + table
+              + " SET v = 'seen' WHERE k IN (SELECT k - 1 FROM changes WHERE v = 'new')";
       try (Pilot pilot = Pilot.withAddJar(server, engine)) {
-        pilot.sql("CREATE TABLE " + table + ACID, "INSERT INTO " + table + " VALUES (1, 'a'), (2, 'b'), (3, 'c')");
+        pilot.sql(
+            "CREATE TABLE " + table + ACID,
+            "INSERT INTO " + table + " VALUES (1, 'a'), (2, 'b'), (3, 'c')");
         (broadcast ? pilot.withNoSmallTables() : pilot).set(setting, "changes");
 
         for (String sql : List.of(merge, update)) {
           assertThat(pilot.stock(sql).strategies()).doesNotContain(broadcast ? "map" : "shuffle");
-          assertThat(pilot.explain(sql).hivePlan().strategies()).containsExactly(broadcast ? "map" : "shuffle");
+          assertThat(pilot.explain(sql).hivePlan().strategies())
+              .containsExactly(broadcast ? "map" : "shuffle");
           assertThat(pilot.run(sql).join().decidedBy).isEqualTo(setting);
         }
 
-        assertThat(Lab.sorted(pilot.run("SELECT * FROM " + table).rows())).containsExactly("[1, seen]", "[2, new]");
+        assertThat(Lab.sorted(pilot.run("SELECT * FROM " + table).rows()))
+            .containsExactly("[1, seen]", "[2, new]");
       }
     }
   }
@@ -79,12 +92,16 @@ class TransactionsIT {
     String sql = "SELECT c.v FROM changes c JOIN guarded g ON c.k = g.k";
     try (Pilot pilot = Pilot.withAddJar(server, "tez")) {
       assertThat(pilot.stock(sql).strategies()).containsExactly("map");
-      pilot.set("joinpilot.mode", "off").rules("name: mine, when: { table: guarded }, then: broadcast");
+      pilot
+          .set("joinpilot.mode", "off")
+          .rules("name: mine, when: { table: guarded }, then: broadcast");
 
       Told told = pilot.explain(sql);
 
-      assertThat(told.outcomes()).containsExactly("servers shuffle g applied", "mine broadcast g overridden");
-      assertThat(pilot.set("joinpilot.rules", "").explain(sql).hivePlan().strategies()).containsExactly("shuffle");
+      assertThat(told.outcomes())
+          .containsExactly("servers shuffle g applied", "mine broadcast g overridden");
+      assertThat(pilot.set("joinpilot.rules", "").explain(sql).hivePlan().strategies())
+          .containsExactly("shuffle");
     }
   }
 
@@ -105,7 +122,12 @@ class TransactionsIT {
       assertThat(cached.rows()).containsExactly(List.of("3"));
       assertThat(cached.console()).isEmpty();
       calls.forEach(call -> assertThat(pilot.run(call).rows()).containsExactly(List.of("1")));
-      assertThat(pilot.run("SELECT joinpilot_explain('DELETE FROM guarded WHERE k IN (SELECT k FROM changes)')").rows()).hasSize(1);
+      assertThat(
+              pilot
+                  .run(
+                      "SELECT joinpilot_explain('DELETE FROM guarded WHERE k IN (SELECT k FROM changes)')")
+                  .rows())
+          .hasSize(1);
       assertThat(pilot.run("SELECT * FROM guarded").rows()).hasSize(1);
     }
   }

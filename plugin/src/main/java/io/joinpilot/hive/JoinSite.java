@@ -51,7 +51,7 @@ public final class JoinSite implements Join {
             .collect(Collectors.joining(" or "));
     return Optional.of(
         preserved
-            + " is the preserved side of a "
+            + " is the preserved side of this "
             + Words.of(type)
             + " join and must stream: hashed, each task would judge its rows anew");
   }

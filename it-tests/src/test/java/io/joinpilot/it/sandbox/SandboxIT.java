@@ -1,16 +1,16 @@
 package io.joinpilot.it.sandbox;
 
-import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.BeforeAll;
-import io.joinpilot.it.support.Lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.fixture.ProcessResult;
 import io.joinpilot.it.fixture.Project;
 import io.joinpilot.it.fixture.Workspace;
+import io.joinpilot.it.support.Lab;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** Starts the sandbox's program directly: its script would rebuild the jar under test. */

@@ -38,7 +38,8 @@ public final class HivePlan {
       for (MatchResult edge : find("(\\w+ \\d+) \\((\\w+)\\)", line.group(2))) {
         // EXPLAIN draws a union's edge to its members against the flow of rows.
         boolean member = edge.group(2).equals("CONTAINS");
-        edges.computeIfAbsent(member ? edge.group(1) : line.group(1), v -> new HashMap<>())
+        edges
+            .computeIfAbsent(member ? edge.group(1) : line.group(1), v -> new HashMap<>())
             .put(member ? line.group(1) : edge.group(1), edge.group(2));
       }
     }

@@ -24,9 +24,7 @@ public final class Lab {
 
   private static @Nullable Lab running;
 
-  private final HiveServer server =
-      HiveServer.start(
-          HiveOptions.defaults());
+  private final HiveServer server = HiveServer.start(HiveOptions.defaults());
   private final DuckDb duckDb = new DuckDb();
   private final Map<String, Pilot> pilots = new HashMap<>();
   private final Set<String> loaded = new HashSet<>();

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 
-/** From a seed, a query over the sample tables that Hive and DuckDB both run, and what to ask of it. */
+/**
+ * From a seed, a query over the sample tables that Hive and DuckDB both run, and what to ask of it.
+ */
 public final class RandomJoins {
   private static final List<String> DIMENSIONS = List.of("d1", "d2", "d3");
 
@@ -23,17 +25,22 @@ public final class RandomJoins {
     List<String> joined = new ArrayList<>();
     String from = from(joined, 1 + random.nextInt(3), 1);
     List<String> columns = new ArrayList<>();
-    joined.forEach(alias -> columns.add(alias + "." + pick("id", "id", "s", "k") + " AS c" + columns.size()));
+    joined.forEach(
+        alias -> columns.add(alias + "." + pick("id", "id", "s", "k") + " AS c" + columns.size()));
     String where = where(joined);
     String hint = hints.isEmpty() ? "" : "/*+ " + String.join(", ", hints) + " */ ";
     sql = "SELECT " + hint + String.join(", ", columns) + " FROM " + from + where;
 
     for (int rule = random.nextInt(4); rule > 0; rule--) {
-      rules.add("name: r%d, when: { %s }, then: %s".formatted(rule, condition(), pick("broadcast", "broadcast", "shuffle", "stream", "keep")));
+      rules.add(
+          "name: r%d, when: { %s }, then: %s"
+              .formatted(
+                  rule, condition(), pick("broadcast", "broadcast", "shuffle", "stream", "keep")));
     }
     settings.put("hive.cbo.enable", chance(70));
     settings.put("hive.vectorized.execution.enabled", chance(80));
-    settings.put("hive.auto.convert.join.noconditionaltask.size", pick("1", "1", "1500", "10000000"));
+    settings.put(
+        "hive.auto.convert.join.noconditionaltask.size", pick("1", "1", "1500", "10000000"));
     settings.put("hive.mapjoin.smalltable.filesize", pick("1", "25000000"));
     settings.put("joinpilot.broadcast", pick("", "", "*", "d1", "d2,d3", "f"));
     settings.put("joinpilot.shuffle", pick("", "", "", "d1", "d3"));
@@ -48,7 +55,8 @@ public final class RandomJoins {
       String left = joined.get(random.nextInt(joined.size()));
       String source = source(joined, fact == join, depth);
       String right = joined.get(joined.size() - 1);
-      String type = pick("JOIN", "JOIN", "JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL OUTER JOIN");
+      String type =
+          pick("JOIN", "JOIN", "JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL OUTER JOIN");
       if (chance(6) && joins == 1) {
         from.append(" JOIN %s ON %s.id < %s.k".formatted(source, left, right));
       } else {
@@ -66,7 +74,9 @@ public final class RandomJoins {
     String relation =
         switch (random.nextInt(depth > 0 ? 9 : 8)) {
           case 0 -> "(SELECT * FROM %s %s WHERE %s)".formatted(table, inner, filter(inner));
-          case 1 -> "(SELECT min(id) id, k, max(k2) k2, min(s) s, max(m) m, min(dt) dt FROM %s %s GROUP BY k)".formatted(table, inner);
+          case 1 ->
+              "(SELECT min(id) id, k, max(k2) k2, min(s) s, max(m) m, min(dt) dt FROM %s %s GROUP BY k)"
+                  .formatted(table, inner);
           case 2 -> "(SELECT * FROM %s %s UNION ALL SELECT * FROM d3)".formatted(table, inner);
           case 8 -> nested();
           default -> table;
@@ -82,7 +92,8 @@ public final class RandomJoins {
   private String nested() {
     List<String> pair = new ArrayList<>();
     String from = from(pair, 1, 0);
-    return "(SELECT %1$s.id, %1$s.k, %2$s.k2, %2$s.s, %1$s.m, %2$s.dt FROM %3$s)".formatted(pair.get(0), pair.get(1), from);
+    return "(SELECT %1$s.id, %1$s.k, %2$s.k2, %2$s.s, %1$s.m, %2$s.dt FROM %3$s)"
+        .formatted(pair.get(0), pair.get(1), from);
   }
 
   private String keys(String left, String right) {
@@ -103,7 +114,9 @@ public final class RandomJoins {
     String outer = joined.get(random.nextInt(joined.size()));
     if (chance(25)) {
       String inner = "t" + aliases++;
-      conditions.add("%sEXISTS (SELECT 1 FROM %s %s WHERE %s)".formatted(pick("", "NOT "), pick("d1", "d2", "d3"), inner, keys(outer, inner)));
+      conditions.add(
+          "%sEXISTS (SELECT 1 FROM %s %s WHERE %s)"
+              .formatted(pick("", "NOT "), pick("d1", "d2", "d3"), inner, keys(outer, inner)));
     }
     if (chance(30)) {
       conditions.add(filter(outer));

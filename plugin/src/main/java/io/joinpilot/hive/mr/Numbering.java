@@ -1,14 +1,13 @@
 package io.joinpilot.hive.mr;
 
-import io.joinpilot.hive.HiveApi;
 import io.joinpilot.hive.Compiled;
+import io.joinpilot.hive.HiveApi;
 import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.StageIds;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.hive.ql.CompilationOpContext;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.plan.MapredWork;

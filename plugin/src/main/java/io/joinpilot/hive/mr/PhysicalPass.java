@@ -7,7 +7,6 @@ import io.joinpilot.hive.HiveKeys;
 import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.Referee;
 import io.joinpilot.hive.Settled;
-import io.joinpilot.hive.StageIds;
 import io.joinpilot.hive.stats.Tables;
 import java.io.IOException;
 import java.util.ArrayList;

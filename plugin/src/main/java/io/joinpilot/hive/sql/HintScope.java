@@ -3,6 +3,7 @@ package io.joinpilot.hive.sql;
 import io.joinpilot.hive.Operators;
 import io.joinpilot.join.Action;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -18,7 +19,6 @@ import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.ParseUtils;
 import org.apache.hadoop.hive.ql.session.SessionState;
-import java.util.Arrays;
 
 /** Finds the table scans that an alias stands for, through subqueries, CTEs and views. */
 final class HintScope {

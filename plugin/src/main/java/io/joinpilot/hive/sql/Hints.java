@@ -22,8 +22,8 @@ public final class Hints {
   private final ASTNode statement;
 
   private Hints(ASTNode statement) {
- this.statement = statement;
- }
+    this.statement = statement;
+  }
 
   /** {@code honoured} is whether we act on the hints, which Hive then need not see. */
   public static Hints take(ASTNode statement, boolean honoured) {

@@ -1,0 +1,60 @@
+package io.joinpilot.it.launch;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.DelegateToFileSystem;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hive.ql.io.ProxyLocalFileSystem;
+
+/**
+ * The local file system. Without its native library Hadoop starts chmod or readlink some 150 times
+ * for a small query, which is half of the query's time.
+ */
+public final class NoForkFileSystem extends ProxyLocalFileSystem {
+  public NoForkFileSystem() {
+    fs = new Raw();
+  }
+
+  /** The same for FileContext. */
+  public static final class ForContext extends DelegateToFileSystem {
+    public ForContext(URI uri, Configuration conf) throws IOException, URISyntaxException {
+      super(uri, new Raw(), conf, "file", false);
+    }
+
+    @Override
+    public int getUriDefaultPort() {
+      return -1;
+    }
+
+    @Override
+    public boolean isValidName(String name) {
+      return true;
+    }
+  }
+
+  private static final class Raw extends RawLocalFileSystem {
+    @Override
+    public void setPermission(Path path, FsPermission permission) throws IOException {
+      if (permission.getStickyBit()) {
+        super.setPermission(path, permission);
+      } else {
+        Files.setPosixFilePermissions(
+            pathToFile(path).toPath(), PosixFilePermissions.fromString(permission.toString()));
+      }
+    }
+
+    @Override
+    public FileStatus getFileLinkStatus(Path path) throws IOException {
+      return Files.isSymbolicLink(pathToFile(path).toPath())
+          ? super.getFileLinkStatus(path)
+          : getFileStatus(path);
+    }
+  }
+}

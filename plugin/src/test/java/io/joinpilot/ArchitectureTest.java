@@ -1,0 +1,54 @@
+package io.joinpilot;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.joinpilot");
+
+  @Test
+  void decidingAndTheCommandLineNeedNeitherHiveNorHadoop() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "io.joinpilot.join",
+            "io.joinpilot.rules",
+            "io.joinpilot.decide",
+            "io.joinpilot.report",
+            "io.joinpilot.suggest",
+            "io.joinpilot.cli")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache..", "io.joinpilot.hive..", "io.joinpilot.statement")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theLogNeedsNoHive() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("io.joinpilot.log", "io.joinpilot.history")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.hadoop.hive..", "io.joinpilot.hive..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void readingHivesPlanKnowsNothingOfRulesOrSettings() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.joinpilot.hive..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.joinpilot.rules", "io.joinpilot.statement", "io.joinpilot.udtf")
+        .check(CLASSES);
+  }
+}

@@ -1,0 +1,66 @@
+package io.joinpilot.decide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.joinpilot.decide.Choice.Kind;
+import io.joinpilot.decide.MadeUpJoin.Input;
+import io.joinpilot.join.Engine;
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class CostModelTest {
+  private static Choice auto(Engine engine, Input... inputs) {
+    return Decider.decide(MadeUpJoin.inner(inputs), List.of(), 1_000_000_000, CostModel.of(engine))
+        .choice;
+  }
+
+  private static Input fact(long rows, long tasks, boolean bucketed) {
+    return new Input("fact", rows, tasks, Load.NONE, bucketed);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aTableWorthHashingInTwoTasksIsNotInAThousand(Engine engine) {
+    Input dimension = new Input("dimension", 5_000_000);
+    assertThat(auto(engine, fact(100_000_000, 2, false), dimension).streamed).isZero();
+    assertThat(auto(engine, fact(100_000_000, 1_000, false), dimension).kind)
+        .isEqualTo(Kind.SHUFFLE);
+    assertThat(
+            auto(engine, fact(10_000_000_000L, 1_000, false), new Input("small", 50_000)).streamed)
+        .isZero();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aBucketedJoinIsLeftToHiveUnlessABroadcastIsFarAhead(Engine engine) {
+    assertThat(auto(engine, fact(100_000_000, 2, true), new Input("d", 10_000_000)).kind)
+        .isEqualTo(Kind.HIVES_OWN);
+    assertThat(auto(engine, fact(100_000_000, 2, true), new Input("d", 100)).kind)
+        .isEqualTo(Kind.BROADCAST);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void whatCannotFitOrIsUnknownShuffles(Engine engine) {
+    assertThat(auto(engine, fact(-1, 2, false), new Input("d", 30_000_000)).kind)
+        .isEqualTo(Kind.SHUFFLE);
+    assertThat(auto(engine, fact(-1, 2, false), new Input("d", 100)).streamed).isZero();
+  }
+
+  @Property(seed = "3")
+  void moreTasksNeverTurnAShuffleIntoABroadcast(
+      @ForAll Engine engine,
+      @ForAll @IntRange(max = 20_000_000) int rows,
+      @ForAll @IntRange(min = 1, max = 2_000) int tasks) {
+    Input dimension = new Input("dimension", rows);
+    boolean withMore =
+        auto(engine, fact(200_000_000, tasks + 100, false), dimension).kind == Kind.BROADCAST;
+    boolean withFewer =
+        auto(engine, fact(200_000_000, tasks, false), dimension).kind == Kind.BROADCAST;
+    assertThat(withFewer || !withMore).isTrue();
+  }
+}

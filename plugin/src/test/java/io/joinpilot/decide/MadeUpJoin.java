@@ -1,0 +1,85 @@
+package io.joinpilot.decide;
+
+import io.joinpilot.join.JoinType;
+import io.joinpilot.join.StatsState;
+import io.joinpilot.join.TableFacts;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+
+/** A join of made-up statistics. */
+record MadeUpJoin(JoinType type, List<Input> inputs) implements Join {
+  static MadeUpJoin inner(Input... inputs) {
+    return new MadeUpJoin(JoinType.INNER, List.of(inputs));
+  }
+
+  @Override
+  public Optional<String> whyNotStreamed(int input) {
+    boolean legal = type == JoinType.INNER || (type == JoinType.LEFT && input == 0);
+    return legal ? Optional.empty() : Optional.of("preserved");
+  }
+
+  /** A hash table takes 50 bytes a row; a negative count is unknown. */
+  record Input(String alias, long count, long tasks, Load load, boolean bucketedOnKey)
+      implements Candidate {
+    Input(String alias, long count) {
+      this(alias, count, 1, Load.NONE, false);
+    }
+
+    @Override
+    public OptionalLong rows() {
+      return count < 0 ? OptionalLong.empty() : OptionalLong.of(count);
+    }
+
+    @Override
+    public OptionalLong memory() {
+      return count < 0 ? OptionalLong.empty() : OptionalLong.of(50 * count);
+    }
+
+    @Override
+    public OptionalLong size() {
+      return rows();
+    }
+
+    @Override
+    public double memoryCeiling() {
+      return Load.memory(this);
+    }
+
+    @Override
+    public double rowBytes() {
+      return 20;
+    }
+
+    @Override
+    public Optional<String> whyNotHashed() {
+      return Optional.empty();
+    }
+
+    @Override
+    public boolean rowsLearned() {
+      return false;
+    }
+
+    @Override
+    public Optional<String> table() {
+      return Optional.empty();
+    }
+
+    @Override
+    public List<TableFacts> reads() {
+      return List.of();
+    }
+
+    @Override
+    public StatsState stats() {
+      return StatsState.FRESH;
+    }
+
+    @Override
+    public OptionalDouble keyNulls() {
+      return OptionalDouble.empty();
+    }
+  }
+}

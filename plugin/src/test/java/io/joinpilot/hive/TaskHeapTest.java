@@ -1,0 +1,28 @@
+package io.joinpilot.hive;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.joinpilot.join.Engine;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TaskHeapTest {
+  @ParameterizedTest
+  @CsvSource({
+    "TEZ, hive.tez.container.size=1000, 800",
+    "TEZ, hive.tez.container.size=4096;hive.tez.java.opts=-Xmx1g -Xmx3G, 3072",
+    "TEZ, hive.tez.java.opts=-Xmx3g;mapreduce.map.memory.mb=2000, 1600",
+    "TEZ, tez.local.mode=false, 819",
+    "MR, mapreduce.map.java.opts=-Xmx100m, 100",
+    "MR, mapreduce.map.memory.mb=8000;hive.mapred.local.mem=90, 90"
+  })
+  void followsTheSettingsThatSizeATask(Engine engine, String settings, long mebibytes) {
+    Configuration conf = new Configuration(false);
+    for (String setting : settings.split(";")) {
+      conf.set(
+          setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1));
+    }
+    assertThat(TaskHeap.of(engine, conf) >> 20).isEqualTo(mebibytes);
+  }
+}
