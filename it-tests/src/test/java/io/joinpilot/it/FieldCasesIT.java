@@ -90,7 +90,10 @@ class FieldCasesIT {
               .withNoSmallTables()
               .set("hive.optimize.skewjoin", true)
               .set("hive.skewjoin.key", 2)
-              .set("hive.vectorized.execution.enabled", false)
+
+              // Jobs that overlap in one JVM, as in local mode, share Hive's static caches and
+              // fail.
+              .set("hive.exec.parallel.thread.number", 1)
               .set("hive.exec.parallel", true)
               .set("joinpilot.broadcast", asked);
 

@@ -1,0 +1,131 @@
+package io.joinpilot.it.bench;
+
+import io.joinpilot.it.fixture.HiveOptions;
+import io.joinpilot.it.fixture.HiveServer;
+import io.joinpilot.it.fixture.HiveSession;
+import io.joinpilot.it.fixture.TpchData;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Times EXPLAIN with and without JoinPilot, turn about, on one server. */
+@Command(name = "compile", description = "What the hook adds to compile time.")
+final class CompileBenchmark implements Callable<Integer> {
+  @Option(names = "--runs", defaultValue = "9")
+  private int runs;
+
+  @Option(names = "--partitions", defaultValue = "10000", description = "0 leaves that table out.")
+  private int partitions;
+
+  @Override
+  public Integer call() throws IOException {
+    HiveOptions options =
+        HiveOptions.defaults().withFullJit().withHeap("8g").withPluginOnClassPath();
+    try (HiveServer server = HiveServer.start(options);
+        HiveSession hive = server.connect()) {
+      TpchData.load(hive, "tpch", 0.01, server.root(), System.err::println);
+      hive.run("USE tpch");
+      hive.set("joinpilot.log.dir", server.root().resolve("log").toString());
+      Map<String, String> ruleFiles = new LinkedHashMap<>();
+      ruleFiles.put("stock", "");
+      ruleFiles.put("1,000 rules", rules(server.root(), 1_000).toString());
+      ruleFiles.put("10,000 rules", rules(server.root(), 10_000).toString());
+      System.out.println(
+          "| Statements | Engine | Stock | 1,000 rules | 10,000 rules |\n|---|---|---|---|---|");
+      List<String> tpch = IntStream.of(3, 5, 9, 10, 18).mapToObj(TpchData::query).toList();
+      compare(hive, "TPC-H 3, 5, 9, 10, 18", tpch, ruleFiles, 3 * runs);
+      if (partitions > 0) {
+        createPartitions(hive);
+        String join = "SELECT count(*) FROM parted p JOIN nation n ON p.k = n.n_nationkey";
+        ruleFiles.remove("10,000 rules");
+        compare(hive, partitions + " partitions", List.of(join), ruleFiles, runs);
+      }
+    }
+    return 0;
+  }
+
+  /**
+   * The last rule matches no table here, but has every input sized from its files to find that out.
+   */
+  private static Path rules(Path folder, int count) throws IOException {
+    String rules =
+        IntStream.range(1, count)
+            .mapToObj(
+                i ->
+                    "- { name: r%d, when: { table: db%d.*, rows: '< 1M' }, then: broadcast }\n"
+                        .formatted(i, i))
+            .collect(Collectors.joining());
+    String sized = "- { name: sized, when: { stats: fresh, memory: '> 1000GB' }, then: stream }\n";
+    return Files.writeString(
+        folder.resolve(count + ".yaml"), "version: 1\nrules:\n" + rules + sized);
+  }
+
+  private void createPartitions(HiveSession hive) {
+    hive.run("CREATE TABLE parted (k bigint) PARTITIONED BY (p int) STORED AS ORC");
+    for (int first = 0; first < partitions; first += 1_000) {
+      System.err.println("Adding partitions from " + first);
+      hive.run(
+          IntStream.range(first, Math.min(partitions, first + 1_000))
+              .mapToObj(p -> " PARTITION (p = " + p + ")")
+              .collect(Collectors.joining("", "ALTER TABLE parted ADD", "")));
+    }
+  }
+
+  private static void compare(
+      HiveSession hive,
+      String name,
+      List<String> statements,
+      Map<String, String> ruleFiles,
+      int rounds) {
+    for (String engine : List.of("tez", "mr")) {
+      hive.set("hive.execution.engine", engine);
+      Map<String, List<Double>> times = new LinkedHashMap<>();
+      List<String> order = new ArrayList<>(ruleFiles.keySet());
+      // The first third warms up.
+      for (int round = -rounds / 2; round < rounds; round++) {
+        Collections.rotate(order, 1);
+        for (String setup : order) {
+          hive.set(
+              "hive.semantic.analyzer.hook",
+              setup.equals("stock") ? "" : "io.joinpilot.JoinPilotHook");
+          hive.set("joinpilot.rules", ruleFiles.getOrDefault(setup, ""));
+          double time = statements.stream().mapToDouble(sql -> compileSeconds(hive, sql)).sum();
+          if (round >= 0) {
+            times.computeIfAbsent(setup, key -> new ArrayList<>()).add(time);
+          }
+        }
+      }
+      double stock = Benchmarks.median(times.getOrDefault("stock", List.of()));
+      System.out.printf(Locale.ROOT, "| %s | %s | %.0f ms |", name, engine, 1000 * stock);
+      ruleFiles.keySet().stream()
+          .skip(1)
+          .forEach(
+              setup ->
+                  System.out.printf(
+                      Locale.ROOT,
+                      " %.3f |",
+                      Benchmarks.median(times.getOrDefault(setup, List.of())) / stock));
+      System.out.println();
+    }
+  }
+
+  /** By the server's own clock, which leaves out printing the plan. */
+  private static double compileSeconds(HiveSession hive, String sql) {
+    return hive.run("EXPLAIN " + sql).console().stream()
+        .filter(line -> line.contains("Completed compiling"))
+        .mapToDouble(line -> Double.parseDouble(line.replaceAll(".*Time taken: ([\\d.]+).*", "$1")))
+        .findFirst()
+        .orElseThrow();
+  }
+}

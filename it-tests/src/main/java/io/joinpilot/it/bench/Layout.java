@@ -1,0 +1,102 @@
+package io.joinpilot.it.bench;
+
+import io.joinpilot.it.fixture.DuckDb;
+import io.joinpilot.it.fixture.HiveServer;
+import io.joinpilot.it.fixture.HiveSession;
+import io.joinpilot.it.fixture.TpchData;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A database of the same name, and its queries. All but the star build on the TPC-H tables. */
+enum Layout {
+  TPCH,
+
+  /** The statistics of orders and lineitem date from when each had one row. */
+  STALE,
+
+  /** A table of one repeated 2,000-character column: tiny on disk, and without statistics. */
+  WIDE,
+
+  STAR;
+
+  Map<String, String> queries() {
+    Map<String, String> queries = new LinkedHashMap<>();
+    switch (this) {
+      case TPCH ->
+          IntStream.rangeClosed(2, 22)
+              .filter(n -> n != 6)
+              .forEach(n -> queries.put("Q" + n, TpchData.query(n)));
+      case STALE -> IntStream.of(3, 10, 12).forEach(n -> queries.put("Q" + n, TpchData.query(n)));
+      case WIDE ->
+          queries.put(
+              "notes",
+              "SELECT o_orderpriority, sum(length(note) + o_shippriority) FROM orders JOIN notes ON o_orderkey = n_orderkey"
+                  + " WHERE o_orderdate < DATE '1992-02-01' GROUP BY o_orderpriority ORDER BY o_orderpriority");
+      case STAR -> queries.putAll(StarSchema.QUERIES);
+    }
+    return queries;
+  }
+
+  void load(HiveServer server, HiveSession hive, DuckDb duckDb, double scale, Path data)
+      throws IOException {
+    String database = database();
+    hive.run("CREATE DATABASE IF NOT EXISTS " + database);
+    hive.run("USE " + database);
+    Path warehouse = server.root().resolve("warehouse");
+    switch (this) {
+      case TPCH -> {
+        TpchData.load(hive, database, scale, data, System.err::println);
+        TpchData.load(duckDb, scale, data);
+      }
+      case STALE -> {
+        List.of("customer", "nation")
+            .forEach(t -> hive.run("CREATE VIEW " + t + " AS SELECT * FROM tpch." + t));
+        for (String table : List.of("orders", "lineitem")) {
+          hive.run(
+              "CREATE TABLE "
+                  + table
+                  + " STORED AS ORC AS SELECT * FROM tpch."
+                  + table
+                  + " LIMIT 1");
+          replaceFiles(
+              warehouse.resolve("stale.db/" + table), warehouse.resolve("tpch.db/" + table));
+        }
+      }
+      case WIDE -> {
+        String notes =
+            "SELECT o_orderkey n_orderkey, repeat('x', 2000) note FROM %sorders WHERE o_orderkey %% 4 = 1";
+        hive.run("CREATE VIEW orders AS SELECT * FROM tpch.orders");
+        hive.run("CREATE TABLE written STORED AS ORC AS " + notes.formatted("tpch."));
+        hive.run(
+            "CREATE EXTERNAL TABLE notes (n_orderkey bigint, note string) STORED AS ORC LOCATION '"
+                + warehouse.resolve("wide.db/written")
+                + "'");
+        duckDb.run("CREATE VIEW notes AS " + notes.formatted(""));
+      }
+      case STAR -> StarSchema.load(hive, duckDb, scale, data);
+    }
+  }
+
+  String database() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  private static void replaceFiles(Path folder, Path source) throws IOException {
+    try (Stream<Path> old = Files.list(folder);
+        Stream<Path> files = Files.list(source)) {
+      for (Path file : old.toList()) {
+        Files.delete(file);
+      }
+      for (Path file : files.toList()) {
+        Files.copy(file, folder.resolve(file.getFileName()));
+      }
+    }
+  }
+}

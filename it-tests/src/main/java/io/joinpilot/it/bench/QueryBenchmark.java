@@ -1,0 +1,103 @@
+package io.joinpilot.it.bench;
+
+import io.joinpilot.it.fixture.DuckDb;
+import io.joinpilot.it.fixture.HiveOptions;
+import io.joinpilot.it.fixture.HiveServer;
+import io.joinpilot.it.fixture.HiveSession;
+import io.joinpilot.it.fixture.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Stock Hive, stock Hive with its thresholds at the budget, and auto, on the same queries. */
+@Command(
+    name = "queries",
+    description = "Run times of stock Hive and joinpilot.auto.",
+    showDefaultValues = true)
+final class QueryBenchmark implements Callable<Integer> {
+  @Option(names = "--scale")
+  private double scale = 1;
+
+  @Option(names = "--runs")
+  private int runs = 5;
+
+  @Option(names = "--engines", split = ",")
+  private List<String> engines = List.of("tez", "mr");
+
+  @Option(names = "--layouts", split = ",")
+  private List<Layout> layouts = List.of(Layout.values());
+
+  @Option(names = "--only", split = ",", description = "Names of queries, such as Q3,Q5.")
+  private List<String> only = List.of();
+
+  @Option(names = "--search", split = ",", description = "TPC-H queries to find the best plan of.")
+  private List<String> search = List.of("Q3", "Q5", "Q10");
+
+  @Option(names = "--out", description = "Folder for benchmark-table.md and benchmark.svg.")
+  private Path out = Project.projectRoot().resolve("it-tests/target/benchmark");
+
+  @Override
+  public Integer call() throws IOException {
+    Path data =
+        Files.createDirectories(Project.projectRoot().resolve("it-tests/target/benchmark-data"));
+    HiveOptions options =
+        HiveOptions.defaults()
+            .withFullJit()
+            .withHeap("12g")
+            .withPluginOnClassPath()
+            .with("hive.explain.user", "false");
+    Scoreboard scores = new Scoreboard(scale, runs);
+    try (HiveServer server = HiveServer.start(options);
+        HiveSession hive = server.connect();
+        DuckDb duckDb = new DuckDb()) {
+      Layout.TPCH.load(server, hive, duckDb, scale, data);
+      for (Layout layout : layouts) {
+        Setup.STOCK.applyTo(hive);
+        hive.set("hive.execution.engine", "tez");
+        if (layout != Layout.TPCH) {
+          layout.load(server, hive, duckDb, scale, data);
+        }
+        hive.run("USE " + layout.database());
+        for (String engine : engines) {
+          hive.set("hive.execution.engine", engine);
+          compete(hive, duckDb, layout, engine, scores, server.root());
+        }
+      }
+    }
+    System.out.println(scores.table());
+    return 0;
+  }
+
+  private void compete(
+      HiveSession hive,
+      DuckDb duckDb,
+      Layout layout,
+      String engine,
+      Scoreboard scores,
+      Path scratch)
+      throws IOException {
+    boolean warm = layout != layouts.get(0);
+    for (Map.Entry<String, String> query : layout.queries().entrySet()) {
+      if (only.isEmpty() || only.contains(query.getKey())) {
+        String label = String.join(" ", layout.database(), engine, query.getKey());
+        Contest contest = new Contest(hive, label, query.getValue(), duckDb.rows(query.getValue()));
+        List<Setup> setups = new ArrayList<>(Setup.ALWAYS);
+        if (!warm) {
+          contest.run(setups, 1);
+          warm = true;
+        }
+        if (layout == Layout.TPCH && search.contains(query.getKey())) {
+          setups.add(PlanSearch.best(contest, scratch));
+        }
+        scores.add(layout.database() + ", " + engine, query.getKey(), contest.run(setups, runs));
+        scores.write(Files.createDirectories(out));
+      }
+    }
+  }
+}
