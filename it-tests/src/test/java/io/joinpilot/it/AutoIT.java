@@ -37,7 +37,7 @@ class AutoIT {
   void aSecondRunGoesByTheRowsOfTheFirst(String engine) {
     // Statistics cannot judge this filter, which leaves 6 of the 600 rows.
     String sql = "SELECT a.id, b.id FROM f a JOIN f b ON a.k = b.k2 WHERE b.id % 100 = 1";
-    Pilot pilot = Lab.on(engine).set("joinpilot.auto", true).set("joinpilot.memory.budget", "50KB");
+    Pilot pilot = Lab.on(engine).set("joinpilot.auto", true).set("joinpilot.memory.budget", "10KB");
 
     Told first = pilot.run(sql);
     Told second = pilot.run(sql);

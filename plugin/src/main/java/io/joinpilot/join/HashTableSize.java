@@ -7,10 +7,7 @@ import java.util.List;
  * figure is infinity, going in and coming out. docs/memory.md compares this with measured heap.
  */
 public final class HashTableSize {
-  /** Tez packs rows into buffers of this size, and allocates each one whole. */
-  private static final double TEZ_BUFFER = 8 << 20;
-
-  private static final double HEADROOM = 1.1;
+  private static final double HEADROOM = 1.15;
 
   private HashTableSize() {}
 
@@ -54,15 +51,13 @@ public final class HashTableSize {
   /** Takes every key to be distinct, which is the dearest case. */
   public static double of(Engine engine, double rows, List<Field> fields) {
     if (rows == 0) {
-      return 0;
+      return 0; // Even if a width is unknown.
     }
     if (engine == Engine.MR) {
       // A java.util.HashMap of Writable objects: entry, key, row container and row list.
       return HEADROOM * rows * (190 + fields.stream().mapToDouble(Field::asObject).sum());
     }
-    // An 8-byte slot per key, in a table that is between 3/8 and 3/4 full.
-    double packed = rows * (20 + 6 + serializedRow(fields));
-    // The last buffer's slack is phased in, so that a table of a few rows still counts as tiny.
-    return HEADROOM * packed + Math.min(TEZ_BUFFER, rows * 1000);
+    // Packed bytes, their offsets, and an 8-byte slot in a table that is 3/8 to 3/4 full.
+    return HEADROOM * rows * (21 + 16 + serializedRow(fields));
   }
 }

@@ -45,7 +45,7 @@ public final class RandomJoins {
     settings.put("joinpilot.broadcast", pick("", "", "*", "d1", "d2,d3", "f"));
     settings.put("joinpilot.shuffle", pick("", "", "", "d1", "d3"));
     settings.put("joinpilot.auto", chance(20));
-    settings.put("joinpilot.memory.budget", pick("1GB", "1GB", "1GB", "60KB"));
+    settings.put("joinpilot.memory.budget", pick("1GB", "1GB", "60KB", "5KB"));
   }
 
   private String from(List<String> joined, int joins, int depth) {

@@ -79,7 +79,8 @@ public final class MapReduceSteering implements Steering {
       }
     }
     try {
-      Object users = ReflectionUtils.newInstance(JavaUtils.loadClass(usersSelector), null);
+      Class<?> type = JavaUtils.loadClass(usersSelector);
+ Object users = ReflectionUtils.newInstance(type, null);
       return ((BigTableSelectorForAutoSMJ) users).getBigTablePosition(parse, join, candidates);
     } catch (ClassNotFoundException e) {
       throw new SemanticException(e);

@@ -96,6 +96,8 @@ final class DriverSession implements AutoCloseable {
       throws CommandProcessorException, IOException {
     IDriver driver = DriverFactory.newDriver(conf);
     try {
+      // HiveServer2 has this line in a statement's log, and tests find its records by it.
+      state.info.println("Compiling command(queryId=" + conf.get("hive.query.id") + ")");
       driver.compileAndRespond(sql);
       boolean hasRows = driver.hasResultSet();
       driver.run();
