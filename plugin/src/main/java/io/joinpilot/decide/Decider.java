@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -19,7 +18,7 @@ public final class Decider {
   private final Join join;
   private final List<Request> requests;
   private final long budget;
-  private final Map<Request, Verdict> verdicts = new IdentityHashMap<>();
+  private final IdentityHashMap<Request, Verdict> verdicts = new IdentityHashMap<>();
 
   /** Inputs that nobody may hash, each with the choice to fall back on if that forces a shuffle. */
   private final TreeMap<Integer, Choice> bans = new TreeMap<>();

@@ -55,7 +55,9 @@ public final class HashTableSize {
     }
     if (engine == Engine.MR) {
       // A java.util.HashMap of Writable objects: entry, key, row container and row list.
-      return HEADROOM * rows * (190 + fields.stream().mapToDouble(Field::asObject).sum());
+      double entries = rows * (190 + fields.stream().mapToDouble(Field::asObject).sum());
+      // It starts with room for 100,000 keys, phased in here so that a few rows count as tiny.
+      return HEADROOM * entries + Math.min(1 << 20, 100 * rows);
     }
     // Packed bytes, their offsets, and an 8-byte slot in a table that is 3/8 to 3/4 full.
     return HEADROOM * rows * (21 + 16 + serializedRow(fields));

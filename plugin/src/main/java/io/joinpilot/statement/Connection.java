@@ -66,7 +66,7 @@ public final class Connection {
 
   /** Removes the hash tables of the statements that are over. */
   void tidy(Configuration conf) {
-    for (Scratch folders : scratch) {
+    for (Scratch folders : new ArrayList<>(scratch)) {
       try {
         if (folders.isSpent() && scratch.remove(folders)) {
           folders.delete(conf);

@@ -38,7 +38,7 @@ final class Decisions implements Referee {
   private final Settings settings;
   private final Faults faults;
   private final Map<Object, Settled> carriedOut = new HashMap<>();
-  private final Map<Settled, List<Runnable>> matchCounts = new IdentityHashMap<>();
+  private final IdentityHashMap<Settled, List<Runnable>> matchCounts = new IdentityHashMap<>();
 
   /** Signatures of the inputs whose hash tables ran out of memory in an earlier attempt. */
   private final Set<String> avoided = new HashSet<>();

@@ -124,6 +124,7 @@ final class MemoryBenchmark implements Callable<Integer> {
               Stream.concat(keys.get(key).stream(), values.get(value).stream())
                   .map(Column::field)
                   .toList();
+          measure(engine, keys.get(key), values.get(value), 1_000); // Loads classes, fills caches.
           for (int rows : List.of(10_000, 100_000, 1_000_000, 5_000_000)) {
             double measured = (double) measure(engine, keys.get(key), values.get(value), rows);
             ratios.add(HashTableSize.of(engine, rows, fields) / measured);
@@ -144,9 +145,11 @@ final class MemoryBenchmark implements Callable<Integer> {
     Part value = new Part(values, new LazyBinarySerDe());
     long before = usedHeap();
     Object table = engine == Engine.TEZ ? asOnTez(key, value, rows) : asInAMapper(key, value, rows);
-    long used = usedHeap() - before;
-    Reference.reachabilityFence(table);
-    return used;
+    try {
+      return usedHeap() - before;
+    } finally {
+      Reference.reachabilityFence(table);
+    }
   }
 
   private Object asOnTez(Part key, Part value, int rows) throws SerDeException {
@@ -186,6 +189,8 @@ final class MemoryBenchmark implements Callable<Integer> {
   }
 
   private static long usedHeap() {
+    // The second collection takes what finalizers and reference queues held in the first.
+    ManagementFactory.getMemoryMXBean().gc();
     ManagementFactory.getMemoryMXBean().gc();
     return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
@@ -38,7 +37,7 @@ public final class Estimator {
 
   private final PlanGraph graph;
   private final boolean look;
-  private final Map<Operator<?>, Flow> flows = new IdentityHashMap<>();
+  private final IdentityHashMap<Operator<?>, Flow> flows = new IdentityHashMap<>();
 
   /** {@code look} is whether to hold the metastore's figures against the files. */
   public Estimator(PlanGraph graph, boolean look) {

@@ -17,7 +17,7 @@ final class Selectivity {
   private final Flow input;
 
   /** Bounds on one column are intersected; as separate shares they would be far too high. */
-  private final Map<ColumnStats, double[]> ranges = new IdentityHashMap<>();
+  private final IdentityHashMap<ColumnStats, double[]> ranges = new IdentityHashMap<>();
 
   private Selectivity(Flow input) {
     this.input = input;

@@ -252,6 +252,7 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
   }
 
   /** The same method as Hive 3.1 declares it. */
+  @SuppressWarnings("NonApiType")
   public long getTotalKnownInputSize(
       Context context, MapWork work, Map<Path, List<String>> paths, HashMap<String, Long> shown) {
     return getTotalKnownInputSize(context, work, paths, (Map<String, Long>) shown);

@@ -45,7 +45,7 @@ public final class MapReducePlan implements FinalPlan {
   private final Configuration conf;
   private final Tables tables;
   private final List<PlannedJoin> joins = new ArrayList<>();
-  private final Map<Operator<?>, List<Path>> pathsScanned = new IdentityHashMap<>();
+  private final IdentityHashMap<Operator<?>, List<Path>> pathsScanned = new IdentityHashMap<>();
   private final Set<Operator<?>> sampledScans = new HashSet<>();
   private final Map<Path, List<Operator<?>>> writers = new HashMap<>();
   private final Map<String, Operator<?>> hashTableSinks = new HashMap<>();

@@ -80,7 +80,7 @@ public final class MapReduceSteering implements Steering {
     }
     try {
       Class<?> type = JavaUtils.loadClass(usersSelector);
- Object users = ReflectionUtils.newInstance(type, null);
+      Object users = ReflectionUtils.newInstance(type, null);
       return ((BigTableSelectorForAutoSMJ) users).getBigTablePosition(parse, join, candidates);
     } catch (ClassNotFoundException e) {
       throw new SemanticException(e);

@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,7 +21,7 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 
 /** Finds the table scans that an alias stands for, through subqueries, CTEs and views. */
 final class HintScope {
-  private final Map<ASTNode, List<ASTNode>> definitions = new IdentityHashMap<>();
+  private final IdentityHashMap<ASTNode, List<ASTNode>> definitions = new IdentityHashMap<>();
 
   /** The tables that the statement reads under their own name. */
   private final Set<String> bareNames;

@@ -29,7 +29,7 @@ public final class Hints {
   public static Hints take(ASTNode statement, boolean honoured) {
     Hints hints = new Hints(statement);
     boolean view = Ast.kind(Ast.withoutExplain(statement)).matches("TOK_(CREATE|ALTER)VIEW");
-    Map<ASTNode, List<HintText>> comments = new IdentityHashMap<>();
+    IdentityHashMap<ASTNode, List<HintText>> comments = new IdentityHashMap<>();
     for (ASTNode node : Ast.all(statement)) {
       if (Ast.kind(node).equals("QUERY_HINT")) {
         List<HintText> written = HintText.parse(node.getText());

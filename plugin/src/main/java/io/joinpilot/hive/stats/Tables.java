@@ -28,7 +28,7 @@ public final class Tables {
 
   private final Configuration conf;
   private final TimeLimit timeLimit = new TimeLimit(LOOKUP_SECONDS);
-  private final Map<TableScanDesc, TableRead> reads = new IdentityHashMap<>();
+  private final IdentityHashMap<TableScanDesc, TableRead> reads = new IdentityHashMap<>();
   private Collection<ReadEntity> entities = Collections.emptyList();
   private @Nullable Map<Path, Partition> partitionsByPath;
 

@@ -41,7 +41,7 @@ import org.apache.hadoop.hive.ql.plan.UnionWork;
 public final class TezPlan implements FinalPlan {
   private final Configuration conf;
   private final Tables tables;
-  private final Map<Operator<?>, Place> places = new IdentityHashMap<>();
+  private final IdentityHashMap<Operator<?>, Place> places = new IdentityHashMap<>();
   private final Map<Object, List<Operator<?>>> copiesOfJoins = new LinkedHashMap<>();
 
   /** Where an operator runs. A sort-merge join's vertex has one part for each input. */
