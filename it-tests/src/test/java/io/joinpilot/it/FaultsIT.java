@@ -1,5 +1,6 @@
 package io.joinpilot.it;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.fixture.HiveSession;
@@ -21,9 +22,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -48,7 +51,11 @@ class FaultsIT {
   @OnBothEngines
   void leaveAStatementThatRunsWithTheRightRows(String engine) throws IOException {
     try (Pilot pilot =
-        Pilot.withAddJar(Lab.server(), Lab.server().connect(), engine, instrumentedJar())) {
+        Pilot.withAddJar(
+            Lab.server(),
+            Lab.server().connect(),
+            engine,
+            rewrittenJar(INSTRUMENTED, FaultsIT::instrument))) {
       pilot.rules("name: small, when: { table: d1, memory: '< 1MB' }, then: broadcast");
       pilot.set("hive.auto.convert.join.noconditionaltask", false);
       HiveSession hive = pilot.hive();
@@ -81,6 +88,32 @@ class FaultsIT {
     }
   }
 
+  /** A jar that asks for a setting by a name that no Hive has stands in for a Hive without it. */
+  @Test
+  void onAHiveThatLacksWhatSteeringNeedsItSaysSoOnceAndOnlyLogs() throws IOException {
+    Path jar =
+        rewrittenJar(
+            ".*/HiveKeys.class",
+            bytes ->
+                new String(bytes, ISO_8859_1)
+                    .replace("join.reduce.side", "join.absent.side")
+                    .getBytes(ISO_8859_1));
+    try (Pilot pilot = Pilot.withAddJar(Lab.server(), Lab.server().connect(), "tez", jar)) {
+      String stock = pilot.stock(SQL.replace("/*+ SHUFFLE(d3) */", "")).stableText();
+
+      Told first = pilot.explain(SQL);
+      Told second = pilot.explain(SQL);
+
+      assertThat(first.plan().warnings)
+          .singleElement()
+          .asString()
+          .contains("this Hive lacks", "absent.side");
+      assertThat(second.plan().warnings).isEmpty();
+      assertThat(second.hivePlan().stableText()).isEqualTo(stock);
+      assertThat(second.outcomes()).containsExactly("hint shuffle d3 refused");
+    }
+  }
+
   private static Result withFault(HiveSession hive, String method, String sql) {
     hive.set("system:fault.at", method);
     Result result = hive.run(sql);
@@ -105,7 +138,8 @@ class FaultsIT {
     return methods.subList(1, methods.size());
   }
 
-  private static Path instrumentedJar() throws IOException {
+  private static Path rewrittenJar(String classes, UnaryOperator<byte[]> rewrite)
+      throws IOException {
     Path copy = Files.createTempFile(Lab.server().root(), "faulty", ".jar");
     try (ZipFile jar = new ZipFile(Project.pluginJar().toFile());
         ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(copy))) {
@@ -113,8 +147,8 @@ class FaultsIT {
         try (InputStream in = jar.getInputStream(entry)) {
           out.putNextEntry(new ZipEntry(entry.getName()));
           out.write(
-              entry.getName().matches(INSTRUMENTED)
-                  ? instrument(in.readAllBytes())
+              entry.getName().matches(classes)
+                  ? rewrite.apply(in.readAllBytes())
                   : in.readAllBytes());
         }
       }

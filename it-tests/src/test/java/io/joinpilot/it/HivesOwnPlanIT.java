@@ -68,10 +68,7 @@ class HivesOwnPlanIT {
     assertThat(pilot.stock(sql).strategies()).doesNotContain("shuffle");
     assertThat(pilot.set("joinpilot.shuffle", "d1_version1").explain(sql).hivePlan().strategies())
         .containsExactly("shuffle");
-    // Hive 3.1 hashes each side by its own table's version, with or without us (HIVE-22098).
-    if (HiveVersion.underTest() != HiveVersion.V3_1) {
-      Lab.assertRowsOf(INNER, pilot.run(sql).rows());
-    }
+    Lab.assertRowsOf(INNER, pilot.run(sql).rows());
   }
 
   @Test

@@ -131,7 +131,7 @@ class SharedServerIT {
   void theFunctionsShowOnlyWhatTheCallerMaySee(String engine, String fetch) {
     try (Pilot guest = connect("guest", engine).set("hive.fetch.task.conversion", fetch)) {
       guest
-          .rules("name: probe, when: { table: secret, rows: '> 500' }, then: broadcast")
+          .rules("name: probe, when: { table: secret, rows: '> 500' }, then: reject")
           .run("SELECT * FROM over_secret");
 
       assertThat(guest.run("SELECT joinpilot_stats('*')").result().text())
@@ -145,8 +145,7 @@ class SharedServerIT {
       assertThat(
               TableFunctionsIT.column(
                   guest.run("SELECT joinpilot_rules()").result(), "times_matched"))
-          .hasSize(1)
-          .containsOnlyNulls();
+          .containsExactly("0");
       assertThat(guest.run("SELECT joinpilot_history()").result().text())
           .contains("over_secret")
           .doesNotContain("777", "s.k");

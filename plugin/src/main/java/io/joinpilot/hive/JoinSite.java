@@ -1,6 +1,7 @@
 package io.joinpilot.hive;
 
 import io.joinpilot.decide.Join;
+import io.joinpilot.hive.stats.TableRead;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.join.SqlShape;
 import io.joinpilot.join.Words;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.optimizer.MapJoinProcessor;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
@@ -54,6 +56,10 @@ public final class JoinSite implements Join {
             + " is the preserved side of this "
             + Words.of(type)
             + " join and must stream: hashed, each task would judge its rows anew");
+  }
+
+  public Stream<TableRead> reads() {
+    return inputs.stream().flatMap(input -> input.reads().stream());
   }
 
   /** Names this join in other statements of the same fingerprint. */

@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Task;
@@ -35,6 +36,8 @@ public final class Compilation {
     PREVIEW_WITHOUT_US
   }
 
+  private static final AtomicBoolean TOLD_OF_LACK = new AtomicBoolean();
+
   public final Statement statement;
   final String ticket = UUID.randomUUID().toString();
   final Faults faults;
@@ -47,6 +50,7 @@ public final class Compilation {
   private final boolean active;
   private Hints hints;
   private int attempt = 1;
+  private boolean analyzed;
   private final Decisions decisions;
   private @Nullable Findings findings;
   private @Nullable Run run;
@@ -97,6 +101,9 @@ public final class Compilation {
     if (statement.settings.mode != Settings.Mode.ENFORCE || !decisions.mayAskAnything()) {
       return;
     }
+    if (HiveApi.lacks().isPresent()) {
+      return;
+    }
     Optional<String> obstacle = obstacle();
     obstacle.ifPresent(why -> decisions.warnings.add("no join is steered: " + why));
     if (!obstacle.isPresent() && !onlyHiveCanPlanIt()) {
@@ -117,9 +124,6 @@ public final class Compilation {
 
   private Optional<String> obstacle() {
     Configuration conf = statement.conf;
-    if (HiveApi.lacks().isPresent()) {
-      return HiveApi.lacks().map(member -> "this Hive lacks " + member);
-    }
     if (statement.engine() == Engine.TEZ) {
       return Optional.empty();
     }
@@ -143,6 +147,7 @@ public final class Compilation {
 
   /** After analysis. Returns the message to fail the statement with, if a rule rejects it. */
   public Optional<String> finish(List<Task<?>> rootTasks, Collection<ReadEntity> inputs) {
+    analyzed = true;
     restoreSettings();
     if (!active) {
       return Optional.empty();
@@ -163,6 +168,10 @@ public final class Compilation {
     if (plan.joins().isEmpty()) {
       return Optional.empty();
     }
+    HiveApi.lacks()
+        .filter(member -> purpose == Purpose.RUN && !TOLD_OF_LACK.getAndSet(true))
+        .ifPresent(
+            member -> decisions.warnings.add("no join will be steered: this Hive lacks " + member));
     Findings found = new Findings(statement, attempt, compiled, plan, decisions);
     findings = found;
     if (purpose != Purpose.RUN) {
@@ -200,6 +209,10 @@ public final class Compilation {
 
   Optional<Findings> findings() {
     return Optional.ofNullable(findings);
+  }
+
+  boolean isUnderAnalysis() {
+    return !analyzed && statement.isOfThisSession();
   }
 
   boolean isOf(ASTNode other) {

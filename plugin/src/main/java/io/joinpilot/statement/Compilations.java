@@ -64,7 +64,7 @@ public final class Compilations {
   public static Optional<Compilation> current() {
     return Optional.ofNullable(ON_THIS_THREAD.get())
         .map(WeakReference::get)
-        .filter(compilation -> compilation.statement.isOfThisSession());
+        .filter(Compilation::isUnderAnalysis);
   }
 
   static void enter(Compilation compilation) {

@@ -107,7 +107,12 @@ final class Decisions implements Referee {
     ask(requests, join, Settings.SHUFFLE, settings.shuffle, Action.SHUFFLE);
     ask(requests, join, Settings.BROADCAST, settings.broadcast, Action.BROADCAST);
     List<Runnable> counts = new ArrayList<>();
-    for (RuleSet rules : ruleSets) {
+    for (int file = 0; file < ruleSets.size(); file++) {
+      // A connection's own reject rule on rows could read out a denied table's count.
+      if (!settings.ruleFiles.get(file).isServers && !isWhollyVisible(join)) {
+        continue;
+      }
+      RuleSet rules = ruleSets.get(file);
       List<RuleMatch> matches = rules.match(statement, join);
       counts.add(() -> rules.count(matches));
       for (RuleMatch match : matches) {
@@ -144,6 +149,10 @@ final class Decisions implements Referee {
       }
     }
     return bans;
+  }
+
+  private boolean isWhollyVisible(JoinSite join) {
+    return join.reads().allMatch(statement.access::maySee);
   }
 
   private static Request ban(int position, String why) {

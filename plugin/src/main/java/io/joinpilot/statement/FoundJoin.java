@@ -93,17 +93,13 @@ final class FoundJoin {
       if (planned.strategy == Strategy.SHUFFLE) {
         warnings.addAll(settled.shuffleWarnings);
       }
-      settled.site.inputs().stream()
-          .flatMap(input -> input.reads().stream())
-          .forEach(read -> read.lookupProblem().ifPresent(warnings::add));
+      settled.site.reads().forEach(read -> read.lookupProblem().ifPresent(warnings::add));
     }
     return warnings;
   }
 
   private boolean isWhollyVisible(Predicate<TableRead> visible) {
-    return settled.site.inputs().stream()
-        .flatMap(input -> input.reads().stream())
-        .allMatch(visible);
+    return settled.site.reads().allMatch(visible);
   }
 
   private String reason() {

@@ -59,9 +59,7 @@ public final class RulesFunction extends TableFunction {
           .map(ConsoleLines::warning)
           .ifPresent(SessionState.getConsole()::printInfo);
       for (Rule rule : file.loaded.rules().rules()) {
-        // A connection's own rule on sizes would tell of a denied table by how often it matches.
-        boolean shown = catalog.maySeeAll(rule::names);
-        if (shown || !file.isServers) {
+        if (!file.isServers || catalog.maySeeAll(rule::names)) {
           rows.add(
               row(
                   rows.size() + 1,
@@ -69,7 +67,7 @@ public final class RulesFunction extends TableFunction {
                   Words.of(rule.action()),
                   rule.conditions(),
                   rule.source(),
-                  shown ? rule.timesMatched() : null));
+                  rule.timesMatched()));
         }
       }
     }

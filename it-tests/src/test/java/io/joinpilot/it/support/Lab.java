@@ -24,7 +24,10 @@ public final class Lab {
 
   private static @Nullable Lab running;
 
-  private final HiveServer server = HiveServer.start(HiveOptions.defaults());
+  /** This server lives long enough for the optimizing compiler to pay. */
+  private final HiveServer server =
+      HiveServer.start(HiveOptions.defaults().withJvmArg("-XX:TieredStopAtLevel=4"));
+
   private final DuckDb duckDb = new DuckDb();
   private final Map<String, Pilot> pilots = new HashMap<>();
   private final Set<String> loaded = new HashSet<>();

@@ -37,6 +37,7 @@ public final class RandomJoins {
               .formatted(
                   rule, condition(), pick("broadcast", "broadcast", "shuffle", "stream", "keep")));
     }
+    settings.put("mapreduce.job.reduces", pick("-1", "-1", "-1", "2"));
     settings.put("hive.cbo.enable", chance(70));
     settings.put("hive.vectorized.execution.enabled", chance(80));
     settings.put(
