@@ -16,7 +16,6 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 import org.apache.hadoop.hive.serde2.objectinspector.ConstantObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
-import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
@@ -39,9 +38,10 @@ abstract class TableFunction extends GenericUDTF {
   abstract List<Object[]> compute(Compilation compilation, List<String> arguments)
       throws HiveException;
 
+  /** The other overload calls this one, and Hive 4.2's optimizer calls no other. */
   @Override
-  public StructObjectInspector initialize(StructObjectInspector arguments)
-      throws UDFArgumentException {
+  @SuppressWarnings("deprecation")
+  public StructObjectInspector initialize(ObjectInspector[] arguments) throws UDFArgumentException {
     if (rows == null) {
       rows = new ArrayList<>(rowsFor(constants(arguments)));
     }
@@ -112,10 +112,9 @@ abstract class TableFunction extends GenericUDTF {
     }
   }
 
-  private List<String> constants(StructObjectInspector arguments) throws UDFArgumentException {
+  private List<String> constants(ObjectInspector[] arguments) throws UDFArgumentException {
     List<String> constants = new ArrayList<>();
-    for (StructField argument : arguments.getAllStructFieldRefs()) {
-      ObjectInspector type = argument.getFieldObjectInspector();
+    for (ObjectInspector type : arguments) {
       Object value =
           type instanceof ConstantObjectInspector
                   && type.getTypeName().matches("string|(var)?char.*")
@@ -125,7 +124,7 @@ abstract class TableFunction extends GenericUDTF {
         constants.add(value.toString());
       }
     }
-    if (constants.size() != arity() || arguments.getAllStructFieldRefs().size() != arity()) {
+    if (constants.size() != arity() || arguments.length != arity()) {
       throw misuse(arity() == 0 ? "it takes no argument" : "it takes one constant string");
     }
     return constants;

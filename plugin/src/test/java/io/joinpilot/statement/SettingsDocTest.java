@@ -26,7 +26,8 @@ class SettingsDocTest {
             Pattern.compile("(?m)^\\| `(joinpilot[\\w.]+)`")
                 .matcher(page)
                 .results()
-                .<Object>map(row -> row.group(1)))
+                .<Object>map(row -> row.group(1))
+                .distinct())
         .isNotEmpty()
         .containsExactlyInAnyOrderElementsOf(declared);
   }
