@@ -50,6 +50,15 @@ class AutoIT {
   }
 
   @Test
+  void aCountForOtherLiteralsDoesNotGetAroundTheBudget() {
+    String sql = "SELECT a.id, b.id FROM f a JOIN f b ON a.k = b.k2 WHERE b.id < %d";
+    Pilot pilot = Lab.on("tez").set("joinpilot.auto", true).set("joinpilot.memory.budget", "10KB");
+    assertThat(pilot.run(sql.formatted(5)).join().strategy).isEqualTo("map");
+    assertThat(pilot.explain(sql.formatted(590)).hivePlan().strategies())
+        .containsExactly("shuffle");
+  }
+
+  @Test
   void aFailedBroadcastIsNotRepeatedAfterARestartUntilTheTableChanges()
       throws InterruptedException {
     Lab.once(

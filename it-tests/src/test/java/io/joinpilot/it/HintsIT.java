@@ -112,17 +112,11 @@ class HintsIT {
     assertThat(pilot.explain(hinted("MAPJOIN(None)")).hivePlan().strategies())
         .containsExactly("shuffle");
 
-    String semi = "SEMI(d, k, f, 5000)";
-    pilot
-        .reset()
-        .withNoSmallTables()
-        .set("hive.disable.unsafe.external.table.operations", false)
-        .set("hive.stats.fetch.column.stats", true)
-        .set("hive.tez.bigtable.minsize.semijoin.reduction", 1)
-        .set("hive.tez.dynamic.semijoin.reduction.threshold", -999_999);
-    assertThat(pilot.stock(hinted(semi)).text()).contains("expectedEntries=5000");
-    assertThat(pilot.explain(hinted("SHUFFLE(d), " + semi)).hivePlan().text())
-        .contains("expectedEntries=5000");
+    // Only a hint that reaches Hive can be found wanting by it.
+    assertThatThrownBy(() -> pilot.stock(hinted("SEMI(d)"))).hasMessageContaining("only 1 entry");
+    assertThatThrownBy(() -> pilot.explain(hinted("SHUFFLE(d), SEMI(d)")))
+        .hasMessageContaining("only 1 entry");
+    Lab.assertRowsOf(JOIN, pilot.run(hinted("SEMI(d, k, f, 5000), SHUFFLE(d)")).rows());
   }
 
   @Test

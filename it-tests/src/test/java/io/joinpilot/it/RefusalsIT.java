@@ -99,6 +99,21 @@ class RefusalsIT {
     Lab.assertRowsOf(sql, pilot.run(sql).rows());
   }
 
+  @Test
+  void theBranchesOfAMultiInsertShareTheirVertexsBudget() {
+    Lab.once("branches", "CREATE TABLE branch1 (id int)", "CREATE TABLE branch2 (id int)");
+    String sql =
+        "FROM f INSERT INTO branch1 SELECT id WHERE k IN (SELECT k FROM d1)"
+            + " INSERT INTO branch2 SELECT id WHERE k IN (SELECT k FROM d2)";
+    Pilot pilot = Lab.on("tez").set("joinpilot.broadcast", "d1,d2");
+    Told roomy = pilot.explain(sql);
+    assertThat(stagesThatHash(roomy.hivePlan())).hasSize(2).containsOnly(roomy.join().stage);
+
+    Told tight = pilot.set("joinpilot.memory.budget", roomy.input("d1").memory + 10).explain(sql);
+
+    assertThat(stagesThatHash(tight.hivePlan())).hasSize(1);
+  }
+
   @OnBothEngines
   void oddKeysMatchAsInHivesShuffle(String engine) {
     for (String keys :

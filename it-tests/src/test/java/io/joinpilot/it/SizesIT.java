@@ -186,6 +186,26 @@ class SizesIT {
   }
 
   @Test
+  void estimatesAreNotFarBelowTheRows() {
+    Pilot pilot = Lab.on("tez").set("hive.cbo.enable", false).set("joinpilot.broadcast", "*");
+    for (String input :
+        List.of(
+            "SELECT f.k2 FROM f LEFT JOIN d3 ON f.k = d3.id WHERE d3.id IS NULL",
+            "SELECT f.k2 FROM f JOIN d1 ON f.k = d1.id WHERE f.k BETWEEN 10 AND 13",
+            "SELECT k2 FROM f WHERE cast(s AS int) IS NULL")) {
+      long actual = Lab.duckDb().rows(input.replace("cast(", "try_cast(")).size();
+      List<PlanRecord.Join> joins =
+          pilot
+              .explain("SELECT d2.id FROM (" + input + ") x FULL OUTER JOIN d2 ON x.k2 = d2.k2")
+              .plan()
+              .joins;
+      assertThat(joins.get(joins.size() - 1).inputs.get(0).rows)
+          .as(input)
+          .isBetween(actual / 2, actual * 3);
+    }
+  }
+
+  @Test
   void onMapReduceADoubtfulSizeKeepsTheShuffleAsBackupAndAFailureIsNotRepeated() {
     Pilot pilot = Lab.on("mr").withNoSmallTables().set("joinpilot.broadcast", "parts");
     String sql = "SELECT count(t.pad) FROM f LEFT JOIN parts t ON f.k = t.k";

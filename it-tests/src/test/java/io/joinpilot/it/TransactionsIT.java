@@ -88,6 +88,27 @@ class TransactionsIT {
   }
 
   @Test
+  void onMapReduceAnInsertGetsNoConditionalWhoseBranchWouldLoseItsRows() {
+    try (Pilot pilot = Pilot.withAddJar(server, "mr").set("joinpilot.broadcast", "doubtful")) {
+      pilot.sql(
+          "CREATE TABLE filled" + ACID,
+          "CREATE TABLE doubtful (k int)",
+          "SET hive.stats.autogather=false",
+          "INSERT INTO doubtful VALUES (2), (3)");
+
+      Told ran =
+          pilot
+              .withNoSmallTables()
+              .run(
+                  "INSERT INTO filled SELECT c.k, c.v FROM changes c JOIN doubtful d ON c.k = d.k");
+
+      assertThat(ran.join().requests.get(0).reason).contains("can have no backup");
+      assertThat(Lab.sorted(pilot.run("SELECT * FROM filled").rows()))
+          .containsExactly("[2, new]", "[3, gone]");
+    }
+  }
+
+  @Test
   void aConnectionCannotEscapeTheServersRules() {
     String sql = "SELECT c.v FROM changes c JOIN guarded g ON c.k = g.k";
     try (Pilot pilot = Pilot.withAddJar(server, "tez")) {
@@ -100,6 +121,7 @@ class TransactionsIT {
 
       assertThat(told.outcomes())
           .containsExactly("servers shuffle g applied", "mine broadcast g overridden");
+      pilot.set("hive.execution.engine", "mr").set("hive.optimize.correlation", true);
       assertThat(pilot.set("joinpilot.rules", "").explain(sql).hivePlan().strategies())
           .containsExactly("shuffle");
     }

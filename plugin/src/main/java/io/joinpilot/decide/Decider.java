@@ -126,14 +126,14 @@ public final class Decider {
   /** Streams an input that was not asked for if there is one, and of those the largest. */
   private List<MapJoinOption> byPreference(List<Request> wanted) {
     Comparator<MapJoinOption> order =
-        Comparator.<MapJoinOption, Boolean>comparing(o -> o.whyIllegal().isPresent())
+        Comparator.<MapJoinOption, Boolean>comparing(o -> o.whyIllegal(budget).isPresent())
             .thenComparing(o -> wanted.stream().anyMatch(request -> request.input == o.streamed))
             .thenComparing(o -> -Load.memory(o.streamedInput()));
     return MapJoinOption.all(join).stream().sorted(order).collect(Collectors.toList());
   }
 
   private boolean canServe(MapJoinOption option, List<Request> served) {
-    Optional<String> illegal = option.whyIllegal();
+    Optional<String> illegal = option.whyIllegal(budget);
     if (illegal.isPresent()) {
       served.forEach(request -> settle(request, Outcome.REFUSED, illegal.get()));
       return false;
@@ -185,15 +185,17 @@ public final class Decider {
       return hives;
     }
     Choice firstBan = bans.firstEntry().getValue();
+    // Around a ban, Hive may come to plan a conditional where it would have had none.
     boolean mayStillHash =
-        MapJoinOption.all(join).stream()
-            .anyMatch(o -> !isBanned(o) && !join.whyNotStreamed(o.streamed).isPresent());
+        !join.whyNoBackup().isPresent()
+            && MapJoinOption.all(join).stream()
+                .anyMatch(o -> !isBanned(o) && !join.whyNotStreamed(o.streamed).isPresent());
     return mayStillHash ? Choice.of(Kind.HIVES_OWN, hives.source, firstBan.reason) : firstBan;
   }
 
   private List<MapJoinOption> permitted() {
     return MapJoinOption.all(join).stream()
-        .filter(option -> !option.whyIllegal().isPresent() && !isBanned(option))
+        .filter(option -> !option.whyIllegal(budget).isPresent() && !isBanned(option))
         .collect(Collectors.toList());
   }
 

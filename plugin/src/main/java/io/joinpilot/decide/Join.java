@@ -9,6 +9,11 @@ public interface Join extends JoinFacts {
   @Override
   List<? extends Candidate> inputs();
 
+  /** Why a map join of doubtful size, which on this engine needs a backup, cannot have one. */
+  default Optional<String> whyNoBackup() {
+    return Optional.empty();
+  }
+
   /** Why no map join may stream this input and hash the others. */
   Optional<String> whyNotStreamed(int input);
 }

@@ -9,6 +9,7 @@ public final class Load {
 
   private final DoubleSupplier bytes;
   private final boolean holdsOurs;
+  private double known = Double.NaN;
 
   private Load(DoubleSupplier bytes, boolean holdsOurs) {
     this.bytes = bytes;
@@ -17,7 +18,10 @@ public final class Load {
 
   /** Infinity when one of the tables is of unknown size. */
   public double bytes() {
-    return bytes.getAsDouble();
+    if (Double.isNaN(known)) {
+      known = bytes.getAsDouble();
+    }
+    return known;
   }
 
   /** Whether JoinPilot put one of the tables there, which brings them all under the budget. */

@@ -40,12 +40,12 @@ public final class MapJoinOption {
         .collect(Collectors.toList());
   }
 
-  Optional<String> whyIllegal() {
+  Optional<String> whyIllegal(long budget) {
     Optional<String> why = join.whyNotStreamed(streamed);
     for (Candidate hashed : hashedInputs()) {
       why = why.isPresent() ? why : hashed.whyNotHashed();
     }
-    return why;
+    return why.isPresent() ? why : join.whyNoBackup().filter(reason -> !surelyFits(budget));
   }
 
   boolean fits(long budget) {

@@ -1,5 +1,6 @@
 package io.joinpilot.hive;
 
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -222,6 +223,21 @@ public final class HiveApi {
     }
   }
 
+  /**
+   * Hive 3.1 hashes each side of a shuffle by its own table's bucketing version, so that equal keys
+   * reach different reducers and rows are lost. Later versions align them, and lack these methods.
+   */
+  public static void hashAlike(List<Operator<?>> sinks) {
+    if (find(Operator.class, "getBucketingVersion").isPresent()) {
+      int version =
+          sinks.stream()
+              .mapToInt(sink -> (Integer) Objects.requireNonNull(call(sink, "getBucketingVersion")))
+              .max()
+              .orElse(-1);
+      sinks.forEach(sink -> call(sink, "setBucketingVersion", version));
+    }
+  }
+
   /** What steering needs and this Hive lacks, if anything. */
   public static Optional<String> lacks() {
     return Probe.LACKS;
@@ -306,7 +322,7 @@ public final class HiveApi {
   private static boolean accepts(Class<?>[] types, Object[] arguments) {
     boolean accepts = types.length == arguments.length;
     for (int i = 0; accepts && i < types.length; i++) {
-      accepts = (types[i] == boolean.class ? Boolean.class : types[i]).isInstance(arguments[i]);
+      accepts = MethodType.methodType(types[i]).wrap().returnType().isInstance(arguments[i]);
     }
     return accepts;
   }

@@ -18,6 +18,7 @@ public final class HiveKeys {
   public static final String SELECTOR =
       "hive.auto.convert.sortmerge.join.bigtable.selection.policy";
   public static final String PARTITIONED_HASH = "hive.optimize.dynamic.partition.hashjoin";
+  public static final String CORRELATION = "hive.optimize.correlation";
   public static final String IGNORE_HINT = "hive.ignore.mapjoin.hint";
   public static final String VECTORIZER_OVERRIDE =
       "hive.test.vectorized.execution.enabled.override";

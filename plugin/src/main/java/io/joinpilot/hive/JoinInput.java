@@ -27,12 +27,14 @@ public final class JoinInput implements Candidate {
   private final JoinSites sites;
   private final List<TableRead> reads = new ArrayList<>();
   private final boolean joined;
+  private final Load load;
   private @Nullable Side checked;
   private OptionalLong learnedRows = OptionalLong.empty();
 
   JoinInput(JoinSites sites, List<Feed> feeds) {
     this.sites = sites;
     this.feeds = feeds;
+    this.load = sites.load(feeds);
     List<Operator<?>> beneath = sites.beneath(feeds);
     beneath.forEach(operator -> sites.graph.table(operator).ifPresent(reads::add));
     joined = beneath.stream().anyMatch(Operators::isJoin);
@@ -66,7 +68,11 @@ public final class JoinInput implements Candidate {
 
   /** Puts the rows that an earlier run counted in place of the estimate. */
   public void learn(OptionalLong rows) {
-    learnedRows = rows;
+    // That run may have had other literals, so it cannot lower an estimate that goes by them.
+    boolean lowers = rows.isPresent() && (double) rows.getAsLong() < checked().flow.rows;
+    if (!lowers || sites.beneath(feeds).stream().noneMatch(sites.checking::judgesLiterals)) {
+      learnedRows = rows;
+    }
   }
 
   @Override
@@ -124,7 +130,7 @@ public final class JoinInput implements Candidate {
 
   @Override
   public Load load() {
-    return sites.load(feeds);
+    return load;
   }
 
   @Override

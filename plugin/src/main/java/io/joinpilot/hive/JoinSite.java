@@ -20,6 +20,7 @@ public final class JoinSite implements Join {
   private final JoinType type;
   private final List<JoinInput> inputs = new ArrayList<>();
   private final Optional<String> whyNoMapJoin;
+  private final Optional<String> whyNoBackup;
 
   JoinSite(JoinSites sites, Operator<?> join) {
     desc = (JoinDesc) join.getConf();
@@ -27,6 +28,7 @@ public final class JoinSite implements Join {
       inputs.add(new JoinInput(sites, Feed.of(sites.graph, join, position)));
     }
     type = JoinTypes.of(desc, feeds().stream().anyMatch(feed -> !feed.keys.isEmpty()));
+    whyNoBackup = sites.graph.whyNoBackup(join);
     Optional<String> ofEngine = sites.graph.whyNotMapJoin(join);
     whyNoMapJoin = ofEngine.isPresent() ? ofEngine : UnsafeShapes.why(desc, feeds(), sites.engine);
   }
@@ -39,6 +41,11 @@ public final class JoinSite implements Join {
   @Override
   public List<JoinInput> inputs() {
     return inputs;
+  }
+
+  @Override
+  public Optional<String> whyNoBackup() {
+    return whyNoBackup;
   }
 
   @Override

@@ -52,7 +52,29 @@ public final class JoinSites {
         load = load.orHeavier(loads.getOrDefault(graph.identity(operator), Load.NONE));
       }
     }
+    List<Operator<?>> own = sameVertex(feeds, false);
+    for (Operator<?> operator : own) {
+      for (Operator<?> branch : Operators.children(operator)) {
+        // A multi-insert forks, and each of its branches may hash in this vertex.
+        if (engine == Engine.TEZ && !own.contains(branch) && !Operators.isShuffle(operator)) {
+          load = load.and(heaviestFrom(branch));
+        }
+      }
+    }
     return load;
+  }
+
+  private Load heaviestFrom(Operator<?> branch) {
+    return Operators.<Operator<?>>reach(
+            Collections.singletonList(branch),
+            operator ->
+                Operators.isShuffle(operator)
+                    ? Collections.emptyList()
+                    : Operators.children(operator))
+        .stream()
+        .filter(Operators::isJoin)
+        .map(join -> loads.getOrDefault(graph.identity(join), Load.NONE))
+        .reduce(Load.NONE, Load::orHeavier);
   }
 
   /**

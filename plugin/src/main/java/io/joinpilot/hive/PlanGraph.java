@@ -35,6 +35,11 @@ public interface PlanGraph {
     return Optional.empty();
   }
 
+  /** Why this join cannot be made a conditional with a backup. */
+  default Optional<String> whyNoBackup(Operator<?> join) {
+    return Optional.empty();
+  }
+
   /** Why this engine cannot make any map join of this join, as it stands in this graph. */
   default Optional<String> whyNotMapJoin(Operator<?> join) {
     return Optional.empty();

@@ -90,7 +90,7 @@ public final class Compilation {
 
   void arm() {
     if (purpose == Purpose.RUN) {
-      faults.guard(() -> Connection.current().tidy(statement.conf));
+      faults.guard(() -> Connection.current().tidy(statement.conf, ""));
     }
     if (!active
         || purpose == Purpose.PREVIEW_WITHOUT_US
@@ -113,7 +113,12 @@ public final class Compilation {
           statement.engine() == Engine.TEZ
               ? new TezSteering(conf, switched, selector, decisions, tables)
               : new MapReduceSteering(
-                  conf, switched, selector, decisions, tables, Connection.current()::keep);
+                  conf,
+                  switched,
+                  selector,
+                  decisions,
+                  tables,
+                  folders -> Connection.current().keep(ticket, folders));
       if (faults.guard(chosen::arm)) {
         steering = chosen;
       } else {
@@ -124,11 +129,13 @@ public final class Compilation {
 
   private Optional<String> obstacle() {
     Configuration conf = statement.conf;
-    if (statement.engine() == Engine.TEZ) {
+    // The server's rules come before what a connection may set.
+    if (statement.engine() == Engine.TEZ
+        || statement.settings.ruleFiles.stream().anyMatch(file -> file.isServers)) {
       return Optional.empty();
     }
-    if (conf.getBoolean("hive.optimize.correlation", false)) {
-      return Optional.of("hive.optimize.correlation settles MapReduce joins before we are asked");
+    if (conf.getBoolean(HiveKeys.CORRELATION, false)) {
+      return Optional.of(HiveKeys.CORRELATION + " settles MapReduce joins before we are asked");
     }
     boolean hiveTakesHint =
         !statement.settings.hints && !conf.getBoolean(HiveKeys.IGNORE_HINT, true);
@@ -196,7 +203,7 @@ public final class Compilation {
     if (run != null) {
       run.end(failed);
     }
-    Connection.current().tidy(statement.conf);
+    Connection.current().tidy(statement.conf, ticket);
   }
 
   public void restoreSettings() {

@@ -12,6 +12,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.session.SessionState;
@@ -29,7 +30,7 @@ public final class Connection {
       Collections.synchronizedMap(new WeakHashMap<>());
 
   private final Deque<Entry> recent = new ArrayDeque<>();
-  private final List<Scratch> scratch = new CopyOnWriteArrayList<>();
+  private final Map<String, Scratch> scratch = new ConcurrentHashMap<>();
 
   /** A statement with joins, as its user may see it. */
   public static final class Entry {
@@ -60,20 +61,22 @@ public final class Connection {
     }
   }
 
-  void keep(Scratch folders) {
-    scratch.add(folders);
+  void keep(String ticket, Scratch folders) {
+    scratch.put(ticket, folders);
   }
 
-  /** Removes the hash tables of the statements that are over. */
-  void tidy(Configuration conf) {
-    for (Scratch folders : new ArrayList<>(scratch)) {
-      try {
-        if (folders.isSpent() && scratch.remove(folders)) {
-          folders.delete(conf);
-        }
-      } catch (IOException e) {
-        LOG.warn("JoinPilot leaves a scratch folder until the session ends", e);
-      }
-    }
+  /** Removes the hash tables of the statement with this ticket, and of any other that is over. */
+  void tidy(Configuration conf, String endedTicket) {
+    scratch.forEach(
+        (ticket, folders) -> {
+          try {
+            if ((ticket.equals(endedTicket) || folders.isSpent())
+                && scratch.remove(ticket, folders)) {
+              folders.delete(conf);
+            }
+          } catch (IOException e) {
+            LOG.warn("JoinPilot leaves a scratch folder until the session ends", e);
+          }
+        });
   }
 }

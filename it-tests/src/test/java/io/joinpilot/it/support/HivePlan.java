@@ -119,15 +119,10 @@ public final class HivePlan {
         hashed.addAll(aliasesBeneath(input.group(1)));
         edge = edges.get(vertex).getOrDefault(input.group(1), "BROADCAST_EDGE");
       }
-      Map<String, String> byEdge =
-          Map.of(
-              "BROADCAST_EDGE",
-              "map",
-              "CUSTOM_EDGE",
-              "bucket_map",
-              "CUSTOM_SIMPLE_EDGE",
-              "partitioned_hash");
-      joins.add(new Join(vertex, byEdge.getOrDefault(edge, edge), hashed));
+      boolean readsTheShuffle =
+          operator.equals(operators[1]) && operators[0].strip().endsWith("Reduce Operator Tree:");
+      String partitioned = readsTheShuffle ? "partitioned_hash" : "bucket_map";
+      joins.add(new Join(vertex, edge.equals("BROADCAST_EDGE") ? "map" : partitioned, hashed));
     }
   }
 

@@ -12,7 +12,9 @@ public final class Column {
 
   public final String originType;
 
-  /** Distinct values are those of the whole table, whatever filters followed. */
+  /**
+   * Distinct values are those of the whole table, less only what filters on this column removed.
+   */
   public final ColumnStats stats;
 
   /** Rows of the table that it comes from. */
@@ -40,17 +42,10 @@ public final class Column {
 
   /** The same column of two branches of a union. */
   Column union(Column other) {
-    ColumnStats both =
-        new ColumnStats(
-            stats.distinct + other.stats.distinct,
-            Math.max(stats.nullShare, other.stats.nullShare),
-            Math.min(stats.min, other.stats.min),
-            Math.max(stats.max, other.stats.max),
-            Double.POSITIVE_INFINITY);
     return new Column(
         origin,
         originType,
-        both,
+        stats.union(other.stats),
         tableRows + other.tableRows,
         () -> Math.max(width.getAsDouble(), other.width.getAsDouble()));
   }

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.optimizer.MapJoinProcessor;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
@@ -51,6 +52,18 @@ public final class Estimator {
         feeds);
   }
 
+  /** Whether this is a filter whose estimate would differ for other literals. */
+  public boolean judgesLiterals(Operator<?> operator) {
+    return operator.getConf() instanceof FilterDesc
+        && Selectivity.judgesLiterals(
+            ((FilterDesc) operator.getConf()).getPredicate(), input(operator));
+  }
+
+  private Flow input(Operator<?> operator) {
+    return Flow.union(
+        graph.parents(operator).stream().map(this::flow).collect(Collectors.toList()));
+  }
+
   private Flow flow(Operator<?> operator) {
     Flow flow = flows.get(operator);
     if (flow == null) {
@@ -65,12 +78,10 @@ public final class Estimator {
     if (table.isPresent()) {
       return scan(table.get(), look);
     }
-    Flow input =
-        Flow.union(graph.parents(operator).stream().map(this::flow).collect(Collectors.toList()));
+    Flow input = input(operator);
     Object desc = operator.getConf();
     if (desc instanceof FilterDesc) {
-      double kept = input.rows * Selectivity.of(((FilterDesc) desc).getPredicate(), input);
-      return input.withRows(Math.max(kept, Math.min(1, input.rows)), input.ceiling);
+      return Selectivity.filter(((FilterDesc) desc).getPredicate(), input);
     }
     if (desc instanceof SelectDesc) {
       SelectDesc select = (SelectDesc) desc;
@@ -137,7 +148,7 @@ public final class Estimator {
     double combinations = 1;
     for (ExprNodeDesc key : keys) {
       ColumnStats stats = Expressions.column(key, input).stats;
-      combinations *= stats.distinct + (stats.nullShare == 0 ? 0 : 1);
+      combinations *= stats.mostDistinct + (stats.nullShare == 0 ? 0 : 1);
     }
     double rows = keys.isEmpty() ? 1 : sets * Math.min(input.rows, combinations);
     double ceiling = keys.isEmpty() ? 1 : sets * Math.min(input.ceiling, combinations);
@@ -186,7 +197,11 @@ public final class Estimator {
     for (int position = 0; index >= 0 && position < feeders.size(); position++) {
       List<ExprNodeDesc> columns = Operators.copy(desc.getExprs().get((byte) position));
       if (index < columns.size()) {
-        return Expressions.column(columns.get(index), feeders.get(position));
+        Column column = Expressions.column(columns.get(index), feeders.get(position));
+        boolean filled =
+            !desc.isNoOuterJoin()
+                && !MapJoinProcessor.getBigTableCandidates(desc.getConds()).contains(position);
+        return filled ? column.with(column.stats.withAnyNulls()) : column;
       }
       index -= columns.size();
     }

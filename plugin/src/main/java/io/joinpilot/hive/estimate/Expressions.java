@@ -40,7 +40,7 @@ final class Expressions {
     }
     if (expression instanceof ExprNodeConstantDesc) {
       Object value = ((ExprNodeConstantDesc) expression).getValue();
-      return Column.computed(distinct(1, value == null ? 1 : 0), String.valueOf(value)::length);
+      return Column.computed(ColumnStats.ofConstant(value == null), String.valueOf(value)::length);
     }
     List<ExprNodeDesc> arguments = Operators.copy(expression.getChildren());
     List<Column> variables = new ArrayList<>();
@@ -58,8 +58,9 @@ final class Expressions {
       return Column.computed(ColumnStats.NONE, width);
     }
     Column only = variables.get(0);
-    // Only a cast is sure to keep values apart, and NULLs NULL.
-    ColumnStats stats = isCast(function) ? only.stats : ColumnStats.NONE;
+    // Only a cast to a wider type is sure to keep values apart, and NULLs NULL.
+    ColumnStats stats =
+        widens(function, arguments.get(0).getTypeString()) ? only.stats : ColumnStats.NONE;
     return new Column(only.origin, only.originType, stats, only.tableRows, width);
   }
 
@@ -89,15 +90,13 @@ final class Expressions {
     return "";
   }
 
-  private static boolean isCast(String function) {
-    return Arrays.asList(
-            "ToInteger", "ToLong", "ToDouble", "ToDecimal", "ToString", "ToVarchar", "ToChar")
-        .contains(function);
-  }
-
-  private static ColumnStats distinct(double distinct, double nullShare) {
-    ColumnStats none = ColumnStats.NONE;
-    return new ColumnStats(distinct, nullShare, none.min, none.max, Double.POSITIVE_INFINITY);
+  private static boolean widens(String function, String from) {
+    if (from.matches("(tiny|small|big)?int")) {
+      return Arrays.asList("ToLong", "ToDouble", "ToDecimal").contains(function);
+    }
+    return from.matches("(var)?char.*")
+        ? function.equals("ToString")
+        : from.startsWith("decimal") && function.equals("ToDouble");
   }
 
   private static double asText(ExprNodeDesc argument, Flow input) {

@@ -19,18 +19,43 @@ final class Selectivity {
   /** Bounds on one column are intersected; as separate shares they would be far too high. */
   private final IdentityHashMap<ColumnStats, double[]> ranges = new IdentityHashMap<>();
 
-  private Selectivity(Flow input) {
-    this.input = input;
-  }
+  /** The share of each column's values that the filter keeps. */
+  private final IdentityHashMap<ColumnStats, Double> kept = new IdentityHashMap<>();
 
-  static double of(ExprNodeDesc predicate, Flow input) {
-    Selectivity filter = new Selectivity(input);
-    double share = filter.share(predicate);
-    for (Map.Entry<ColumnStats, double[]> range : filter.ranges.entrySet()) {
+  private final double total;
+
+  private Selectivity(ExprNodeDesc predicate, Flow input) {
+    this.input = input;
+    double share = share(predicate);
+    for (Map.Entry<ColumnStats, double[]> range : ranges.entrySet()) {
       ColumnStats stats = range.getKey();
       double covered = (range.getValue()[1] - range.getValue()[0]) / (stats.max - stats.min);
-      share *= Math.min(1, Math.max(0, covered) + 1 / stats.distinct);
+      share *= keep(stats, Math.max(0, covered) + 1 / stats.distinct);
     }
+    total = share;
+  }
+
+  /** Whether the estimate goes by the filter's literals. */
+  static boolean judgesLiterals(ExprNodeDesc predicate, Flow input) {
+    Selectivity filter = new Selectivity(predicate, input);
+    return !filter.kept.isEmpty();
+  }
+
+  /** Hive copies a filter on a join key to both sides, and the join must not count it twice. */
+  static Flow filter(ExprNodeDesc predicate, Flow input) {
+    Selectivity filter = new Selectivity(predicate, input);
+    return new Flow(
+        Math.max(input.rows * filter.total, Math.min(1, input.rows)),
+        input.ceiling,
+        name -> {
+          Column column = input.column(name);
+          Double share = filter.kept.get(column.stats);
+          return share == null ? column : column.with(column.stats.narrowedTo(share));
+        });
+  }
+
+  private double keep(ColumnStats column, double share) {
+    kept.merge(column, Math.min(1, share), Math::min);
     return Math.min(1, share);
   }
 
@@ -40,7 +65,9 @@ final class Selectivity {
       case "And":
         return arguments.stream().mapToDouble(this::share).reduce(1, (a, b) -> a * b);
       case "Or":
-        return Math.min(1, arguments.stream().mapToDouble(option -> of(option, input)).sum());
+        return Math.min(
+            1,
+            arguments.stream().mapToDouble(option -> new Selectivity(option, input).total).sum());
       case "Null":
         return orAll(stats(arguments.get(0)).nullShare);
       case "NotNull":
@@ -67,8 +94,10 @@ final class Selectivity {
   private double oneOf(List<ExprNodeDesc> arguments) {
     List<ExprNodeDesc> variables = new ArrayList<>(arguments);
     variables.removeIf(ExprNodeConstantDesc.class::isInstance);
-    double distinct = variables.size() == 1 ? stats(variables.get(0)).distinct : 1;
-    return Double.isInfinite(distinct) ? 1 : Math.min(1, (arguments.size() - 1) / distinct);
+    ColumnStats stats = variables.size() == 1 ? stats(variables.get(0)) : ColumnStats.NONE;
+    return Double.isInfinite(stats.distinct)
+        ? 1
+        : keep(stats, (arguments.size() - 1) / stats.distinct);
   }
 
   /** Narrows a column's range, which is counted at the end. */

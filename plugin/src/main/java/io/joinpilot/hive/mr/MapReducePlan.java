@@ -23,6 +23,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.plan.ConditionalResolverCommonJoin.ConditionalResolverCommonJoinCtx;
 import org.apache.hadoop.hive.ql.plan.ConditionalResolverSkewJoin.ConditionalResolverSkewJoinCtx;
 import org.apache.hadoop.hive.ql.plan.FetchWork;
@@ -206,6 +207,20 @@ public final class MapReducePlan implements FinalPlan {
             .allMatch(Operator::opAllowedConvertMapJoin)
         ? Optional.empty()
         : Optional.of("Hive converts no join in the same stage as a sort-merge join");
+  }
+
+  /** A conditional's branches are copies, and Hive gives the write id to the original alone. */
+  @Override
+  public Optional<String> whyNoBackup(Operator<?> join) {
+    return Operators.from(Collections.singletonList(join)).stream()
+        .map(Operator::getConf)
+        .filter(FileSinkDesc.class::isInstance)
+        .map(FileSinkDesc.class::cast)
+        .filter(sink -> sink.getWriteType() != AcidUtils.Operation.NOT_ACID || sink.isMmTable())
+        .findFirst()
+        .map(
+            sink ->
+                "its size is in doubt, and a stage that writes a transactional table can have no backup");
   }
 
   @Override

@@ -3,9 +3,11 @@ package io.joinpilot.hive.mr;
 import io.joinpilot.decide.Choice;
 import io.joinpilot.hive.Compiled;
 import io.joinpilot.hive.ConfSwitch;
+import io.joinpilot.hive.HiveApi;
 import io.joinpilot.hive.HiveKeys;
 import io.joinpilot.hive.JoinSites;
 import io.joinpilot.hive.LiveGraph;
+import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.PlannedJoin;
 import io.joinpilot.hive.Referee;
 import io.joinpilot.hive.Settled;
@@ -62,6 +64,7 @@ public final class MapReduceSteering implements Steering {
     armed.set(HiveKeys.SELECTOR, selector);
     // A map join that Hive made from a hint would pass no budget.
     armed.set(HiveKeys.IGNORE_HINT, true);
+    armed.set(HiveKeys.CORRELATION, false);
   }
 
   /** Called only if the user has sort-merge joins on; Hive plans those before the physical pass. */
@@ -100,6 +103,9 @@ public final class MapReduceSteering implements Steering {
     MapReducePlan plan = new MapReducePlan(compiled.roots, conf, tables);
     JoinSites sites = new JoinSites(plan, Engine.MR, conf);
     for (PlannedJoin join : plan.joinsInOrder()) {
+      if (join.operator instanceof JoinOperator) {
+        HiveApi.hashAlike(Operators.parents(join.operator));
+      }
       Settled settled = referee.decide(sites.read(join.operator));
       sites.setLoad(join.operator, settled.loadIfCarriedOut());
       referee.carriedOut(plan.identity(join.operator), settled);

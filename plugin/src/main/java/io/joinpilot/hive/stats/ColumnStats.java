@@ -15,9 +15,12 @@ import org.apache.hadoop.hive.metastore.api.StringColumnStatsData;
 public final class ColumnStats {
   private static final double NO_BOUND = Double.POSITIVE_INFINITY;
   public static final ColumnStats NONE =
-      new ColumnStats(NO_BOUND, Double.NaN, -NO_BOUND, NO_BOUND, NO_BOUND);
+      new ColumnStats(NO_BOUND, NO_BOUND, Double.NaN, -NO_BOUND, NO_BOUND, NO_BOUND);
 
+  /** At least about this many distinct values; over partitions, the metastore has no more. */
   public final double distinct;
+
+  public final double mostDistinct;
   public final double nullShare;
 
   /** A date counts as its days since 1970. */
@@ -26,18 +29,52 @@ public final class ColumnStats {
   public final double max;
   final double averageLength;
 
-  public ColumnStats(
-      double distinct, double nullShare, double min, double max, double averageLength) {
+  private ColumnStats(
+      double distinct,
+      double mostDistinct,
+      double nullShare,
+      double min,
+      double max,
+      double averageLength) {
     this.distinct = Math.max(1, distinct);
+    this.mostDistinct = Math.max(1, mostDistinct);
     this.nullShare = nullShare;
     this.min = min;
     this.max = max;
     this.averageLength = averageLength;
   }
 
-  /** Keeps what a sample of partitions can say of all of them. */
-  ColumnStats asSample() {
-    return new ColumnStats(NO_BOUND, nullShare, -NO_BOUND, NO_BOUND, averageLength);
+  public static ColumnStats ofConstant(boolean isNull) {
+    return new ColumnStats(1, 1, isNull ? 1 : 0, -NO_BOUND, NO_BOUND, NO_BOUND);
+  }
+
+  /** The two may have the same values, or none in common. */
+  public ColumnStats union(ColumnStats other) {
+    return new ColumnStats(
+        Math.max(distinct, other.distinct),
+        mostDistinct + other.mostDistinct,
+        Math.max(nullShare, other.nullShare),
+        Math.min(min, other.min),
+        Math.max(max, other.max),
+        NO_BOUND);
+  }
+
+  /** After a filter that keeps this share of the column's values. */
+  public ColumnStats narrowedTo(double share) {
+    return new ColumnStats(
+        distinct * share, mostDistinct, nullShare, -NO_BOUND, NO_BOUND, averageLength);
+  }
+
+  /** On the side of an outer join that is filled with NULLs. */
+  public ColumnStats withAnyNulls() {
+    return new ColumnStats(distinct, mostDistinct, Double.NaN, min, max, averageLength);
+  }
+
+  /** What the figures of some of a table's partitions can say of all of them. */
+  ColumnStats over(int asked, int partitions) {
+    return asked < partitions
+        ? new ColumnStats(NO_BOUND, NO_BOUND, nullShare, -NO_BOUND, NO_BOUND, averageLength)
+        : new ColumnStats(distinct, distinct * partitions, nullShare, min, max, averageLength);
   }
 
   static ColumnStats of(ColumnStatisticsData data, double rows) {
@@ -82,8 +119,10 @@ public final class ColumnStats {
   }
 
   private static ColumnStats counts(long distinct, long nulls, double rows, double length) {
+    double values = distinct < 0 ? NO_BOUND : (double) distinct;
     return new ColumnStats(
-        distinct < 0 ? NO_BOUND : (double) distinct,
+        values,
+        values,
         nulls < 0 ? Double.NaN : Math.min(1, (double) nulls / Math.max(1, rows)),
         -NO_BOUND,
         NO_BOUND,
@@ -91,7 +130,7 @@ public final class ColumnStats {
   }
 
   private ColumnStats between(double low, double high) {
-    return new ColumnStats(distinct, nullShare, low, high, averageLength);
+    return new ColumnStats(distinct, mostDistinct, nullShare, low, high, averageLength);
   }
 
   private static double number(Decimal decimal) {

@@ -42,7 +42,7 @@ final class ColumnStatsCache {
     double rows = TableSize.claimed(asked).rows;
     for (ColumnStatisticsObj column : fetch(table, asked, names, columns)) {
       ColumnStats figures = ColumnStats.of(column.getStatsData(), rows);
-      stats.put(column.getColName(), asked.size() < slices.size() ? figures.asSample() : figures);
+      stats.put(column.getColName(), figures.over(asked.size(), slices.size()));
     }
     FETCHED.put(key, stats);
     return stats;

@@ -53,10 +53,16 @@ final class FileShapes {
         return ParquetFooter.read(conf, file);
       case "text":
         return TextSample.read(conf, file, columns, delimiter);
-      default:
+      case "avro":
+      case "rcfile":
+      case "sequencefile":
         // Many narrow rows take more heap than a few wide ones of the same bytes.
         double row = NARROWEST_FIELD * Math.max(1, columns.size());
         return new FileShape(EXPANSION * (double) file.getLen() / row, Collections.emptyMap(), row);
+      default:
+        // Such a file may only point at the data, as a symlink table's does.
+        return new FileShape(
+            Double.POSITIVE_INFINITY, Collections.emptyMap(), Double.POSITIVE_INFINITY);
     }
   }
 }

@@ -4,6 +4,7 @@ import io.joinpilot.join.StatsState;
 import io.joinpilot.join.TableFacts;
 import java.io.IOException;
 import java.security.PrivilegedExceptionAction;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,6 +34,7 @@ public final class TableRead implements TableFacts {
   private final List<Slice> slices;
   private final Configuration conf;
   private final TimeLimit timeLimit;
+  private final Map<String, Double> widthsInFiles = new HashMap<>();
   private @Nullable TableSize claimed;
   private @Nullable TableSize measured;
   private @Nullable Map<String, ColumnStats> columnStats;
@@ -137,7 +139,9 @@ public final class TableRead implements TableFacts {
       return Math.max(raw, size.bytes) / Math.max(1, size.rows);
     }
     FileShapes shapes = shapes();
-    return lookUp(() -> widest(shapes, size.sample, column)).orElse(Double.POSITIVE_INFINITY);
+    return widthsInFiles.computeIfAbsent(
+        column,
+        key -> lookUp(() -> widest(shapes, size.sample, column)).orElse(Double.POSITIVE_INFINITY));
   }
 
   /** Why the files could not be checked, if they could not. */

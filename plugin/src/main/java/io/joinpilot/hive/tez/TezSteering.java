@@ -90,6 +90,9 @@ public final class TezSteering implements Steering {
   }
 
   private void record(JoinSites graph, Operator<?> converted, Optional<Settled> settled) {
+    if (Operators.parents(converted).stream().allMatch(Operators::isShuffle)) {
+      HiveApi.hashAlike(Operators.parents(converted));
+    }
     if (settled.isPresent()) {
       referee.carriedOut(LiveGraph.identityOnTez(converted), settled.get());
       graph.setLoad(converted, hashTables.add(converted, settled.get()));
