@@ -1,5 +1,6 @@
 package io.joinpilot.it.bench;
 
+import java.lang.management.MemoryType;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.HashTableSize;
 import io.joinpilot.join.HashTableSize.Field;
@@ -189,9 +190,11 @@ final class MemoryBenchmark implements Callable<Integer> {
   }
 
   private static long usedHeap() {
-    // The second collection takes what finalizers and reference queues held in the first.
-    ManagementFactory.getMemoryMXBean().gc();
-    ManagementFactory.getMemoryMXBean().gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+ManagementFactory.getMemoryMXBean().gc();
+    // As the collection left it: current usage counts each thread's whole allocation buffer.
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .filter(pool -> pool.getType() == MemoryType.HEAP)
+        .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+        .sum();
   }
 }
