@@ -84,16 +84,12 @@ class FieldCasesIT {
     String select =
         "SELECT f.id, d.id did FROM f JOIN (SELECT k, min(id) id FROM d1 GROUP BY k) d ON f.k = d.k"
             + " UNION ALL SELECT f.id, d2.id did FROM f JOIN d2 ON f.k2 = d2.k2";
-    for (String asked : List.of("", "d1")) {
+    for (String asked : List.of("", "other", "d1")) {
       Pilot pilot =
           Lab.on("mr")
               .withNoSmallTables()
               .set("hive.optimize.skewjoin", true)
               .set("hive.skewjoin.key", 2)
-
-              // Jobs that overlap in one JVM, as in local mode, share Hive's static caches and
-              // fail.
-              .set("hive.exec.parallel.thread.number", 1)
               .set("hive.exec.parallel", true)
               .set("joinpilot.broadcast", asked);
 
@@ -102,9 +98,12 @@ class FieldCasesIT {
       Told ran = pilot.run(select);
 
       assertThat(plan.joins).hasSize(2);
-      assertThat(plan.stages)
-          .extracting(stage -> stage.kind)
-          .contains("conditional", "skew_conditional");
+      assertThat(
+              plan.stages.stream()
+                  .map(stage -> stage.kind)
+                  .filter(kind -> kind.endsWith("conditional")))
+          .containsExactlyInAnyOrderElementsOf(
+              asked.equals("d1") ? List.of() : List.of("conditional", "skew_conditional"));
       assertThat(ran.branches())
           .extracting(branch -> branch.stage)
           .doesNotHaveDuplicates()

@@ -1,6 +1,5 @@
 package io.joinpilot.it.bench;
 
-import java.lang.management.MemoryType;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.HashTableSize;
 import io.joinpilot.join.HashTableSize.Field;
@@ -10,6 +9,7 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -190,7 +190,7 @@ final class MemoryBenchmark implements Callable<Integer> {
   }
 
   private static long usedHeap() {
-ManagementFactory.getMemoryMXBean().gc();
+    ManagementFactory.getMemoryMXBean().gc();
     // As the collection left it: current usage counts each thread's whole allocation buffer.
     return ManagementFactory.getMemoryPoolMXBeans().stream()
         .filter(pool -> pool.getType() == MemoryType.HEAP)

@@ -39,10 +39,12 @@ import org.apache.hadoop.hive.ql.plan.MapredWork;
 final class PhysicalPass {
   static final String SORT_MERGE_TO_MAP_JOIN = "hive.auto.convert.sortmerge.join.to.mapjoin";
 
+  private static final String SKEW_JOIN = "hive.optimize.skewjoin";
+
   /** The steps that follow join conversion, and would be wrong if they came before it. */
   private static final List<String> LATER_STEPS =
       Arrays.asList(
-          "hive.optimize.skewjoin",
+          SKEW_JOIN,
           "hive.optimize.metadataonly",
           "hive.optimize.null.scan",
           "hive.optimize.sampling.orderby",
@@ -85,6 +87,12 @@ final class PhysicalPass {
     PhysicalOptimizer laterSteps;
     try (ConfSwitch settings = new ConfSwitch(conf)) {
       settings.set(HiveKeys.AUTO_CONVERT, false);
+      // The skew optimizer hashes rows of any input, and breaks a map join that shares its next
+      // stage.
+      if (decisions.values().stream()
+          .anyMatch(join -> join.isBroadcast() || !join.decision.neverHashed.isEmpty())) {
+        settings.set(SKEW_JOIN, false);
+      }
       laterSteps = new PhysicalOptimizer(physical, conf);
     }
     JoinDispatcher joins = new JoinDispatcher(physical, decisions, referee, autoConvert);
