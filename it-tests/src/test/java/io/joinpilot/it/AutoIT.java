@@ -11,7 +11,9 @@ import org.junit.jupiter.api.Test;
 
 /** {@code joinpilot.auto}, and what it learns from earlier runs. */
 class AutoIT {
-  private static final String JOIN = "SELECT f.id, d.id FROM f JOIN d1 d ON f.k = d.k";
+  /** Not as any other test writes it, or its fingerprint would have a history. */
+  private static final String JOIN =
+      "SELECT f.id, d.id AS unheard_of FROM f JOIN d1 d ON f.k = d.k";
 
   @OnBothEngines
   void hashesTheSmallerSideWhereHiveWouldShuffleAndGivesBothCosts(String engine) {

@@ -47,7 +47,8 @@ class ManyConnectionsIT {
             .with(Pilot.ANALYZER_HOOKS, Pilot.HOOK)
             .with("joinpilot.log.dir", log.toString())
             .with("hive.explain.user", "false")
-            .with("hive.driver.parallel.compilation", "true");
+            .with("hive.driver.parallel.compilation", "true")
+            .withFullJit();
     ExecutorService threads = Executors.newFixedThreadPool(CONNECTIONS);
     try (HiveServer server = HiveServer.start(options)) {
       createTables(server);
