@@ -20,19 +20,29 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** -Dstatements=5040 makes the longer run. */
 @Order(Lab.OWN_SERVER)
 class ManyConnectionsIT {
   private static final int CONNECTIONS = 16;
   private static final int ROUNDS = 3;
-  private static final int EACH_IN_A_ROUND =
-      Integer.getInteger("statements", 720) / (CONNECTIONS * ROUNDS);
+  private static final int EACH_IN_A_ROUND = 105;
   private static final String EXPLAIN = "EXPLAIN SELECT a.k FROM a JOIN b ON a.k = b.k";
+
+  /**
+   * So that whatever stays in memory is ours. Stock Hive's cost-based optimizer caches its last
+   * thousand planners, each with its session's class loader, and an idle thread keeps one too.
+   */
+  private static final HiveOptions KEEPS_NOTHING =
+      HiveOptions.defaults()
+          .with("hive.cbo.enable", "false")
+          .with("hive.server2.thrift.min.worker.threads", "1")
+          .with("hive.server2.thrift.worker.keepalive.time", "1s")
+          .with("hive.server2.async.exec.keepalive.time", "1s");
 
   @BeforeAll
   static void stopTheSharedServer() {
@@ -42,7 +52,7 @@ class ManyConnectionsIT {
   @Test
   void compileAtOnceWithoutCrossingLosingOrGrowing(@TempDir Path log) throws Exception {
     HiveOptions options =
-        HiveOptions.defaults()
+        KEEPS_NOTHING
             .withPluginOnClassPath()
             .with(Pilot.ANALYZER_HOOKS, Pilot.HOOK)
             .with("joinpilot.log.dir", log.toString())
@@ -67,7 +77,7 @@ class ManyConnectionsIT {
 
       int expected = compiled;
       List<LogRecord> records = new LogTail(log).await(all -> all.size() >= expected);
-      assertThat(records).hasSize(expected).isNotEmpty();
+      assertThat(records).hasSize(expected).hasSizeGreaterThan(5_000);
       assertThat(records.stream().map(record -> record.queryId).distinct()).hasSize(expected);
       assertThat(records)
           .allMatch(
@@ -84,7 +94,7 @@ class ManyConnectionsIT {
 
   @Test
   void repeatedAddJarLeavesNoThreadOrClassLoader() throws Exception {
-    try (HiveServer server = HiveServer.start(HiveOptions.defaults())) {
+    try (HiveServer server = HiveServer.start(KEEPS_NOTHING)) {
       createTables(server);
       int sessions = 12;
       for (int session = 0; session < sessions; session++) {
@@ -103,7 +113,7 @@ class ManyConnectionsIT {
       }
       assertThat(threads(server, "\"joinpilot")).isZero();
       // Each copy of our classes has one. Hive's idle threads keep the last session's loader.
-      assertThat(liveObjects(server, " io.joinpilot.statement.ServerSite")).isLessThanOrEqualTo(2);
+      assertThat(liveObjects(server, " io.joinpilot.statement.ServerSite$")).isLessThanOrEqualTo(2);
     }
   }
 
@@ -136,14 +146,15 @@ class ManyConnectionsIT {
     return histogram(server, "", 2);
   }
 
-  private static long liveObjects(HiveServer server, String classPrefix) throws IOException {
-    return histogram(server, classPrefix, 1);
+  private static long liveObjects(HiveServer server, String className) throws IOException {
+    return histogram(server, className, 1);
   }
 
-  private static long histogram(HiveServer server, String classPrefix, int column)
+  private static long histogram(HiveServer server, String className, int column)
       throws IOException {
     return jcmd(server, "GC.class_histogram").stream()
-        .filter(line -> line.matches(" *\\d+: .*") && line.contains(classPrefix))
+        .filter(
+            line -> line.matches(" *\\d+: .*") && Pattern.compile(className).matcher(line).find())
         .mapToLong(line -> Long.parseLong(line.trim().split(" +")[column]))
         .sum();
   }
