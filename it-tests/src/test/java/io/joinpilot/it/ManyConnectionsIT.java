@@ -30,6 +30,10 @@ import org.junit.jupiter.api.io.TempDir;
 class ManyConnectionsIT {
   private static final int CONNECTIONS = 16;
   private static final int ROUNDS = 3;
+
+  /** Class loaders that Hadoop's comparator cache, DataNucleus's pool and a live thread keep. */
+  private static final int KEPT_BY_HIVE = 4;
+
   private static final int EACH_IN_A_ROUND = 105;
   private static final String EXPLAIN = "EXPLAIN SELECT a.k FROM a JOIN b ON a.k = b.k";
 
@@ -108,12 +112,15 @@ class ManyConnectionsIT {
               .isEqualTo("r");
         }
       }
-      for (int tries = 0; tries < 60 && threads(server, "\"joinpilot") > 0; tries++) {
-        Thread.sleep(500);
+      // Hive's ended threads hold a loader until they are finalized, which takes two collections.
+      for (int tries = 0;
+          tries < 30
+              && (threads(server, "\"joinpilot") > 0 || copiesOfOurClasses(server) > KEPT_BY_HIVE);
+          tries++) {
+        Thread.sleep(1_000);
       }
       assertThat(threads(server, "\"joinpilot")).isZero();
-      // Each copy of our classes has one. Hive's idle threads keep the last session's loader.
-      assertThat(liveObjects(server, " io.joinpilot.statement.ServerSite$")).isLessThanOrEqualTo(2);
+      assertThat(copiesOfOurClasses(server)).isLessThanOrEqualTo(KEPT_BY_HIVE);
     }
   }
 
@@ -146,8 +153,8 @@ class ManyConnectionsIT {
     return histogram(server, "", 2);
   }
 
-  private static long liveObjects(HiveServer server, String className) throws IOException {
-    return histogram(server, className, 1);
+  private static long copiesOfOurClasses(HiveServer server) throws IOException {
+    return histogram(server, " io.joinpilot.statement.ServerSite$", 1);
   }
 
   private static long histogram(HiveServer server, String className, int column)
