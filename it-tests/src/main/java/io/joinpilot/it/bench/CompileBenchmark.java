@@ -22,8 +22,11 @@ import picocli.CommandLine.Option;
 /** Times EXPLAIN with and without JoinPilot, turn about, on one server. */
 @Command(name = "compile", description = "What the hook adds to compile time.")
 final class CompileBenchmark implements Callable<Integer> {
-  @Option(names = "--runs", defaultValue = "9")
+  @Option(names = "--runs", defaultValue = "15", description = "0 leaves TPC-H out.")
   private int runs;
+
+  @Option(names = "--partition-runs", defaultValue = "5")
+  private int partitionRuns;
 
   @Option(names = "--partitions", defaultValue = "10000", description = "0 leaves that table out.")
   private int partitions;
@@ -31,7 +34,12 @@ final class CompileBenchmark implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     HiveOptions options =
-        HiveOptions.defaults().withFullJit().withHeap("8g").withPluginOnClassPath();
+        HiveOptions.defaults()
+            .withFullJit()
+            .withHeap("8g")
+            .withPluginOnClassPath()
+            // Adding partitions by direct SQL fails on a schema that DataNucleus has made.
+            .with("hive.metastore.try.direct.sql.ddl", "false");
     try (HiveServer server = HiveServer.start(options);
         HiveSession hive = server.connect()) {
       TpchData.load(hive, "tpch", 0.01, server.root(), System.err::println);
@@ -44,12 +52,14 @@ final class CompileBenchmark implements Callable<Integer> {
       System.out.println(
           "| Statements | Engine | Stock | 1,000 rules | 10,000 rules |\n|---|---|---|---|---|");
       List<String> tpch = IntStream.of(3, 5, 9, 10, 18).mapToObj(TpchData::query).toList();
-      compare(hive, "TPC-H 3, 5, 9, 10, 18", tpch, ruleFiles, 3 * runs);
+      if (runs > 0) {
+        compare(hive, "TPC-H 3, 5, 9, 10, 18", tpch, ruleFiles, runs);
+      }
       if (partitions > 0) {
         createPartitions(hive);
         String join = "SELECT count(*) FROM parted p JOIN nation n ON p.k = n.n_nationkey";
         ruleFiles.remove("10,000 rules");
-        compare(hive, partitions + " partitions", List.of(join), ruleFiles, runs);
+        compare(hive, partitions + " partitions", List.of(join), ruleFiles, partitionRuns);
       }
     }
     return 0;
