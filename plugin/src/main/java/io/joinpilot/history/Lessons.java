@@ -1,5 +1,7 @@
 package io.joinpilot.history;
 
+import io.joinpilot.cache.Lru;
+import io.joinpilot.decide.Request;
 import io.joinpilot.log.PlanRecord;
 import io.joinpilot.log.RunRecord;
 import java.time.Clock;
@@ -74,7 +76,7 @@ final class Lessons {
     for (int i = 0; i < ran.inputs.size(); i++) {
       RunRecord.Input input = ran.inputs.get(i);
       Long size = planned.inputs.get(i).size;
-      if (ran.broadcastFailed && input.broadcast && !planned.decidedBy.equals("hive")) {
+      if (ran.broadcastFailed && input.broadcast && !planned.decidedBy.equals(Request.HIVE)) {
         remember(failures, key, new Lesson(i, time, size, 0));
       }
       if (run.status.equals("succeeded") && input.rows != null && size != null) {

@@ -1,5 +1,6 @@
 package io.joinpilot.history;
 
+import io.joinpilot.cache.Lru;
 import io.joinpilot.log.LogRecord;
 import io.joinpilot.log.PlanRecord;
 import io.joinpilot.log.RunRecord;

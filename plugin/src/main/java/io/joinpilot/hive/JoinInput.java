@@ -5,6 +5,7 @@ import io.joinpilot.decide.Load;
 import io.joinpilot.hive.estimate.Column;
 import io.joinpilot.hive.estimate.Side;
 import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.hive.stats.TableSize;
 import io.joinpilot.join.HashTableSize;
 import io.joinpilot.join.StatsState;
 import io.joinpilot.join.Words;
@@ -161,9 +162,9 @@ public final class JoinInput implements Candidate {
     input.alias = alias();
     input.table = table().orElse(null);
     input.reads = tableNames();
-    input.rows = orNull(rows(side));
-    input.size = orNull(bytes(false));
-    input.memory = orNull(memory(side, rows(side)));
+    input.rows = TableSize.orNull(rows(side));
+    input.size = TableSize.orNull(bytes(false));
+    input.memory = TableSize.orNull(memory(side, rows(side)));
     input.stats = Words.of(state(false));
     input.unanalyzed =
         reads.stream()
@@ -211,9 +212,5 @@ public final class JoinInput implements Candidate {
 
   private static OptionalLong known(double figure) {
     return Double.isFinite(figure) ? OptionalLong.of(Math.round(figure)) : OptionalLong.empty();
-  }
-
-  private static @Nullable Long orNull(double figure) {
-    return Double.isFinite(figure) ? Long.valueOf(Math.round(figure)) : null;
   }
 }

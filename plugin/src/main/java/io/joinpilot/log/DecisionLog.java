@@ -23,7 +23,7 @@ public final class DecisionLog {
   /** Loaded now: after ADD JAR, Hive may close our class loader before the queue is empty. */
   @SuppressWarnings("UnusedVariable")
   private static final Class<?>[] NEEDED_BY_WRITER = {
-    LogStore.class, LocalStore.class, HadoopStore.class, Words.class
+    LogStore.class, LocalStore.class, HadoopStore.class, Locations.class, Words.class
   };
 
   private DecisionLog() {}

@@ -20,7 +20,6 @@ public final class LogFolder {
   private final Configuration conf;
   private final UserGroupInformation writer;
 
-  /** A path without a scheme is local, whatever the default file system is. */
   public LogFolder(String dirOrUri, Configuration conf, UserGroupInformation writer) {
     this.dir = dirOrUri.trim();
     this.conf = conf;
@@ -67,10 +66,7 @@ public final class LogFolder {
   }
 
   Path root() {
-    Path path = new Path(dir);
-    return path.toUri().getScheme() == null
-        ? path.makeQualified(URI.create("file:///"), new Path(System.getProperty("user.dir")))
-        : path;
+    return Locations.of(dir);
   }
 
   @Override

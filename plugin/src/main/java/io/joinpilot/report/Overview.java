@@ -2,6 +2,7 @@ package io.joinpilot.report;
 
 import static java.util.stream.Collectors.toList;
 
+import io.joinpilot.decide.Request;
 import io.joinpilot.log.PlanRecord;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -42,7 +43,7 @@ final class Overview {
     }
     for (PlanRecord.Join join : plan.joins) {
       count("joins", true);
-      count("steered", !join.decidedBy.equals("hive"));
+      count("steered", !join.decidedBy.equals(Request.HIVE));
       if (timed && !plan.explain) {
         timeline.add(statement.time(), statement.strategy(join));
       }

@@ -45,16 +45,16 @@ final class When {
   /** Asks for a costly fact only once all cheap conditions, on both sides, have held. */
   boolean holds(Subject subject, int position) {
     InputFacts input = subject.inputs().get(position);
-    if (!cheapHold(own, subject, input)) {
+    if (!hold(own, /* costly= */ false, subject, input)) {
       return false;
     }
     for (int i = 0; i < subject.inputs().size(); i++) {
       InputFacts partner = subject.inputs().get(i);
-      if (i != position && cheapHold(other, subject, partner)) {
-        if (!costlyHold(own, subject, input)) {
+      if (i != position && hold(other, /* costly= */ false, subject, partner)) {
+        if (!hold(own, /* costly= */ true, subject, input)) {
           return false;
         }
-        if (costlyHold(other, subject, partner)) {
+        if (hold(other, /* costly= */ true, subject, partner)) {
           return true;
         }
       }
@@ -62,18 +62,10 @@ final class When {
     return false;
   }
 
-  private static boolean cheapHold(List<Condition> conditions, Subject subject, InputFacts input) {
+  private static boolean hold(
+      List<Condition> conditions, boolean costly, Subject subject, InputFacts input) {
     for (Condition condition : conditions) {
-      if (!condition.key().isCostly() && !condition.holds(subject, input)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static boolean costlyHold(List<Condition> conditions, Subject subject, InputFacts input) {
-    for (Condition condition : conditions) {
-      if (condition.key().isCostly() && !condition.holds(subject, input)) {
+      if (condition.key().isCostly() == costly && !condition.holds(subject, input)) {
         return false;
       }
     }

@@ -69,6 +69,10 @@ final class FoundJoin {
       input.broadcast = !open && planned.hashed.contains(position);
       join.inputs.add(input);
     }
+    // That a rule on rows or size matched is itself a statistic.
+    if (!whole) {
+      return join;
+    }
     List<Verdict> verdicts =
         observing ? decision.observed() : decision.checkedAgainst(planned.strategy, planned.hashed);
     for (Verdict verdict : verdicts) {
@@ -78,10 +82,7 @@ final class FoundJoin {
       request.input = alias(verdict.request.input);
       request.outcome = Words.of(verdict.outcome);
       request.reason = verdict.reason;
-      // That a rule on rows or size matched is itself a statistic.
-      if (whole) {
-        join.requests.add(request);
-      }
+      join.requests.add(request);
     }
     return join;
   }

@@ -1,14 +1,14 @@
 package io.joinpilot.statement;
 
-import io.joinpilot.hive.stats.Recent;
+import io.joinpilot.cache.Recent;
 import io.joinpilot.hive.stats.TimeLimit;
+import io.joinpilot.log.Locations;
 import io.joinpilot.rules.Loaded;
 import io.joinpilot.rules.RuleFile;
 import io.joinpilot.rules.RuleSource;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -82,10 +82,7 @@ final class RuleLocation implements RuleSource {
   }
 
   private Path path() {
-    Path path = new Path(location);
-    return path.toUri().getScheme() == null
-        ? path.makeQualified(URI.create("file:///"), new Path(System.getProperty("user.dir")))
-        : path;
+    return Locations.of(location);
   }
 
   /** A file fetched with hadoop fs -get has a checksum beside it, which any edit would break. */

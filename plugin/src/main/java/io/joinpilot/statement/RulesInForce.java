@@ -1,6 +1,6 @@
 package io.joinpilot.statement;
 
-import io.joinpilot.hive.stats.Recent;
+import io.joinpilot.cache.Recent;
 import io.joinpilot.log.LogFolder;
 import io.joinpilot.rules.Rule;
 import io.joinpilot.rules.RuleSet;

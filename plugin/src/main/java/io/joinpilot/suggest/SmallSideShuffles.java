@@ -2,6 +2,7 @@ package io.joinpilot.suggest;
 
 import static java.util.stream.Collectors.joining;
 
+import io.joinpilot.decide.Request;
 import io.joinpilot.join.Action;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.join.Words;
@@ -110,7 +111,7 @@ final class SmallSideShuffles {
       // A join that anything has asked about shuffles on purpose, or for a reason in the log.
       boolean hivesOwnShuffle =
           statement.strategy(join).equals("shuffle")
-              && join.decidedBy.equals("hive")
+              && join.decidedBy.equals(Request.HIVE)
               && join.requests.isEmpty();
       if (!hivesOwnShuffle
           || statement.plan().explain

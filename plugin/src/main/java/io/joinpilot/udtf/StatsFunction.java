@@ -71,9 +71,9 @@ public final class StatsFunction extends TableFunction {
                 read.name(),
                 read.format(),
                 table.isPartitioned() ? partitions.size() : null,
-                known(size.rows),
-                known(size.bytes),
-                known(TableEstimate.memory(read, statement.engine())),
+                TableSize.orNull(size.rows),
+                TableSize.orNull(size.bytes),
+                TableSize.orNull(TableEstimate.memory(read, statement.engine())),
                 Words.of(size.state),
                 analyze(read, size)));
       }
@@ -101,9 +101,5 @@ public final class StatsFunction extends TableFunction {
 
   private static String quoted(String name) {
     return "`" + name.replace("`", "``") + "`";
-  }
-
-  private static @Nullable Long known(double figure) {
-    return Double.isFinite(figure) ? Long.valueOf(Math.round(figure)) : null;
   }
 }

@@ -82,12 +82,11 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
     }
     JoinOperator join = (JoinOperator) reduce.getReducer();
     Settled settled = decisions.get(join);
-    if (settled != null && settled.decision.choice.kind == Choice.Kind.SHUFFLE) {
+    if (settled != null && settled.decision.is(Choice.Kind.SHUFFLE)) {
       join.getConf().setFixedAsSorted(true); // Keeps the skew optimizer's map joins away too.
       return null;
     }
-    if (!autoConvert
-        && (settled == null || settled.decision.choice.kind != Choice.Kind.BROADCAST)) {
+    if (!autoConvert && (settled == null || !settled.isBroadcast())) {
       return null;
     }
     claimedSizes.clear();

@@ -7,6 +7,7 @@ import io.joinpilot.hive.HiveKeys;
 import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.Referee;
 import io.joinpilot.hive.Settled;
+import io.joinpilot.hive.StageIds;
 import io.joinpilot.hive.stats.Tables;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,7 +23,6 @@ import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.exec.Task;
-import org.apache.hadoop.hive.ql.exec.TaskFactory;
 import org.apache.hadoop.hive.ql.lib.Node;
 import org.apache.hadoop.hive.ql.optimizer.physical.PhysicalContext;
 import org.apache.hadoop.hive.ql.optimizer.physical.PhysicalOptimizer;
@@ -109,7 +109,7 @@ final class PhysicalPass {
         referee.faults().hiveFailed(failure);
       }
       for (Task<?> task : numberedLast) {
-        task.setId("Stage-" + TaskFactory.getAndIncrementId());
+        task.setId(StageIds.name(StageIds.take()));
       }
     }
     joins.finish();

@@ -1,5 +1,6 @@
 package io.joinpilot.hive.stats;
 
+import io.joinpilot.cache.Recent;
 import io.joinpilot.hive.HiveApi;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,5 +1,6 @@
 package io.joinpilot.hive.stats;
 
+import io.joinpilot.cache.Recent;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;

@@ -4,6 +4,7 @@ import io.joinpilot.join.StatsState;
 import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
+import org.jspecify.annotations.Nullable;
 
 /** How much of a table is read. An unknown figure is infinity. */
 public final class TableSize {
@@ -21,6 +22,11 @@ public final class TableSize {
     this.bytes = bytes;
     this.state = state;
     this.sample = sample;
+  }
+
+  /** A figure as users see it: whole, or null if it is unknown. */
+  public static @Nullable Long orNull(double figure) {
+    return Double.isFinite(figure) ? Long.valueOf(Math.round(figure)) : null;
   }
 
   static TableSize unknown(StatsState state) {

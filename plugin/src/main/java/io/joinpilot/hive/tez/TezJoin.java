@@ -85,7 +85,7 @@ final class TezJoin extends PlannedJoin {
     // The copies of an operator in the branches of a union share one counter.
     Set<String> names = new HashSet<>();
     for (Operator<?> feeder : feeders) {
-      boolean counts = Operators.isShuffle(feeder) || !feeder.getName().equals("DUMMY_STORE");
+      boolean counts = !feeder.getName().equals("DUMMY_STORE");
       names.add(rowCounter(counts ? feeder : Operators.parents(feeder).get(0)));
     }
     for (String name : names) {

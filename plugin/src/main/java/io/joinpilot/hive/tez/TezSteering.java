@@ -100,17 +100,16 @@ public final class TezSteering implements Steering {
   }
 
   private void prepareNext(ParseContext parse, JoinSites graph) {
+    List<Operator<?>> all = operators(parse);
     List<Operator<?>> waiting =
-        operators(parse).stream()
-            .filter(JoinOperator.class::isInstance)
-            .collect(Collectors.toList());
+        all.stream().filter(JoinOperator.class::isInstance).collect(Collectors.toList());
     if (!waiting.stream().allMatch(TezSteering::isFull)) {
       arm();
       return;
     }
     // No call will follow, so the rest of planning must find the user's settings.
     hashTables.protect(armed);
-    if (operators(parse).stream().anyMatch(TezSteering::writesCte)) {
+    if (all.stream().anyMatch(TezSteering::writesCte)) {
       // Except that the query around this CTE is yet to be planned. With no input under the
       // threshold Hive asks us too, and it still tidies up after this CTE's map joins.
       armed.set(HiveKeys.UNCONDITIONAL_SIZE, -1);

@@ -1,17 +1,16 @@
-package io.joinpilot.hive.stats;
+package io.joinpilot.cache;
 
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /** A small cache that all statements share: the least recently used entry goes first. */
 public final class Recent<K, V> {
-  private final int capacity;
+
   private final long lifetimeNanos;
-  private final Map<K, Stored<V>> entries = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<K, Stored<V>> entries;
 
   public Recent(int capacity, long lifetimeNanos) {
-    this.capacity = capacity;
+    this.entries = new Lru<>(capacity);
     this.lifetimeNanos = lifetimeNanos;
   }
 
@@ -23,9 +22,6 @@ public final class Recent<K, V> {
 
   public synchronized void put(K key, V value) {
     entries.put(key, new Stored<>(value));
-    if (entries.size() > capacity) {
-      entries.remove(entries.keySet().iterator().next());
-    }
   }
 
   private static final class Stored<V> {
