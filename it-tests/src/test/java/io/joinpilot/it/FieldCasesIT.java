@@ -10,7 +10,9 @@ import io.joinpilot.it.support.Told;
 import io.joinpilot.log.PlanRecord;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -174,8 +176,25 @@ class FieldCasesIT {
   void hashTablesOnDiskAreRemovedWhenTheStatementEnds() throws IOException {
     Lab.on("mr").set("joinpilot.broadcast", "d1").run("SELECT f.id FROM f JOIN d1 ON f.k = d1.k");
     Lab.on("mr").run("SELECT 1");
-    try (Stream<Path> files = Files.walk(Lab.server().root().resolve("local-scratch"))) {
-      assertThat(files.map(Path::toString)).noneMatch(name -> name.contains("HashTable"));
+    assertThat(pathsUnder(Lab.server().root().resolve("local-scratch")))
+        .noneMatch(name -> name.contains("HashTable"));
+  }
+
+  /** Hive removes a statement's folders in the background, so one may vanish on the way. */
+  private static List<String> pathsUnder(Path folder) throws IOException {
+    List<String> paths = new ArrayList<>();
+    try (Stream<Path> entries = Files.list(folder)) {
+      for (Path entry : entries.toList()) {
+        paths.add(entry.toString());
+        try {
+          if (Files.isDirectory(entry)) {
+            paths.addAll(pathsUnder(entry));
+          }
+        } catch (NoSuchFileException removed) {
+          // Its own name is in the list, and nothing is left beneath it.
+        }
+      }
     }
+    return paths;
   }
 }
