@@ -149,6 +149,7 @@
             <configuration>
               <jvm>${it.java}</jvm>
               <groups>${it.tags}</groups>
+              <runOrder>alphabetical</runOrder>
               <failIfNoTests>true</failIfNoTests>
               <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
               <workingDirectory>${project.parent.basedir}</workingDirectory>

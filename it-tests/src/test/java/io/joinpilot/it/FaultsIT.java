@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
@@ -48,6 +49,10 @@ class FaultsIT {
       "io/joinpilot/(statement/(?!JoinSelector)|hive/(?!Faults)|decide/|join/|udtf/|log/ConsoleLines"
           + "|rules/RuleSet|rules/RuleFile\\.|history/History\\.).*class";
 
+  /** A fault while reading a table's files or the rule file is reported as that. */
+  private static final Pattern REPORT =
+      Pattern.compile("internal fault|could not be checked|cannot be read");
+
   @OnBothEngines
   void leaveAStatementThatRunsWithTheRightRows(String engine) throws IOException {
     try (Pilot pilot =
@@ -56,12 +61,10 @@ class FaultsIT {
             Lab.server().connect(),
             engine,
             rewrittenJar(INSTRUMENTED, FaultsIT::instrument))) {
-      pilot.rules("name: small, when: { table: d1, memory: '< 1MB' }, then: broadcast");
       pilot.set("hive.auto.convert.join.noconditionaltask", false);
-      HiveSession hive = pilot.hive();
-      hive.run("EXPLAIN " + SQL);
-      List<String> whileCompiling = reachedBy(hive, "EXPLAIN " + SQL);
-      List<String> all = reachedBy(hive, SQL);
+      run(pilot, "EXPLAIN " + SQL);
+      List<String> whileCompiling = reachedBy(pilot, "EXPLAIN " + SQL);
+      List<String> all = reachedBy(pilot, SQL);
       assertThat(all).hasSizeGreaterThan(whileCompiling.size()).hasSizeGreaterThan(200);
 
       Set<String> plansRun = new HashSet<>();
@@ -76,8 +79,8 @@ class FaultsIT {
           // Most faults leave a plan that an earlier one has left, and that has been run.
           if (!whileCompiling.contains(method)
               || plansRun.add(
-                  new HivePlan(withFault(hive, method, "EXPLAIN " + SQL).text()).stableText())) {
-            Lab.assertRowsOf(SQL, withFault(hive, method, SQL).rows());
+                  new HivePlan(withFault(pilot, method, "EXPLAIN " + SQL).text()).stableText())) {
+            Lab.assertRowsOf(SQL, withFault(pilot, method, SQL).rows());
           }
         } catch (StatementFailed | AssertionError problem) {
           problems.add(method + ": " + problem.getMessage().strip().lines().findFirst().orElse(""));
@@ -114,24 +117,31 @@ class FaultsIT {
     }
   }
 
-  private static Result withFault(HiveSession hive, String method, String sql) {
+  /**
+   * A known rule file is looked at only every few seconds. With a new one each time, what a
+   * statement reaches does not depend on the clock.
+   */
+  private static Result run(Pilot pilot, String sql) {
+    pilot.rules("name: small, when: { table: d1, memory: '< 1MB' }, then: broadcast");
+    return pilot.hive().run(sql);
+  }
+
+  private static Result withFault(Pilot pilot, String method, String sql) {
+    HiveSession hive = pilot.hive();
     hive.set("system:fault.at", method);
-    Result result = hive.run(sql);
-    long reports =
-        Told.lines(result.console()).stream()
-            .filter(
-                line -> line.contains("internal fault") || line.contains("could not be checked"))
-            .count();
+    Result result = run(pilot, sql);
+    long reports = Told.lines(result.console()).stream().filter(REPORT.asPredicate()).count();
     assertThat(reports)
         .as("reports of the fault")
         .isEqualTo("thrown".equals(hive.get("system:fault.at")) ? 1 : 0);
     return result;
   }
 
-  private static List<String> reachedBy(HiveSession hive, String sql) {
+  private static List<String> reachedBy(Pilot pilot, String sql) {
+    HiveSession hive = pilot.hive();
     hive.set("system:fault.reached", "-");
     hive.set("system:fault.at", "none");
-    hive.run(sql);
+    run(pilot, sql);
     hive.set("system:fault.at", "off");
     List<String> methods =
         List.of(Objects.requireNonNull(hive.get("system:fault.reached")).trim().split(" +"));

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -105,9 +106,14 @@ class LogIT {
     Told ran =
         pilot.run(LEFT + " + 7654321 /* private note */ WHERE f.s <> 'top secret' -- last words\n");
 
-    Path file = pilot.log().files().get(pilot.log().files().size() - 1);
-    List<String> lines =
-        Files.readAllLines(file).stream().filter(l -> l.contains(ran.plan().queryId)).toList();
+    List<String> lines = new ArrayList<>();
+    for (Path file : pilot.log().files()) {
+      Files.readAllLines(file).stream()
+          .filter(l -> l.contains(ran.plan().queryId))
+          .forEach(lines::add);
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+          .isEqualTo("rw-r-----");
+    }
     assertThat(String.join("\n", lines)).doesNotContain("7654321", "private", "secret", "words");
     List<JsonObject> records =
         lines.stream().map(l -> JsonParser.parseString(l).getAsJsonObject()).toList();
@@ -122,8 +128,6 @@ class LogIT {
     assertThat(records.get(0).getAsJsonArray("joins").get(0).getAsJsonObject().keySet())
         .contains("id", "type", "stage", "strategy", "decided_by", "inputs", "requests");
     assertThat(records.get(2).keySet()).contains("status", "millis", "stages_run", "backups_run");
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
-        .isEqualTo("rw-r-----");
   }
 
   @OnBothEngines

@@ -76,6 +76,7 @@ class ManyConnectionsIT {
         for (Future<Integer> done : threads.invokeAll(connections)) {
           compiled += done.get();
         }
+        Thread.sleep(3_000); // Until the idle threads of Hive's pools have ended.
         usage.add(new long[] {liveBytes(server), threads(server, "\"")});
       }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import io.joinpilot.it.fixture.HiveOptions;
 import io.joinpilot.it.fixture.HiveServer;
 import io.joinpilot.it.fixture.HiveSession;
+import io.joinpilot.it.fixture.Result;
 import io.joinpilot.it.fixture.StatementFailed;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.OnBothEngines;
@@ -146,9 +147,15 @@ class SharedServerIT {
               TableFunctionsIT.column(
                   guest.run("SELECT joinpilot_rules()").result(), "times_matched"))
           .containsExactly("0");
-      assertThat(guest.run("SELECT joinpilot_history()").result().text())
-          .contains("over_secret")
-          .doesNotContain("777", "s.k");
+      Result history = guest.run("SELECT joinpilot_history()").result();
+      assertThat(history.text()).contains("over_secret").doesNotContain("s.k");
+      // An id or a time may hold these digits by chance.
+      assertThat(history.columns().stream().map(name -> name.replaceAll(".*\\.", "")).toList())
+          .filteredOn(name -> !name.matches("query_id|compiled_at|millis"))
+          .allSatisfy(
+              name ->
+                  assertThat(TableFunctionsIT.column(history, name).toString())
+                      .doesNotContain("777"));
     }
   }
 

@@ -120,7 +120,9 @@ class ReportPageTest {
     open(new Logged("fine").at(1), new Logged("broken").failedOver());
 
     browser.eval("document.querySelector('a[href$=Failover]').focus()");
+    browser.eval("void (window.led = new Promise(done => addEventListener('hashchange', done)))");
     browser.press("Enter");
+    browser.eval("Promise.race([led, new Promise(done => setTimeout(done, 10000))])");
 
     assertThat(texts("#found")).containsExactly("1 of 2 statements");
     assertThat(texts("#detail h2")).first().isEqualTo("broken failover");
