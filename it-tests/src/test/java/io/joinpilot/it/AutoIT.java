@@ -7,6 +7,7 @@ import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** {@code joinpilot.auto}, and what it learns from earlier runs. */
@@ -33,6 +34,18 @@ class AutoIT {
     Pilot pilot = Lab.on(engine).set("joinpilot.auto", true).set("joinpilot.memory.budget", "1KB");
     assertThat(pilot.stock(JOIN).strategies()).containsExactly("map");
     assertThat(pilot.explain(JOIN).hivePlan().strategies()).containsExactly("shuffle");
+  }
+
+  @Test
+  void aFilterThatStatisticsCannotJudgeLowersTheCostAndNotTheMemory() {
+    String sql = "SELECT a.id, b.id FROM f a JOIN f b ON a.k = b.k WHERE %s.id %% 7 = 1";
+    Pilot pilot = Lab.on("tez").withNoSmallTables().set("joinpilot.auto", true);
+
+    for (String filtered : List.of("a", "b")) {
+      Told told = pilot.explain(sql.formatted(filtered));
+      assertThat(told.hivePlan().hashed()).containsExactly(filtered);
+      assertThat(told.input("a").memory).isEqualTo(told.input("b").memory);
+    }
   }
 
   @OnBothEngines

@@ -131,6 +131,33 @@ class RefusalsIT {
   }
 
   @Test
+  void aJoinThatNanKeysMayMeetInIsLeftToHiveOnMapReduce() {
+    String sql = "SELECT a.s, b.s FROM odd_keys a JOIN odd_keys b ON a.x = b.x";
+    Pilot pilot = Lab.on("mr").set("joinpilot.shuffle", "odd_keys");
+    assertThat(pilot.stock(sql).strategies()).containsExactly("map");
+
+    Told ran = pilot.run(sql);
+
+    assertThat(ran.join().requests)
+        .isNotEmpty()
+        .allMatch(r -> r.outcome.equals("refused") && r.reason.contains("NaN"));
+    assertThat(Lab.sorted(ran.rows())).isEqualTo(Lab.sorted(pilot.withoutHook(sql).rows()));
+    assertThat(ran.rows()).doesNotContain(List.of("NaN", "NaN"));
+  }
+
+  @Test
+  void aWholeNumberIsNeverNanSoItsJoinToADoubleIsSteered() {
+    String sql = "SELECT a.s, d1.id FROM odd_keys a JOIN d1 ON a.x = d1.id";
+    Pilot pilot = Lab.on("mr").set("joinpilot.shuffle", "odd_keys");
+    assertThat(pilot.stock(sql).strategies()).containsExactly("map");
+
+    assertThat(pilot.explain(sql).hivePlan().strategies()).containsExactly("shuffle");
+    assertThat(Lab.sorted(pilot.run(sql).rows()))
+        .isNotEmpty()
+        .isEqualTo(Lab.sorted(pilot.withoutHook(sql).rows()));
+  }
+
+  @Test
   void whatTheLocalTaskWouldMisread() {
     for (String hashed :
         List.of(

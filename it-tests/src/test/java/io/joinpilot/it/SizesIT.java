@@ -130,6 +130,24 @@ class SizesIT {
     assertThat(told.input("t").unanalyzed).containsExactly("default.grown");
   }
 
+  @Test
+  void theDaysThatAFilterLeavesOfALongCalendarMayBeTheDaysWithSales() {
+    Lab.once(
+        "calendar",
+        "CREATE TABLE calendar AS SELECT n, n DIV 10 tenth FROM (SELECT posexplode(split(space(999), ' ')) AS (n, s)) t",
+        "CREATE TABLE sold AS SELECT id, id % 20 n FROM f",
+        "ANALYZE TABLE calendar COMPUTE STATISTICS FOR COLUMNS",
+        "ANALYZE TABLE sold COMPUTE STATISTICS FOR COLUMNS");
+    String sales = "sold JOIN calendar ON sold.n = calendar.n AND calendar.tenth = 1";
+    Pilot pilot = Lab.on("tez");
+    assertThat(pilot.withoutHook("SELECT count(*) FROM " + sales).rows())
+        .containsExactly(List.of("300"));
+
+    Told told = pilot.explain("SELECT d1.s FROM " + sales + " LEFT JOIN d1 ON sold.id = d1.id");
+
+    assertThat(told.input("(calendar, sold)").rows).isBetween(250L, 350L);
+  }
+
   @OnBothEngines
   void oneStatementBroadcastsALargeTableAndShufflesATinyOne(String engine) {
     String sql = join("grown", "pad") + " LEFT JOIN d3 ON f.k2 = d3.k2 WHERE d3.s IS NULL";

@@ -14,6 +14,12 @@ public interface Candidate extends InputFacts {
   /** Serialized bytes of a row's key and values; infinity when unknown. */
   double rowBytes();
 
+  /** {@link #rows}, with guesses where statistics are silent; infinity when unknown. */
+  double likelyRows();
+
+  /** Rows that the join's own tasks would read from tables for it; infinity when unknown. */
+  double scannedRows();
+
   /** How many tasks would stream this input, each building the others' hash tables. */
   long tasks();
 

@@ -13,9 +13,6 @@ import java.util.Optional;
  * of all tasks together, in seconds of one core, so it holds for a cluster of any size.
  */
 public final class CostModel {
-  private static final CostModel TEZ = new CostModel(900e-9, 6e-9, 300e-9, 450e-9, 3e-9, 0.1);
-  private static final CostModel MR = new CostModel(4000e-9, 20e-9, 4500e-9, 2500e-9, 10e-9, 1);
-
   /** A probe misses the processor's cache once the hash table outgrows it. */
   private static final double CACHE_BYTES = 32e6;
 
@@ -25,30 +22,14 @@ public final class CostModel {
   /** Bucket and sort-merge joins skip most of a shuffle's work, so a broadcast must beat this. */
   private static final double BUCKETED_SHARE = 0.1;
 
-  private final double shuffleRow;
-  private final double shuffleByte;
-  private final double shipRow;
-  private final double buildRow;
-  private final double buildByte;
-  private final double reducePhase;
+  private final Prices price;
 
-  private CostModel(
-      double shuffleRow,
-      double shuffleByte,
-      double shipRow,
-      double buildRow,
-      double buildByte,
-      double reducePhase) {
-    this.shuffleRow = shuffleRow;
-    this.shuffleByte = shuffleByte;
-    this.shipRow = shipRow;
-    this.buildRow = buildRow;
-    this.buildByte = buildByte;
-    this.reducePhase = reducePhase;
+  private CostModel(Prices price) {
+    this.price = price;
   }
 
   public static CostModel of(Engine engine) {
-    return engine == Engine.TEZ ? TEZ : MR;
+    return new CostModel(new Prices(engine));
   }
 
   /** Empty when the join is best left to Hive. */
@@ -61,14 +42,16 @@ public final class CostModel {
     boolean bucketed = join.inputs().stream().anyMatch(Candidate::bucketedOnKey);
     double shuffle = shuffle(join);
     Optional<MapJoinOption> best =
-        legal.stream().filter(o -> o.fits(budget)).min(Comparator.comparingDouble(this::broadcast));
+        legal.stream()
+            .filter(o -> o.fits(budget))
+            .min(Comparator.comparingDouble(o -> broadcast(o, budget)));
     if (!best.isPresent()) {
       MapJoinOption nearest =
           legal.stream().min(Comparator.comparingDouble(o -> Load.memory(o.hashedInputs()))).get();
       String reason = "shuffle costs " + seconds(shuffle) + "; " + nearest.sizes(budget);
       return bucketed ? Optional.empty() : Optional.of(Choice.of(Kind.SHUFFLE, source, reason));
     }
-    double broadcast = broadcast(best.get());
+    double broadcast = broadcast(best.get(), budget);
     String reason =
         "broadcast to "
             + Words.count(best.get().streamedInput().tasks())
@@ -85,27 +68,41 @@ public final class CostModel {
   }
 
   private double shuffle(Join join) {
-    double cost = reducePhase;
+    double cost = price.reducePhase;
     for (Candidate input : join.inputs()) {
-      cost += rows(input) * (shuffleRow + shuffleByte * rowBytes(input));
+      cost += slowScan(input);
+      cost += rows(input) * (price.shuffleRow + price.shuffleByte * rowBytes(input));
     }
     return cost;
   }
 
-  private double broadcast(MapJoinOption option) {
+  private double broadcast(MapJoinOption option, long budget) {
     Candidate streamed = option.streamedInput();
-    double cost = 0;
+    // One of doubtful size has a backup, and so shares no job with the steps before and after it.
+    double cost = option.surelyFits(budget) ? 0 : price.job + handOver(streamed);
     for (Candidate hashed : option.hashedInputs()) {
-      double build = buildRow + buildByte * rowBytes(hashed);
-      cost += rows(hashed) * (shipRow + (double) streamed.tasks() * build);
+      double build = price.buildRow + price.buildByte * rowBytes(hashed);
+      cost += slowScan(hashed) + handOver(hashed);
+      cost += rows(hashed) * (price.shipRow + (double) streamed.tasks() * build);
       cost += rows(streamed) * (Load.memory(hashed) > CACHE_BYTES ? UNCACHED_PROBE : CACHED_PROBE);
     }
     return cost;
   }
 
+  /** Ending the job of an earlier map join, whose rows could have streamed on through this one. */
+  private double handOver(Candidate input) {
+    return input.load().holdsOurs() ? price.job + rows(input) * price.handOverRow : 0;
+  }
+
+  private double slowScan(Candidate input) {
+    double scanned = input.scannedRows();
+    return price.unvectorizedRow * (Double.isFinite(scanned) ? scanned : rows(input));
+  }
+
   /** An input that cannot be counted is costed as if each byte of its files were a row. */
   private static double rows(Candidate input) {
-    return (double) input.rows().orElse(input.size().orElse(1_000_000_000));
+    double rows = input.likelyRows();
+    return Double.isFinite(rows) ? rows : (double) input.size().orElse(1_000_000_000);
   }
 
   private static double rowBytes(Candidate input) {

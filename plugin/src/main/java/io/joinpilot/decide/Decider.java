@@ -59,6 +59,16 @@ public final class Decider {
         return Choice.of(Kind.REJECT, request.source, request.message);
       }
     }
+    Optional<String> leftToHive = join.whyLeftToHive();
+    if (leftToHive.isPresent()) {
+      for (Request request : requests) {
+        settle(
+            request,
+            request.action == Action.KEEP ? Outcome.APPLIED : Outcome.REFUSED,
+            leftToHive.get());
+      }
+      return Choice.HIVES_OWN;
+    }
     for (Request request : requests) {
       if (request.action == Action.STREAM) {
         String why = request.message.isEmpty() ? "" : ": " + request.message;

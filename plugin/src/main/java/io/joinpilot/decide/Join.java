@@ -9,6 +9,11 @@ public interface Join extends JoinFacts {
   @Override
   List<? extends Candidate> inputs();
 
+  /** Why any strategy but Hive's own could give other rows. */
+  default Optional<String> whyLeftToHive() {
+    return Optional.empty();
+  }
+
   /** Why a map join of doubtful size, which on this engine needs a backup, cannot have one. */
   default Optional<String> whyNoBackup() {
     return Optional.empty();

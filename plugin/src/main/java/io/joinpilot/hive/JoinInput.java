@@ -135,8 +135,18 @@ public final class JoinInput implements Candidate {
   }
 
   @Override
+  public double likelyRows() {
+    return learnedRows.isPresent() ? (double) learnedRows.getAsLong() : checked().flow.likely;
+  }
+
+  @Override
+  public double scannedRows() {
+    return sites.scannedRows(feeds);
+  }
+
+  @Override
   public long tasks() {
-    double carried = rows(checked()) * rowBytes();
+    double carried = likelyRows() * rowBytes();
     return sites.tasks(feeds, Double.isFinite(carried) ? carried : bytes(true));
   }
 

@@ -2,6 +2,7 @@ package io.joinpilot.hive;
 
 import io.joinpilot.decide.Join;
 import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.join.SqlShape;
 import io.joinpilot.join.Words;
@@ -13,17 +14,21 @@ import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.optimizer.MapJoinProcessor;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.jspecify.annotations.Nullable;
 
 /** A join in Hive's plan, with what may legally be done to it. */
 public final class JoinSite implements Join {
   private final JoinDesc desc;
+  private final Engine engine;
   private final JoinType type;
   private final List<JoinInput> inputs = new ArrayList<>();
   private final Optional<String> whyNoMapJoin;
   private final Optional<String> whyNoBackup;
+  private @Nullable String signature;
 
   JoinSite(JoinSites sites, Operator<?> join) {
     desc = (JoinDesc) join.getConf();
+    engine = sites.engine;
     for (int position = 0; position <= desc.getConds().length; position++) {
       inputs.add(new JoinInput(sites, Feed.of(sites.graph, join, position)));
     }
@@ -41,6 +46,11 @@ public final class JoinSite implements Join {
   @Override
   public List<JoinInput> inputs() {
     return inputs;
+  }
+
+  @Override
+  public Optional<String> whyLeftToHive() {
+    return UnsafeShapes.whyLeftToHive(inputs, engine);
   }
 
   @Override
@@ -71,10 +81,13 @@ public final class JoinSite implements Join {
 
   /** Names this join in other statements of the same fingerprint. */
   public String signature() {
-    List<String> parts = new ArrayList<>();
-    inputs.forEach(input -> parts.add(input.signature()));
-    parts.add(Words.of(type));
-    return SqlShape.digest(String.join("|", parts));
+    if (signature == null) {
+      List<String> parts = new ArrayList<>();
+      inputs.forEach(input -> parts.add(input.signature()));
+      parts.add(Words.of(type));
+      signature = SqlShape.digest(String.join("|", parts));
+    }
+    return signature;
   }
 
   private List<Feed> feeds() {

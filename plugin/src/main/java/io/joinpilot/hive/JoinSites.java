@@ -98,6 +98,15 @@ public final class JoinSites {
     return (long) Math.max(1, Math.ceil(Double.isFinite(tasks) ? tasks : 1000));
   }
 
+  /** Without the tables beneath an earlier join or shuffle, which are read for that. */
+  double scannedRows(List<Feed> feeds) {
+    double rows = 0;
+    for (Operator<?> operator : sameVertex(feeds, true)) {
+      rows += graph.table(operator).map(table -> table.size(true).rows).orElse(0.0);
+    }
+    return rows;
+  }
+
   /** Whether Hive, as it is set, plans bucket or sort-merge joins on this table. */
   boolean usesBuckets(TableRead read) {
     if (read.table.getNumBuckets() <= 0) {

@@ -1,11 +1,14 @@
 package io.joinpilot.hive;
 
+import io.joinpilot.hive.estimate.Column;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
@@ -36,16 +39,36 @@ final class UnsafeShapes {
     if (keys.stream().anyMatch(UnsafeShapes::isComplex)) {
       return Optional.of("Hive's hash tables are not sure to match keys of a complex type");
     }
-    if (engine == Engine.MR
-        && keys.stream().anyMatch(key -> key.getTypeString().matches("double|float"))) {
-      return Optional.of("on MapReduce a NaN key matches in a shuffle, and not in a hash table");
-    }
     if (engine == Engine.TEZ
         && feeds.stream().flatMap(feed -> feed.values.stream()).anyMatch(UnsafeShapes::isComplex)
         && !HiveApi.mapJoinCarriesComplexValues()) {
       return Optional.of("this Hive's vectorized map join fails on a column of a complex type");
     }
     return Optional.empty();
+  }
+
+  /** Why the rows would depend on the strategy, so that not even a shuffle may be forced. */
+  static Optional<String> whyLeftToHive(List<JoinInput> inputs, Engine engine) {
+    List<ExprNodeDesc> keys =
+        inputs.stream()
+            .flatMap(input -> input.feeds.stream())
+            .map(feed -> feed.keys)
+            .findFirst()
+            .orElse(Collections.emptyList());
+    boolean nanMayMeetNan =
+        engine == Engine.MR
+            && IntStream.range(0, keys.size())
+                .filter(key -> keys.get(key).getTypeString().matches("double|float"))
+                .anyMatch(key -> inputs.stream().filter(input -> mayBeNan(input, key)).count() > 1);
+    return nanMayMeetNan
+        ? Optional.of(
+            "left to Hive, as on MapReduce a NaN key matches in a shuffle, and not in a hash table")
+        : Optional.empty();
+  }
+
+  private static boolean mayBeNan(JoinInput input, int key) {
+    List<Column> keys = input.keys();
+    return key >= keys.size() || !keys.get(key).castFromExact;
   }
 
   private static boolean isComplex(ExprNodeDesc expression) {

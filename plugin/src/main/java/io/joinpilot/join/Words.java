@@ -1,11 +1,13 @@
 package io.joinpilot.join;
 
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Names and quantities as users read them. */
 public final class Words {
   private static final String[] BYTE_UNITS = {" B", " KB", " MB", " GB", " TB", " PB", " EB"};
   private static final String[] COUNT_UNITS = {"", "K", "M", "B", "T"};
+  private static final Pattern LINE_BREAKING = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]+");
 
   private Words() {}
 
@@ -24,7 +26,7 @@ public final class Words {
 
   /** Keeps a user's text on one line, so that it cannot pass for a line of ours. */
   public static String oneLine(String text) {
-    return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ");
+    return LINE_BREAKING.matcher(text).replaceAll(" ");
   }
 
   private static String scaled(long amount, String[] units) {
@@ -34,6 +36,7 @@ public final class Words {
       value /= 1000;
       unit++;
     }
-    return String.format(Locale.ROOT, "%.1f", value).replace(".0", "") + units[unit];
+    long tenths = Math.round(10 * value);
+    return tenths / 10 + (tenths % 10 == 0 ? "" : "." + tenths % 10) + units[unit];
   }
 }

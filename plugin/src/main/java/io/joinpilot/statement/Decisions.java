@@ -139,7 +139,7 @@ final class Decisions implements Referee {
     List<Request> bans = new ArrayList<>();
     for (int position = 0; position < join.inputs().size(); position++) {
       JoinInput input = join.inputs().get(position);
-      if (avoided.contains(input.signature())) {
+      if (!avoided.isEmpty() && avoided.contains(input.signature())) {
         bans.add(ban(position, "its hash table ran out of memory in the last attempt"));
       } else if (known && history.broadcastFailed(fingerprint, signature, position, input.size())) {
         bans.add(ban(position, "its broadcast failed in an earlier run, at about this size"));

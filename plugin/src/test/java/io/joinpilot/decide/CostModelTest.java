@@ -9,6 +9,7 @@ import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -49,6 +50,25 @@ class CostModelTest {
     assertThat(auto(engine, fact(-1, 2, false), new Input("d", 30_000_000)).kind)
         .isEqualTo(Kind.SHUFFLE);
     assertThat(auto(engine, fact(-1, 2, false), new Input("d", 100)).streamed).isZero();
+  }
+
+  @Test
+  void onlyMapReduceStreamsTheFewRowsThatAFilterLeavesOfALargeTable() {
+    Input filtered = new Input("filtered", 50_000, 1, Load.NONE, false, 10_000_000);
+    Input whole = new Input("whole", 200_000);
+
+    assertThat(auto(Engine.TEZ, filtered, whole).streamed).isOne();
+    assertThat(auto(Engine.MR, filtered, whole).streamed).isZero();
+  }
+
+  @Test
+  void onlyMapReduceKeepsStreamingAMapJoinsRowsPastASomewhatLargerTable() {
+    Load earlier = Load.of(List.of(new Input("first", 100)), 1, true);
+    Input joined = new Input("joined", 30_000, 1, earlier, false);
+    Input dimension = new Input("dimension", 70_000);
+
+    assertThat(auto(Engine.TEZ, joined, dimension).streamed).isOne();
+    assertThat(auto(Engine.MR, joined, dimension).streamed).isZero();
   }
 
   @Property(seed = "3")

@@ -21,8 +21,13 @@ record MadeUpJoin(JoinType type, List<Input> inputs) implements Join {
   }
 
   /** A hash table takes 50 bytes a row; a negative count is unknown. */
-  record Input(String alias, long count, long tasks, Load load, boolean bucketedOnKey)
+  record Input(
+      String alias, long count, long tasks, Load load, boolean bucketedOnKey, double scannedRows)
       implements Candidate {
+    Input(String alias, long count, long tasks, Load load, boolean bucketedOnKey) {
+      this(alias, count, tasks, load, bucketedOnKey, count < 0 ? Double.POSITIVE_INFINITY : count);
+    }
+
     Input(String alias, long count) {
       this(alias, count, 1, Load.NONE, false);
     }
@@ -30,6 +35,11 @@ record MadeUpJoin(JoinType type, List<Input> inputs) implements Join {
     @Override
     public OptionalLong rows() {
       return count < 0 ? OptionalLong.empty() : OptionalLong.of(count);
+    }
+
+    @Override
+    public double likelyRows() {
+      return count < 0 ? Double.POSITIVE_INFINITY : count;
     }
 
     @Override

@@ -23,8 +23,17 @@ public final class Column {
   /** Average bytes, for a type that does not fix them. On demand, as it may open files. */
   final DoubleSupplier width;
 
+  /** Whether it is an integer or a decimal cast to a floating-point type, and so never NaN. */
+  public final boolean castFromExact;
+
   Column(
-      String origin, String originType, ColumnStats stats, double tableRows, DoubleSupplier width) {
+      String origin,
+      String originType,
+      ColumnStats stats,
+      double tableRows,
+      DoubleSupplier width,
+      boolean castFromExact) {
+    this.castFromExact = castFromExact;
     this.origin = origin;
     this.originType = originType;
     this.stats = stats;
@@ -33,11 +42,11 @@ public final class Column {
   }
 
   static Column computed(ColumnStats stats, DoubleSupplier width) {
-    return new Column("", "", stats, Double.POSITIVE_INFINITY, width);
+    return new Column("", "", stats, Double.POSITIVE_INFINITY, width, false);
   }
 
   Column with(ColumnStats other) {
-    return new Column(origin, originType, other, tableRows, width);
+    return new Column(origin, originType, other, tableRows, width, castFromExact);
   }
 
   /** The same column of two branches of a union. */
@@ -47,6 +56,7 @@ public final class Column {
         originType,
         stats.union(other.stats),
         tableRows + other.tableRows,
-        () -> Math.max(width.getAsDouble(), other.width.getAsDouble()));
+        () -> Math.max(width.getAsDouble(), other.width.getAsDouble()),
+        castFromExact && other.castFromExact);
   }
 }

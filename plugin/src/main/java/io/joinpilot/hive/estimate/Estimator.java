@@ -98,7 +98,8 @@ public final class Estimator {
     }
     if (desc instanceof LimitDesc && ((LimitDesc) desc).getLimit() >= 0) {
       double limit = ((LimitDesc) desc).getLimit();
-      return input.withRows(Math.min(limit, input.rows), Math.min(limit, input.ceiling));
+      return input.withRows(
+          Math.min(limit, input.rows), Math.min(limit, input.ceiling), input.likely);
     }
     return PASS_THROUGH.contains(operator.getName()) ? input : Flow.UNKNOWN;
   }
@@ -117,7 +118,8 @@ public final class Estimator {
                   column.getType(),
                   read.stats(column.getName(), look),
                   size.rows,
-                  () -> read.width(column.getName(), look));
+                  () -> read.width(column.getName(), look),
+                  false);
             }
           }
           return Column.UNKNOWN;
@@ -157,6 +159,7 @@ public final class Estimator {
     return new Flow(
         rows,
         ceiling,
+        sets * input.likely,
         name -> {
           int aggregate = names.indexOf(name) - (names.size() - aggregates.size());
           if (aggregate >= 0) {

@@ -59,9 +59,11 @@ final class Expressions {
     }
     Column only = variables.get(0);
     // Only a cast to a wider type is sure to keep values apart, and NULLs NULL.
-    ColumnStats stats =
-        widens(function, arguments.get(0).getTypeString()) ? only.stats : ColumnStats.NONE;
-    return new Column(only.origin, only.originType, stats, only.tableRows, width);
+    String from = arguments.get(0).getTypeString();
+    ColumnStats stats = widens(function, from) ? only.stats : ColumnStats.NONE;
+    boolean castFromExact =
+        function.matches("ToDouble|ToFloat") && from.matches("(tiny|small|big)?int|decimal.*");
+    return new Column(only.origin, only.originType, stats, only.tableRows, width, castFromExact);
   }
 
   static Field field(ExprNodeDesc expression, Flow input) {

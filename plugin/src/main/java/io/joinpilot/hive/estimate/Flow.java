@@ -16,12 +16,20 @@ public final class Flow {
   /** What the rows cannot exceed while the statistics are fresh. */
   public final double ceiling;
 
+  /** With guesses where statistics are silent: good for comparing costs, and never for memory. */
+  public final double likely;
+
   private final Function<String, Column> resolver;
   private final Map<String, Column> resolved = new HashMap<>();
 
   Flow(double rows, double ceiling, Function<String, Column> resolver) {
+    this(rows, ceiling, rows, resolver);
+  }
+
+  Flow(double rows, double ceiling, double likely, Function<String, Column> resolver) {
     this.rows = Double.isNaN(rows) ? Double.POSITIVE_INFINITY : rows;
     this.ceiling = Double.isNaN(ceiling) ? Double.POSITIVE_INFINITY : Math.max(rows, ceiling);
+    this.likely = likely < this.rows ? likely : this.rows;
     this.resolver = resolver;
   }
 
@@ -35,11 +43,11 @@ public final class Flow {
   }
 
   Flow withColumns(Function<String, Column> columns) {
-    return new Flow(rows, ceiling, columns);
+    return new Flow(rows, ceiling, likely, columns);
   }
 
-  Flow withRows(double newRows, double newCeiling) {
-    return new Flow(newRows, newCeiling, this::column);
+  Flow withRows(double newRows, double newCeiling, double newLikely) {
+    return new Flow(newRows, newCeiling, newLikely, this::column);
   }
 
   static Flow union(List<Flow> branches) {
@@ -49,6 +57,7 @@ public final class Flow {
     return new Flow(
         branches.stream().mapToDouble(branch -> branch.rows).sum(),
         branches.stream().mapToDouble(branch -> branch.ceiling).sum(),
+        branches.stream().mapToDouble(branch -> branch.likely).sum(),
         name ->
             branches.stream()
                 .map(branch -> branch.column(name))

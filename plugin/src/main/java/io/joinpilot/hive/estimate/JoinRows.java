@@ -10,12 +10,18 @@ final class JoinRows {
   static Flow of(JoinType type, Flow left, Side first, Side right) {
     Flow other = right.flow;
     double keys = sharedKeys(first, right);
+    // Without distinct counts, the likeliest join is on the key of the smaller table.
+    double likelyKeys =
+        Double.isFinite(keys) ? keys : Math.min(first.tableRows(), right.tableRows());
     if (type == JoinType.ANTI) {
       return left;
     }
     if (type == JoinType.SEMI) {
       boolean judged = Double.isFinite(keys) && !right.keys().isEmpty();
-      return left.withRows(left.rows * (judged ? Math.min(1, other.rows / keys) : 1), left.ceiling);
+      return left.withRows(
+          left.rows * (judged ? Math.min(1, other.rows / keys) : 1),
+          left.ceiling,
+          left.likely * (judged ? Math.min(1, other.likely / keys) : 1));
     }
     double ceiling = left.ceiling * other.ceiling;
     if (right.isUnique()) {
@@ -25,15 +31,21 @@ final class JoinRows {
     }
     // Without distinct counts, every row may match every other.
     double rows = Math.min(ceiling, left.rows * other.rows / (Double.isFinite(keys) ? keys : 1));
+    double likely =
+        Double.isFinite(likelyKeys)
+            ? left.likely * other.likely / likelyKeys
+            : Math.max(left.likely, other.likely);
     if (type == JoinType.LEFT || type == JoinType.FULL) {
+      likely = Math.max(likely, left.likely);
       rows = Math.max(rows, left.rows);
       ceiling = right.isUnique() ? ceiling : ceiling + left.ceiling;
     }
     if (type == JoinType.RIGHT || type == JoinType.FULL) {
+      likely = Math.max(likely, other.likely);
       rows = Math.max(rows, other.rows);
       ceiling += other.ceiling;
     }
-    return left.withRows(rows, ceiling);
+    return left.withRows(rows, ceiling, likely);
   }
 
   /**
@@ -42,11 +54,16 @@ final class JoinRows {
    */
   private static double sharedKeys(Side left, Side right) {
     double fewer = Math.min(left.distinctKeys(), right.distinctKeys());
-    double ofOneKey = Math.max(known(left.distinctOfOneKey()), known(right.distinctOfOneKey()));
+    double ofOneKey = Math.max(keysLeft(left), keysLeft(right));
     return Math.max(1, Math.max(fewer, ofOneKey));
   }
 
-  private static double known(double distinct) {
-    return Double.isFinite(distinct) ? distinct : 1;
+  /**
+   * The keys that a filter leaves may be the very ones that the other side uses: a year picked from
+   * two centuries of dates is a year with sales.
+   */
+  private static double keysLeft(Side side) {
+    double distinct = side.distinctOfOneKey();
+    return Double.isFinite(distinct) ? Math.min(distinct, side.flow.rows) : 1;
   }
 }

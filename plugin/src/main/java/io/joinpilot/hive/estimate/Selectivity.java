@@ -10,10 +10,15 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicListDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicValueDesc;
 import org.jspecify.annotations.Nullable;
 
 /** The share of rows that a filter keeps. What statistics cannot judge keeps them all. */
 final class Selectivity {
+  /** The share that is likely to pass a comparison or a pattern that statistics cannot judge. */
+  private static final double GUESS = 0.5;
+
   private final Flow input;
 
   /** Bounds on one column are intersected; as separate shares they would be far too high. */
@@ -23,6 +28,9 @@ final class Selectivity {
   private final IdentityHashMap<ColumnStats, Double> kept = new IdentityHashMap<>();
 
   private final double total;
+
+  /** The share of {@link #total} that is likely to pass what was not judged. */
+  private double guessed = 1;
 
   private Selectivity(ExprNodeDesc predicate, Flow input) {
     this.input = input;
@@ -47,6 +55,7 @@ final class Selectivity {
     return new Flow(
         Math.max(input.rows * filter.total, Math.min(1, input.rows)),
         input.ceiling,
+        input.likely * filter.total * filter.guessed,
         name -> {
           Column column = input.column(name);
           Double share = filter.kept.get(column.stats);
@@ -61,6 +70,14 @@ final class Selectivity {
 
   private double share(ExprNodeDesc predicate) {
     List<ExprNodeDesc> arguments = Operators.copy(predicate.getChildren());
+    // Hive adds these for a join's other side, and may yet take them out.
+    if (arguments.stream()
+        .anyMatch(
+            argument ->
+                argument instanceof ExprNodeDynamicValueDesc
+                    || argument instanceof ExprNodeDynamicListDesc)) {
+      return 1;
+    }
     switch (Expressions.function(predicate)) {
       case "And":
         return arguments.stream().mapToDouble(this::share).reduce(1, (a, b) -> a * b);
@@ -86,9 +103,17 @@ final class Selectivity {
             ? ordered(arguments.get(2), arguments.get(1))
                 * ordered(arguments.get(1), arguments.get(3))
             : 1;
+      case "Like":
+      case "RegExp":
+        return unjudged();
       default:
         return 1;
     }
+  }
+
+  private double unjudged() {
+    guessed *= GUESS;
+    return 1;
   }
 
   private double oneOf(List<ExprNodeDesc> arguments) {
@@ -96,23 +121,24 @@ final class Selectivity {
     variables.removeIf(ExprNodeConstantDesc.class::isInstance);
     ColumnStats stats = variables.size() == 1 ? stats(variables.get(0)) : ColumnStats.NONE;
     return Double.isInfinite(stats.distinct)
-        ? 1
+        ? unjudged()
         : keep(stats, (arguments.size() - 1) / stats.distinct);
   }
 
   /** Narrows a column's range, which is counted at the end. */
   private double ordered(ExprNodeDesc lower, ExprNodeDesc upper) {
-    number(upper).ifPresent(limit -> narrow(stats(lower), Double.NEGATIVE_INFINITY, limit));
-    number(lower).ifPresent(limit -> narrow(stats(upper), limit, Double.POSITIVE_INFINITY));
-    return 1;
-  }
-
-  private void narrow(ColumnStats stats, double from, double to) {
-    if (Double.isFinite(stats.max - stats.min) && stats.max > stats.min) {
-      double[] range = ranges.computeIfAbsent(stats, key -> new double[] {stats.min, stats.max});
-      range[0] = Math.max(range[0], from);
-      range[1] = Math.min(range[1], to);
+    OptionalDouble from = number(lower);
+    OptionalDouble to = number(upper);
+    ColumnStats stats = stats(to.isPresent() ? lower : upper);
+    if (from.isPresent() == to.isPresent() || !Double.isFinite(stats.max - stats.min)) {
+      return unjudged();
     }
+    if (stats.max > stats.min) {
+      double[] range = ranges.computeIfAbsent(stats, key -> new double[] {stats.min, stats.max});
+      range[0] = Math.max(range[0], from.orElse(stats.min));
+      range[1] = Math.min(range[1], to.orElse(stats.max));
+    }
+    return 1;
   }
 
   private ColumnStats stats(ExprNodeDesc expression) {

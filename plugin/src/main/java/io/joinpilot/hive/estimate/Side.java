@@ -42,8 +42,12 @@ public final class Side {
   double distinctKeys() {
     double combinations =
         keys().stream().mapToDouble(key -> key.stats.distinct).reduce(1, (a, b) -> a * b);
-    double tableRows = keys().stream().mapToDouble(key -> key.tableRows).max().orElse(1);
-    return Double.isInfinite(combinations) ? combinations : Math.min(combinations, tableRows);
+    return Double.isInfinite(combinations) ? combinations : Math.min(combinations, tableRows());
+  }
+
+  /** Of the largest table that the key comes from. */
+  double tableRows() {
+    return keys().stream().mapToDouble(key -> key.tableRows).max().orElse(1);
   }
 
   /** Whether a key is on one row at most. Hive's distinct counts are off by a few per cent. */
