@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Option;
 /** Times EXPLAIN with and without JoinPilot, turn about, on one server. */
 @Command(name = "compile", description = "What the hook adds to compile time.")
 final class CompileBenchmark implements Callable<Integer> {
-  @Option(names = "--runs", defaultValue = "15", description = "0 leaves TPC-H out.")
+  @Option(names = "--runs", defaultValue = "40", description = "0 leaves TPC-H out.")
   private int runs;
 
   @Option(names = "--partition-runs", defaultValue = "5")
@@ -100,34 +101,42 @@ final class CompileBenchmark implements Callable<Integer> {
       int rounds) {
     for (String engine : List.of("tez", "mr")) {
       hive.set("hive.execution.engine", engine);
-      Map<String, List<Double>> times = new LinkedHashMap<>();
-      List<String> order = new ArrayList<>(ruleFiles.keySet());
-      // The first third warms up.
-      for (int round = -rounds / 2; round < rounds; round++) {
-        Collections.rotate(order, 1);
-        for (String setup : order) {
-          hive.set(
-              "hive.semantic.analyzer.hook",
-              setup.equals("stock") ? "" : "io.joinpilot.JoinPilotHook");
-          hive.set("joinpilot.rules", ruleFiles.getOrDefault(setup, ""));
-          double time = statements.stream().mapToDouble(sql -> compileSeconds(hive, sql)).sum();
-          if (round >= 0) {
-            times.computeIfAbsent(setup, key -> new ArrayList<>()).add(time);
-          }
-        }
+      Map<String, Double> total = new LinkedHashMap<>();
+      for (String sql : statements) {
+        medians(hive, sql, ruleFiles, rounds)
+            .forEach((setup, median) -> total.merge(setup, median, Double::sum));
       }
-      double stock = Benchmarks.median(times.getOrDefault("stock", List.of()));
+      double stock = total.getOrDefault("stock", Double.NaN);
       System.out.printf(Locale.ROOT, "| %s | %s | %.0f ms |", name, engine, 1000 * stock);
-      ruleFiles.keySet().stream()
+      total.values().stream()
           .skip(1)
-          .forEach(
-              setup ->
-                  System.out.printf(
-                      Locale.ROOT,
-                      " %.3f |",
-                      Benchmarks.median(times.getOrDefault(setup, List.of())) / stock));
+          .forEach(time -> System.out.printf(Locale.ROOT, " %.3f |", time / stock));
       System.out.println();
     }
+  }
+
+  private static Map<String, Double> medians(
+      HiveSession hive, String sql, Map<String, String> ruleFiles, int rounds) {
+    Map<String, List<Double>> times = new HashMap<>();
+    List<String> order = new ArrayList<>(ruleFiles.keySet());
+    // The first third warms up.
+    for (int round = -rounds / 2; round < rounds; round++) {
+      Collections.rotate(order, 1);
+      for (String setup : order) {
+        hive.set("hive.semantic.analyzer.hook", setup.equals("stock") ? "" : Setup.HOOK);
+        hive.set("joinpilot.rules", ruleFiles.getOrDefault(setup, ""));
+        double time = compileSeconds(hive, sql);
+        if (round >= 0) {
+          times.computeIfAbsent(setup, key -> new ArrayList<>()).add(time);
+        }
+      }
+    }
+    Map<String, Double> medians = new LinkedHashMap<>();
+    ruleFiles
+        .keySet()
+        .forEach(
+            setup -> medians.put(setup, Benchmarks.median(times.getOrDefault(setup, List.of()))));
+    return medians;
   }
 
   /** By the server's own clock, which leaves out printing the plan. */

@@ -37,6 +37,14 @@ record Contest(HiveSession hive, String label, String sql, List<List<String>> ex
     return medians;
   }
 
+  /** Runs the query once with the lifetime hook on, which is what JoinPilot learns by. */
+  Setup teach(Setup setup) {
+    hive.set("hive.query.lifetime.hooks", Setup.HOOK);
+    time(setup);
+    hive.set("hive.query.lifetime.hooks", "");
+    return setup;
+  }
+
   String plan(Setup setup) {
     setup.applyTo(hive);
     return hive.run("EXPLAIN " + sql).text().replaceAll("Dag(Id|Name):.*", "");

@@ -37,7 +37,7 @@ enum Layout {
       case WIDE ->
           queries.put(
               "notes",
-              "SELECT o_orderpriority, sum(length(note) + o_shippriority) FROM orders JOIN notes ON o_orderkey = n_orderkey"
+              "SELECT o_orderpriority, sum(length(concat(note, o_orderstatus))) FROM orders JOIN notes ON o_orderkey = n_orderkey"
                   + " WHERE o_orderdate < DATE '1992-02-01' GROUP BY o_orderpriority ORDER BY o_orderpriority");
       case STAR -> queries.putAll(StarSchema.QUERIES);
     }
@@ -82,6 +82,10 @@ enum Layout {
       }
       case STAR -> StarSchema.load(hive, duckDb, scale, data);
     }
+  }
+
+  boolean misleads() {
+    return this == STALE || this == WIDE;
   }
 
   String database() {

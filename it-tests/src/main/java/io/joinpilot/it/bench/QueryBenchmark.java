@@ -39,6 +39,12 @@ final class QueryBenchmark implements Callable<Integer> {
   @Option(names = "--search", split = ",", description = "TPC-H queries to find the best plan of.")
   private List<String> search = List.of("Q3", "Q5", "Q10");
 
+  @Option(
+      names = "--learn",
+      split = ",",
+      description = "TPC-H queries to time a second run of. The misleading layouts' all have one.")
+  private List<String> learn = List.of("Q9", "Q18");
+
   @Option(names = "--out", description = "Folder for benchmark-table.md and benchmark.svg.")
   private Path out = Project.projectRoot().resolve("it-tests/target/benchmark");
 
@@ -94,6 +100,9 @@ final class QueryBenchmark implements Callable<Integer> {
         }
         if (layout == Layout.TPCH && search.contains(query.getKey())) {
           setups.add(PlanSearch.best(contest, scratch));
+        }
+        if (layout.misleads() || (layout == Layout.TPCH && learn.contains(query.getKey()))) {
+          setups.add(contest.teach(Setup.secondRun(Files.createTempDirectory(scratch, "log"))));
         }
         scores.add(layout.database() + ", " + engine, query.getKey(), contest.run(setups, runs));
         scores.write(Files.createDirectories(out));

@@ -38,11 +38,11 @@ final class Scoreboard {
     table.append(
         String.format(
             Locale.ROOT,
-            "Scale %s, median of %d run(s). Speed-ups are over stock.%n%n",
+            "Scale %s, median of %d run(s). Speed-ups are over stock, and = is stock's own plan.%n%n",
             scale,
             runs));
     table.append(
-        "| Layout, engine | Query | Stock | Raised | Auto | Best found |\n|---|---|---|---|---|---|\n");
+        "| Layout, engine | Query | Stock | Raised | Auto | Second run | Best found |\n|---|---|---|---|---|---|---|\n");
     groups.forEach(
         (group, queries) -> {
           queries.forEach(
@@ -54,23 +54,30 @@ final class Scoreboard {
                             group,
                             query,
                             Double.isInfinite(stock) ? "failed" : number(stock, "%.1f s")));
-                for (String setup : List.of("raised", "auto", "best")) {
-                  double own = seconds.getOrDefault(setup, Double.NaN);
+                for (String setup : List.of("raised", "auto", "second run", "best")) {
                   table
                       .append(' ')
-                      .append(Double.isInfinite(own) ? "failed" : number(stock / own, "%.2f"))
+                      .append(speedUp(stock, seconds.getOrDefault(setup, Double.NaN)))
                       .append(" |");
                 }
                 table.append('\n');
               });
           table.append(
-              "| %s | **geometric mean** | | **%s** | **%s** | |\n"
+              "| %s | **geometric mean** | | **%s** | **%s** | | |\n"
                   .formatted(
                       group,
                       number(mean(queries.values(), "raised"), "%.2f"),
                       number(mean(queries.values(), "auto"), "%.2f")));
         });
     return table.toString();
+  }
+
+  /** Setups with one plan share their runs, and so have the very same time. */
+  private static String speedUp(double stock, double own) {
+    if (Double.isInfinite(own)) {
+      return "failed";
+    }
+    return own == stock ? "=" : number(stock / own, "%.2f");
   }
 
   private String chart() {
