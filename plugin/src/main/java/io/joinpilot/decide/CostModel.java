@@ -40,18 +40,18 @@ public final class CostModel {
     String source =
         join.inputs().stream().anyMatch(Candidate::rowsLearned) ? Request.HISTORY : Request.AUTO;
     boolean bucketed = join.inputs().stream().anyMatch(Candidate::bucketedOnKey);
-    double shuffle = shuffle(join);
+    double shuffle = sortAndMerge(join) + join.inputs().stream().mapToDouble(this::slowScan).sum();
     Optional<MapJoinOption> best =
         legal.stream()
             .filter(o -> o.fits(budget))
-            .min(Comparator.comparingDouble(o -> broadcast(o, budget)));
+            .min(Comparator.comparingDouble(o -> broadcast(join, o, budget)));
     if (!best.isPresent()) {
       MapJoinOption nearest =
           legal.stream().min(Comparator.comparingDouble(o -> Load.memory(o.hashedInputs()))).get();
       String reason = "shuffle costs " + seconds(shuffle) + "; " + nearest.sizes(budget);
       return bucketed ? Optional.empty() : Optional.of(Choice.of(Kind.SHUFFLE, source, reason));
     }
-    double broadcast = broadcast(best.get(), budget);
+    double broadcast = broadcast(join, best.get(), budget);
     String reason =
         "broadcast to "
             + Words.count(best.get().streamedInput().tasks())
@@ -61,28 +61,29 @@ public final class CostModel {
             + seconds(shuffle)
             + "; "
             + best.get().sizes(budget);
-    if (broadcast < shuffle * (bucketed ? BUCKETED_SHARE : 1)) {
+    if (broadcast < (bucketed ? BUCKETED_SHARE * sortAndMerge(join) : shuffle)) {
       return Optional.of(Choice.broadcast(best.get().streamed, source, reason));
     }
     return bucketed ? Optional.empty() : Optional.of(Choice.of(Kind.SHUFFLE, source, reason));
   }
 
-  private double shuffle(Join join) {
+  private double sortAndMerge(Join join) {
     double cost = price.reducePhase;
     for (Candidate input : join.inputs()) {
-      cost += slowScan(input);
       cost += rows(input) * (price.shuffleRow + price.shuffleByte * rowBytes(input));
     }
     return cost;
   }
 
-  private double broadcast(MapJoinOption option, long budget) {
+  private double broadcast(Join join, MapJoinOption option, long budget) {
     Candidate streamed = option.streamedInput();
     // One of doubtful size has a backup, and so shares no job with the steps before and after it.
     double cost = option.surelyFits(budget) ? 0 : price.job + handOver(streamed);
+    cost += join.isVectorized() ? 0 : slowScan(streamed);
     for (Candidate hashed : option.hashedInputs()) {
       double build = price.buildRow + price.buildByte * rowBytes(hashed);
-      cost += slowScan(hashed) + handOver(hashed);
+      // The local task scans alone, while the tasks that would have shared that work stand idle.
+      cost += slowScan(hashed) * (double) hashed.tasks() + handOver(hashed);
       cost += rows(hashed) * (price.shipRow + (double) streamed.tasks() * build);
       cost += rows(streamed) * (Load.memory(hashed) > CACHE_BYTES ? UNCACHED_PROBE : CACHED_PROBE);
     }

@@ -9,6 +9,11 @@ public interface Join extends JoinFacts {
   @Override
   List<? extends Candidate> inputs();
 
+  /** Whether Hive is set to vectorize what it can. */
+  default boolean isVectorized() {
+    return true;
+  }
+
   /** Why any strategy but Hive's own could give other rows. */
   default Optional<String> whyLeftToHive() {
     return Optional.empty();

@@ -2,7 +2,6 @@ package io.joinpilot.hive;
 
 import io.joinpilot.decide.Join;
 import io.joinpilot.hive.stats.TableRead;
-import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.join.SqlShape;
 import io.joinpilot.join.Words;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A join in Hive's plan, with what may legally be done to it. */
 public final class JoinSite implements Join {
   private final JoinDesc desc;
-  private final Engine engine;
+  private final JoinSites sites;
   private final JoinType type;
   private final List<JoinInput> inputs = new ArrayList<>();
   private final Optional<String> whyNoMapJoin;
@@ -28,7 +27,7 @@ public final class JoinSite implements Join {
 
   JoinSite(JoinSites sites, Operator<?> join) {
     desc = (JoinDesc) join.getConf();
-    engine = sites.engine;
+    this.sites = sites;
     for (int position = 0; position <= desc.getConds().length; position++) {
       inputs.add(new JoinInput(sites, Feed.of(sites.graph, join, position)));
     }
@@ -49,8 +48,13 @@ public final class JoinSite implements Join {
   }
 
   @Override
+  public boolean isVectorized() {
+    return sites.vectorizes();
+  }
+
+  @Override
   public Optional<String> whyLeftToHive() {
-    return UnsafeShapes.whyLeftToHive(inputs, engine);
+    return UnsafeShapes.whyLeftToHive(inputs, sites.engine);
   }
 
   @Override

@@ -107,6 +107,10 @@ public final class JoinSites {
     return rows;
   }
 
+  boolean vectorizes() {
+    return conf.getBoolean("hive.vectorized.execution.enabled", true);
+  }
+
   /** Whether Hive, as it is set, plans bucket or sort-merge joins on this table. */
   boolean usesBuckets(TableRead read) {
     if (read.table.getNumBuckets() <= 0) {

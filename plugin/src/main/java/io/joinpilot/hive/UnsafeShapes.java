@@ -55,12 +55,16 @@ final class UnsafeShapes {
             .map(feed -> feed.keys)
             .findFirst()
             .orElse(Collections.emptyList());
-    boolean nanMayMeetNan =
-        engine == Engine.MR
-            && IntStream.range(0, keys.size())
-                .filter(key -> keys.get(key).getTypeString().matches("double|float"))
-                .anyMatch(key -> inputs.stream().filter(input -> mayBeNan(input, key)).count() > 1);
-    return nanMayMeetNan
+    int[] floating =
+        IntStream.range(0, keys.size())
+            .filter(key -> keys.get(key).getTypeString().matches("double|float"))
+            .toArray();
+    // Of several such keys, the signs of zeros may cancel out in a hash code.
+    boolean mayDiffer =
+        floating.length > 1
+            || (floating.length == 1
+                && inputs.stream().filter(input -> mayBeNan(input, floating[0])).count() > 1);
+    return engine == Engine.MR && mayDiffer
         ? Optional.of(
             "left to Hive, as on MapReduce a NaN key matches in a shuffle, and not in a hash table")
         : Optional.empty();

@@ -71,6 +71,21 @@ class CostModelTest {
     assertThat(auto(Engine.MR, joined, dimension).streamed).isZero();
   }
 
+  @Test
+  void mapReduceDoesNotLeaveAThousandTasksScanToTheLocalTask() {
+    Input left = new Input("left", 10_000, 1_000, Load.NONE, false, 1e10);
+    Input right = new Input("right", 10_000, 1_000, Load.NONE, false, 1e10);
+
+    assertThat(auto(Engine.MR, left, right).kind).isEqualTo(Kind.SHUFFLE);
+  }
+
+  @Test
+  void aLongScanIsNoReasonToGiveUpABucketedJoin() {
+    Input filtered = new Input("fact", 10_000_000, 1_000, Load.NONE, true, 1e10);
+
+    assertThat(auto(Engine.MR, filtered, new Input("d", 300_000)).kind).isEqualTo(Kind.HIVES_OWN);
+  }
+
   @Property(seed = "3")
   void moreTasksNeverTurnAShuffleIntoABroadcast(
       @ForAll Engine engine,

@@ -47,7 +47,9 @@ record Contest(HiveSession hive, String label, String sql, List<List<String>> ex
 
   String plan(Setup setup) {
     setup.applyTo(hive);
-    return hive.run("EXPLAIN " + sql).text().replaceAll("Dag(Id|Name):.*", "");
+    String plan = hive.run("EXPLAIN " + sql).text().replaceAll("Dag(Id|Name):.*", "");
+    // What a conditional stage will choose does not show in the plan.
+    return plan.contains("Conditional Operator") ? plan + setup.hooked() + setup.raised() : plan;
   }
 
   double time(Setup setup) {

@@ -12,7 +12,7 @@ final class JoinRows {
     double keys = sharedKeys(first, right);
     // Without distinct counts, the likeliest join is on the key of the smaller table.
     double likelyKeys =
-        Double.isFinite(keys) ? keys : Math.min(first.tableRows(), right.tableRows());
+        Double.isFinite(keys) ? keys : Math.min(keyTableRows(first), keyTableRows(right));
     if (type == JoinType.ANTI) {
       return left;
     }
@@ -65,5 +65,10 @@ final class JoinRows {
   private static double keysLeft(Side side) {
     double distinct = side.distinctOfOneKey();
     return Double.isFinite(distinct) ? Math.min(distinct, side.flow.rows) : 1;
+  }
+
+  /** A computed key comes from no one table, so the side's own rows stand in. */
+  private static double keyTableRows(Side side) {
+    return Double.isFinite(side.tableRows()) ? side.tableRows() : side.flow.rows;
   }
 }
