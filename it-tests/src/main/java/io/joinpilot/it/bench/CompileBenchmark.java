@@ -99,7 +99,14 @@ final class CompileBenchmark implements Callable<Integer> {
       List<String> statements,
       Map<String, String> ruleFiles,
       int rounds) {
-    for (String engine : List.of("tez", "mr")) {
+    List<String> engines = List.of("tez", "mr");
+    // All of the warm-up comes first, or the first engine alone would time code not yet compiled.
+    for (String engine : engines) {
+      System.err.println("Warming up on " + engine);
+      hive.set("hive.execution.engine", engine);
+      statements.forEach(sql -> medians(hive, sql, ruleFiles, (rounds + 1) / 2));
+    }
+    for (String engine : engines) {
       hive.set("hive.execution.engine", engine);
       Map<String, Double> total = new LinkedHashMap<>();
       for (String sql : statements) {
@@ -119,16 +126,12 @@ final class CompileBenchmark implements Callable<Integer> {
       HiveSession hive, String sql, Map<String, String> ruleFiles, int rounds) {
     Map<String, List<Double>> times = new HashMap<>();
     List<String> order = new ArrayList<>(ruleFiles.keySet());
-    // The first third warms up.
-    for (int round = -rounds / 2; round < rounds; round++) {
+    for (int round = 0; round < rounds; round++) {
       Collections.rotate(order, 1);
       for (String setup : order) {
         hive.set("hive.semantic.analyzer.hook", setup.equals("stock") ? "" : Setup.HOOK);
         hive.set("joinpilot.rules", ruleFiles.getOrDefault(setup, ""));
-        double time = compileSeconds(hive, sql);
-        if (round >= 0) {
-          times.computeIfAbsent(setup, key -> new ArrayList<>()).add(time);
-        }
+        times.computeIfAbsent(setup, key -> new ArrayList<>()).add(compileSeconds(hive, sql));
       }
     }
     Map<String, Double> medians = new LinkedHashMap<>();

@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** The query benchmark's results, as a table and a chart. */
 final class Scoreboard {
-  private static final int BAR_PIXELS_PER_UNIT = 150;
+  private static final int BAR_PIXELS_PER_UNIT = 100;
 
   private final double scale;
   private final int runs;
@@ -87,7 +87,7 @@ final class Scoreboard {
       bars.append("<text x='10' y='%d'>%s</text>\n".formatted(top + 22, group.getKey()));
       for (String setup : List.of("raised", "auto")) {
         double speedUp = mean(group.getValue().values(), setup);
-        int width = (int) (Math.min(3, speedUp) * BAR_PIXELS_PER_UNIT);
+        int width = (int) (Math.min(4.5, speedUp) * BAR_PIXELS_PER_UNIT);
         bars.append(
             "<rect x='110' y='%d' width='%d' height='16' fill='%s'/><text x='%d' y='%d'>%s %s</text>\n"
                 .formatted(
