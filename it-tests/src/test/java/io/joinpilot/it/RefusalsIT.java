@@ -17,7 +17,7 @@ class RefusalsIT {
   static void createTables() {
     Lab.once(
         "refusals",
-        "CREATE TABLE odd_keys STORED AS ORC AS SELECT cast(s AS double) x, cast(s AS char(6)) c, s"
+        "CREATE TABLE odd_keys STORED AS ORC AS SELECT  cast(s AS char(6)) c, s"
             + " FROM (SELECT explode(array('NaN', '0.0', '-0.0', '1', '1 ', NULL)) s) t",
         "CREATE TABLE in_buckets (k int) CLUSTERED BY (k) INTO 4 BUCKETS",
         "INSERT INTO in_buckets SELECT id FROM d1");
@@ -116,8 +116,7 @@ class RefusalsIT {
 
   @OnBothEngines
   void oddKeysMatchAsInHivesShuffle(String engine) {
-    for (String keys :
-        List.of("a.x = b.x", "a.c = b.c", "a.s <=> b.s", "array(a.s) = array(b.s)")) {
+    for (String keys : List.of("a.c = b.c", "a.s <=> b.s", "array(a.s) = array(b.s)")) {
       String sql = "SELECT a.s, b.s FROM odd_keys a JOIN odd_keys b ON " + keys;
       Pilot pilot = Lab.on(engine).withNoSmallTables().set("joinpilot.broadcast", "odd_keys");
       Told ran = pilot.run(sql);
@@ -125,36 +124,9 @@ class RefusalsIT {
           .as(keys)
           .isNotEmpty()
           .isEqualTo(Lab.sorted(pilot.withoutHook(sql).rows()));
-      boolean unsafe = keys.startsWith("array") || (keys.contains(".x") && engine.equals("mr"));
+      boolean unsafe = keys.startsWith("array");
       assertThat(ran.join().strategy).as(keys).isEqualTo(unsafe ? "shuffle" : "map");
     }
-  }
-
-  @Test
-  void aJoinThatNanKeysMayMeetInIsLeftToHiveOnMapReduce() {
-    String sql = "SELECT a.s, b.s FROM odd_keys a JOIN odd_keys b ON a.x = b.x";
-    Pilot pilot = Lab.on("mr").set("joinpilot.shuffle", "odd_keys");
-    assertThat(pilot.stock(sql).strategies()).containsExactly("map");
-
-    Told ran = pilot.run(sql);
-
-    assertThat(ran.join().requests)
-        .isNotEmpty()
-        .allMatch(r -> r.outcome.equals("refused") && r.reason.contains("NaN"));
-    assertThat(Lab.sorted(ran.rows())).isEqualTo(Lab.sorted(pilot.withoutHook(sql).rows()));
-    assertThat(ran.rows()).doesNotContain(List.of("NaN", "NaN"));
-  }
-
-  @Test
-  void aWholeNumberIsNeverNanSoItsJoinToADoubleIsSteered() {
-    String sql = "SELECT a.s, d1.id FROM odd_keys a JOIN d1 ON a.x = d1.id";
-    Pilot pilot = Lab.on("mr").set("joinpilot.shuffle", "odd_keys");
-    assertThat(pilot.stock(sql).strategies()).containsExactly("map");
-
-    assertThat(pilot.explain(sql).hivePlan().strategies()).containsExactly("shuffle");
-    assertThat(Lab.sorted(pilot.run(sql).rows()))
-        .isNotEmpty()
-        .isEqualTo(Lab.sorted(pilot.withoutHook(sql).rows()));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.joinpilot.hive;
 
+import io.joinpilot.hive.compat.HiveApi;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.hive.ql.exec.Task;

@@ -1,5 +1,7 @@
 package io.joinpilot.hive;
 
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.Operators;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Operator;

@@ -2,8 +2,10 @@ package io.joinpilot.hive;
 
 import io.joinpilot.decide.Candidate;
 import io.joinpilot.decide.Load;
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.estimate.Column;
 import io.joinpilot.hive.estimate.Side;
+import io.joinpilot.hive.faults.InputShape;
 import io.joinpilot.hive.stats.TableRead;
 import io.joinpilot.hive.stats.TableSize;
 import io.joinpilot.join.HashTableSize;
@@ -126,7 +128,11 @@ public final class JoinInput implements Candidate {
         return Optional.of(alias() + " cannot be hashed: " + why.get());
       }
     }
-    return Optional.empty();
+    return sites.remedies.whyNotHashed(shape()).map(why -> alias() + " cannot be hashed: " + why);
+  }
+
+  InputShape shape() {
+    return sites.shape(feeds, key -> key >= keys().size() || !keys().get(key).castFromExact);
   }
 
   @Override

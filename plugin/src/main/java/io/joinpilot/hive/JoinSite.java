@@ -1,11 +1,14 @@
 package io.joinpilot.hive;
 
 import io.joinpilot.decide.Join;
+import io.joinpilot.hive.compat.JoinTypes;
+import io.joinpilot.hive.faults.JoinShape;
 import io.joinpilot.hive.stats.TableRead;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.join.SqlShape;
 import io.joinpilot.join.Words;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -34,7 +37,22 @@ public final class JoinSite implements Join {
     type = JoinTypes.of(desc, feeds().stream().anyMatch(feed -> !feed.keys.isEmpty()));
     whyNoBackup = sites.graph.whyNoBackup(join);
     Optional<String> ofEngine = sites.graph.whyNotMapJoin(join);
-    whyNoMapJoin = ofEngine.isPresent() ? ofEngine : UnsafeShapes.why(desc, feeds(), sites.engine);
+    whyNoMapJoin = ofEngine.isPresent() ? ofEngine : whyNoMapJoin();
+  }
+
+  private Optional<String> whyNoMapJoin() {
+    if (Arrays.stream(desc.getConds()).anyMatch(c -> JoinTypes.of(c) == JoinType.FULL)) {
+      return Optional.of("a FULL OUTER join preserves both sides, so neither can be broadcast");
+    }
+    if (desc.isFixedAsSorted()
+        || feeds().stream().anyMatch(feed -> feed.feeder.getName().endsWith("MUX"))) {
+      return Optional.of("Hive has merged this join's shuffle with another");
+    }
+    return sites.remedies.whyNoMapJoin(shape());
+  }
+
+  private JoinShape shape() {
+    return new JoinShape(desc, inputs.stream().map(JoinInput::shape).collect(Collectors.toList()));
   }
 
   @Override
@@ -54,7 +72,7 @@ public final class JoinSite implements Join {
 
   @Override
   public Optional<String> whyLeftToHive() {
-    return UnsafeShapes.whyLeftToHive(inputs, sites.engine);
+    return sites.remedies.whyLeftToHive(shape());
   }
 
   @Override

@@ -1,7 +1,11 @@
 package io.joinpilot.hive;
 
 import io.joinpilot.decide.Load;
+import io.joinpilot.hive.compat.HiveKeys;
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.estimate.Estimator;
+import io.joinpilot.hive.faults.InputShape;
+import io.joinpilot.hive.faults.Remedies;
 import io.joinpilot.hive.stats.TableRead;
 import io.joinpilot.join.Engine;
 import java.util.ArrayList;
@@ -10,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.TableType;
@@ -23,6 +28,7 @@ public final class JoinSites {
 
   final PlanGraph graph;
   final Engine engine;
+  final Remedies remedies;
   final Estimator trusting;
   final Estimator checking;
   private final Configuration conf;
@@ -31,6 +37,7 @@ public final class JoinSites {
   public JoinSites(PlanGraph graph, Engine engine, Configuration conf) {
     this.graph = graph;
     this.engine = engine;
+    this.remedies = new Remedies(engine);
     this.conf = conf;
     this.trusting = new Estimator(graph, false);
     this.checking = new Estimator(graph, true);
@@ -105,6 +112,24 @@ public final class JoinSites {
       rows += graph.table(operator).map(table -> table.size(true).rows).orElse(0.0);
     }
     return rows;
+  }
+
+  InputShape shape(List<Feed> feeds, IntPredicate keyMayBeNan) {
+    List<Operator<?>> operators =
+        Operators.reach(
+            sources(feeds),
+            operator ->
+                Operators.isShuffle(operator)
+                    ? Collections.emptyList()
+                    : Operators.parents(operator));
+    return new InputShape(
+        feeds.isEmpty() ? Collections.emptyList() : feeds.get(0).keys,
+        feeds.isEmpty() ? Collections.emptyList() : feeds.get(0).values,
+        operators,
+        graph.tables(operators),
+        operators.stream().anyMatch(graph::isSampled),
+        keyMayBeNan,
+        conf);
   }
 
   boolean vectorizes() {

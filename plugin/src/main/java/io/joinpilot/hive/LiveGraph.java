@@ -1,5 +1,6 @@
 package io.joinpilot.hive;
 
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.stats.TableRead;
 import io.joinpilot.hive.stats.Tables;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.joinpilot.hive;
 
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.stats.TableRead;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +34,18 @@ public interface PlanGraph {
   /** Why this engine cannot hash what this operator feeds to a join. */
   default Optional<String> whyNotHashed(Operator<?> feeder) {
     return Optional.empty();
+  }
+
+  /** Whether this operator scans only a sample of its table. */
+  default boolean isSampled(Operator<?> scan) {
+    return false;
+  }
+
+  /** The tables that these operators scan. */
+  default List<TableRead> tables(List<Operator<?>> operators) {
+    List<TableRead> reads = new ArrayList<>();
+    operators.forEach(operator -> table(operator).ifPresent(reads::add));
+    return reads;
   }
 
   /** Why this join cannot be made a conditional with a backup. */

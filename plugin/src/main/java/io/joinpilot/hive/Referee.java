@@ -1,5 +1,6 @@
 package io.joinpilot.hive;
 
+import io.joinpilot.hive.compat.ConfSwitch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +15,9 @@ public interface Referee {
   void carriedOut(Object identity, Settled settled);
 
   long budget();
+
+  /** Settings changed through this hold until the statement has run. */
+  ConfSwitch runSettings();
 
   Faults faults();
 

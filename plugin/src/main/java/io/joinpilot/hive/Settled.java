@@ -59,6 +59,11 @@ public final class Settled {
     return before.and(Load.of(broadcast().hashedInputs(), 1, true));
   }
 
+  /** Whether the join may come out otherwise than Hive would have planned it. */
+  public boolean steers() {
+    return isBroadcast() || decision.is(Choice.Kind.SHUFFLE) || !decision.neverHashed.isEmpty();
+  }
+
   public boolean isBroadcast() {
     return decision.is(Choice.Kind.BROADCAST);
   }

@@ -1,5 +1,6 @@
 package io.joinpilot.hive;
 
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.log.PlanRecord;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

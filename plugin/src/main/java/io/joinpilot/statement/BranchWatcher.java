@@ -1,8 +1,8 @@
 package io.joinpilot.statement;
 
 import io.joinpilot.hive.Faults;
-import io.joinpilot.hive.HiveKeys;
 import io.joinpilot.hive.Stages;
+import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.log.PlanRecord;
 import java.util.List;
 import java.util.function.Consumer;

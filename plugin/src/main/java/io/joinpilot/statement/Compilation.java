@@ -1,12 +1,12 @@
 package io.joinpilot.statement;
 
 import io.joinpilot.hive.Compiled;
-import io.joinpilot.hive.ConfSwitch;
 import io.joinpilot.hive.Faults;
 import io.joinpilot.hive.FinalPlan;
-import io.joinpilot.hive.HiveApi;
-import io.joinpilot.hive.HiveKeys;
 import io.joinpilot.hive.Steering;
+import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.mr.MapReducePlan;
 import io.joinpilot.hive.mr.MapReduceSteering;
 import io.joinpilot.hive.sql.Ast;
@@ -210,7 +210,14 @@ public final class Compilation {
     switched.close();
   }
 
+  /** Before Hive compiles the statement again. */
+  void abandon() {
+    restoreSettings();
+    decisions.runSettings().close();
+  }
+
   void restoreSettingsIn(Configuration copy) {
+    decisions.runSettings().restoreIn(copy);
     switched.restoreIn(copy);
   }
 

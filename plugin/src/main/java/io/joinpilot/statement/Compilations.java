@@ -42,7 +42,7 @@ public final class Compilations {
     // EXPLAIN ANALYZE runs its query on a copy of the configuration, made while ours was switched.
     Optional<Compilation> outer = around.filter(other -> !other.statement.conf.equals(conf));
     if (earlier != null) {
-      earlier.restoreSettings();
+      earlier.abandon();
     }
     outer.ifPresent(other -> other.restoreSettingsIn(conf));
     Statement statement = new Statement(conf, context.getCommand(), context.getUserName());

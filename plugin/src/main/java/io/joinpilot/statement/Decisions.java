@@ -10,6 +10,7 @@ import io.joinpilot.hive.JoinInput;
 import io.joinpilot.hive.JoinSite;
 import io.joinpilot.hive.Referee;
 import io.joinpilot.hive.Settled;
+import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.sql.Hint;
 import io.joinpilot.hive.sql.Hints;
 import io.joinpilot.join.Action;
@@ -43,12 +44,14 @@ final class Decisions implements Referee {
   /** Signatures of the inputs whose hash tables ran out of memory in an earlier attempt. */
   private final Set<String> avoided = new HashSet<>();
 
+  private final ConfSwitch runSettings;
   private boolean gathered;
 
   Decisions(Statement statement, Faults faults) {
     this.statement = statement;
     this.settings = statement.settings;
     this.faults = faults;
+    this.runSettings = new ConfSwitch(statement.conf);
   }
 
   void gather(Hints written) {
@@ -185,6 +188,11 @@ final class Decisions implements Referee {
   @Override
   public long budget() {
     return settings.budget;
+  }
+
+  @Override
+  public ConfSwitch runSettings() {
+    return runSettings;
   }
 
   @Override

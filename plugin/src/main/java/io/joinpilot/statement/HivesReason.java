@@ -1,9 +1,9 @@
 package io.joinpilot.statement;
 
 import io.joinpilot.hive.FinalPlan;
-import io.joinpilot.hive.HiveKeys;
 import io.joinpilot.hive.JoinSite;
 import io.joinpilot.hive.PlannedJoin;
+import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.join.Strategy;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;

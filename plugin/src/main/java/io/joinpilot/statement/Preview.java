@@ -1,8 +1,8 @@
 package io.joinpilot.statement;
 
 import io.joinpilot.hive.Faults;
-import io.joinpilot.hive.HiveApi;
 import io.joinpilot.hive.StageIds;
+import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.sql.Ast;
 import io.joinpilot.log.PlanRecord;
 import java.io.IOException;

@@ -1,6 +1,8 @@
 package io.joinpilot.statement;
 
 import java.net.URL;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -15,12 +17,16 @@ final class ServerSite {
 
   final Configuration conf = new Configuration();
 
+  /** Expanded once, since a connection can change the system properties that they name. */
+  private final Map<String, String> values = new HashMap<>();
+
   private ServerSite() {
     conf.setClassLoader(HiveConf.class.getClassLoader());
     add(HiveConf.getHiveSiteLocation());
     if (HiveConf.isLoadHiveServer2Config()) {
       add(HiveConf.getHiveServer2SiteLocation());
     }
+    conf.getValByRegex("^joinpilot\\.").forEach((key, value) -> values.put(key, value.trim()));
   }
 
   static synchronized ServerSite get() {
@@ -31,12 +37,13 @@ final class ServerSite {
   }
 
   Optional<String> value(String key) {
-    return Optional.ofNullable(conf.getTrimmed(key)).filter(value -> !value.isEmpty());
+    return Optional.ofNullable(values.get(key)).filter(value -> !value.isEmpty());
   }
 
   private void add(@Nullable URL file) {
     if (file != null) {
-      conf.addResource(file);
+      // Hadoop would restrict a file that is added while impersonating a user.
+      conf.addResource(file, /* restrictedParser= */ false);
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.joinpilot.statement;
 
-import io.joinpilot.hive.TaskHeap;
+import io.joinpilot.hive.compat.TaskHeap;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.LogFolder;

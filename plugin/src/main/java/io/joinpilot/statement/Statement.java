@@ -2,6 +2,7 @@ package io.joinpilot.statement;
 
 import io.joinpilot.history.History;
 import io.joinpilot.hive.Access;
+import io.joinpilot.hive.compat.TezSite;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.SqlShape;
 import io.joinpilot.join.StatementFacts;
@@ -73,7 +74,7 @@ public final class Statement implements StatementFacts {
   @Override
   public String queue() {
     String ofMapReduce = conf.getTrimmed("mapreduce.job.queuename", "default");
-    return engine() == Engine.TEZ ? conf.getTrimmed("tez.queue.name", ofMapReduce) : ofMapReduce;
+    return engine() == Engine.TEZ ? TezSite.get(conf, "tez.queue.name", ofMapReduce) : ofMapReduce;
   }
 
   @Override

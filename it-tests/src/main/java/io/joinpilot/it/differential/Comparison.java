@@ -1,7 +1,6 @@
 package io.joinpilot.it.differential;
 
 import io.joinpilot.it.fixture.HiveSession;
-import io.joinpilot.it.fixture.Result;
 import io.joinpilot.it.fixture.StatementFailed;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,11 +55,20 @@ final class Comparison {
     for (String way : changing) {
       tally.steeredRuns++;
       steer(hive, way);
-      String difference = difference(hive, statement, stockRows);
+      String difference;
+      try {
+        difference = difference(hive, statement, stockRows);
+      } catch (Impatient.Hung hung) {
+        tally.differences.add(label + ", " + way + " hangs");
+        System.out.println(label + ", " + way + " hangs");
+        throw hung;
+      }
       hive.set(HOOKS, "");
       if (!difference.isEmpty()) {
         String repeatable =
-            difference(hive, statement, stockRows).isEmpty() ? "" : " (so does stock Hive, run again)";
+            difference(hive, statement, stockRows).isEmpty()
+                ? ""
+                : " (so does stock Hive, run again)";
         String report = "%s, %s differs%s: %s".formatted(label, way, repeatable, difference);
         tally.differences.add(report);
         System.out.println(report + "\n  " + statement.sql().replaceAll("\\s+", " "));
@@ -92,11 +100,9 @@ final class Comparison {
   }
 
   private static String plan(HiveSession hive, JoinStatement statement) {
-    Result explained = hive.run("EXPLAIN " + statement.sql());
-    if (explained.console().stream().anyMatch(line -> line.contains("internal fault"))) {
-      System.out.println("JoinPilot met a fault of its own:\n  " + statement.sql());
-    }
-    return explained.text().replaceAll("Dag(Id|Name):.*|hive_\\d{4}-[\\d_-]+", "");
+    return hive.run("EXPLAIN " + statement.sql())
+        .text()
+        .replaceAll("Dag(Id|Name):.*|hive_\\d{4}-[\\d_-]+", "");
   }
 
   /** Empty if the rows are the same. */

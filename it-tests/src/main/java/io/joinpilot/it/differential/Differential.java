@@ -6,6 +6,8 @@ import io.joinpilot.it.fixture.HiveVersion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +23,8 @@ import picocli.CommandLine.Parameters;
     name = "it-tests/differential",
     mixinStandardHelpOptions = true,
     showDefaultValues = true,
-    description = "Compares the rows of steered joins with stock Hive's. Exits with 1 if any differ.")
+    description =
+        "Compares the rows of steered joins with stock Hive's. Exits with 1 if any differ.")
 public final class Differential implements Callable<Integer> {
   @Parameters(description = "Has .q files at any depth, and their data in data/files.")
   private Path folder = Path.of(".");
@@ -58,17 +61,25 @@ public final class Differential implements Callable<Integer> {
             .withPluginOnClassPath()
             .withHeap("4g")
             .withJvmArg("-XX:TieredStopAtLevel=4")
+            .withJvmArg("-Dfixture.log.level=WARN")
             .with("hive.explain.user", "false")
             // The files load bucket files that were written elsewhere.
             .with("hive.strict.checks.bucketing", "false");
     Map<String, Tally> byEngine = new LinkedHashMap<>();
     engines.forEach(engine -> byEngine.put(engine, new Tally()));
     Path dataFiles = folder.toAbsolutePath().resolve("data/files");
-    try (HiveServer server = HiveServer.start(options)) {
-      FileRun run = new FileRun(server, dataFiles, byEngine);
-      for (Path file : files) {
-        run.run(QueryFile.read(file, dataFiles));
-        System.err.println("After " + file.getFileName() + ": " + byEngine);
+    Deque<Path> waiting = new ArrayDeque<>(files);
+    while (!waiting.isEmpty()) {
+      try (HiveServer server = HiveServer.start(options)) {
+        FileRun run = new FileRun(server, dataFiles, byEngine);
+        while (!waiting.isEmpty()) {
+          QueryFile file = QueryFile.read(waiting.remove(), dataFiles);
+          run.run(file);
+          System.err.println("After " + file.name() + ": " + byEngine);
+        }
+      } catch (Impatient.Hung hung) {
+        System.out.println(
+            "The rest of the file is skipped, on a new server. " + hung.getMessage());
       }
     }
     byEngine.forEach((engine, tally) -> System.out.println(engine + ": " + tally));

@@ -4,6 +4,9 @@ import io.joinpilot.it.fixture.HiveServer;
 import io.joinpilot.it.fixture.HiveSession;
 import io.joinpilot.it.fixture.StatementFailed;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -21,11 +24,14 @@ final class FileRun {
       "(?is)set\\s+hive\\.(explain\\.user|execution\\.(engine|mode)|exec\\.(pre|post|failure)\\.hooks)\\b.*"
           + "|(desc|show|add|dfs|!).*";
 
+  private static final int FAULT_LINES_SHOWN = 5;
+
   private final HiveServer server;
   private final Path dataFiles;
   private final Map<String, Tally> byEngine;
   private final Comparison comparison;
   private final Set<String> datasets = new HashSet<>();
+  private long logBytesRead;
 
   FileRun(HiveServer server, Path dataFiles, Map<String, Tally> byEngine) throws IOException {
     this.server = server;
@@ -35,7 +41,7 @@ final class FileRun {
   }
 
   void run(QueryFile file) {
-    try (HiveSession hive = server.connect()) {
+    try (HiveSession hive = new Impatient(server.connect(), file.name())) {
       file.datasets().forEach(name -> load(hive, name));
       // Each query once, for as long as no setting or table changes.
       Set<String> compared = new HashSet<>();
@@ -54,6 +60,23 @@ final class FileRun {
         }
       }
       dropTables(hive, file);
+    }
+    reportOurFaults(file);
+  }
+
+  /** They do not fail a statement, and so would not show in its rows. */
+  private void reportOurFaults(QueryFile file) {
+    try (InputStream log = Files.newInputStream(server.serverLog())) {
+      log.skipNBytes(logBytesRead);
+      byte[] added = log.readAllBytes();
+      logBytesRead += added.length;
+      new String(added, StandardCharsets.UTF_8)
+          .lines()
+          .dropWhile(line -> !line.contains("JoinPilot met a fault"))
+          .limit(FAULT_LINES_SHOWN)
+          .forEach(line -> System.out.println(file.name() + ": " + line));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -78,8 +101,10 @@ final class FileRun {
     Set<String> kept = new HashSet<>();
     for (List<String> row : hive.run("SHOW TABLES").rows()) {
       String table = row.get(0);
-      String changes = "(?is)(alter|drop|create|insert|load)\\b.*\\b(table|into)\\s+" + table + "\\b.*";
-      if (datasets.contains(table) && file.statements().stream().noneMatch(s -> s.matches(changes))) {
+      String changes =
+          "(?is)(alter|drop|create|insert|load)\\b.*\\b(table|into)\\s+" + table + "\\b.*";
+      if (datasets.contains(table)
+          && file.statements().stream().noneMatch(s -> s.matches(changes))) {
         kept.add(table);
       } else if (!attempt(hive, "DROP TABLE `" + table + "`")) {
         attempt(hive, "DROP VIEW `" + table + "`");

@@ -20,7 +20,8 @@ record JoinStatement(String sql) {
       Pattern.compile(
           "(?is)^(\\(|select|from|with|insert(?!.*\\bvalues\\b)|create\\s+(\\w+\\s+)?table\\b.*\\bselect\\b).*");
   private static final Pattern CREATED =
-      Pattern.compile("(?i)^create\\s+(?:\\w+\\s+)?table\\s+(?:if\\s+not\\s+exists\\s+)?([\\w.`]+)");
+      Pattern.compile(
+          "(?i)^create\\s+(?:\\w+\\s+)?table\\s+(?:if\\s+not\\s+exists\\s+)?([\\w.`]+)");
   private static final Pattern WRITTEN =
       Pattern.compile("(?i)\\binsert\\s+overwrite\\s+table\\s+([\\w.`]+)");
   private static final Pattern FRACTION = Pattern.compile("-?\\d+\\.\\d+(E-?\\d+)?");

@@ -1,10 +1,10 @@
 package io.joinpilot.hive.estimate;
 
 import io.joinpilot.hive.Feed;
-import io.joinpilot.hive.HiveApi;
-import io.joinpilot.hive.JoinTypes;
-import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.PlanGraph;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.JoinTypes;
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.stats.ColumnStats;
 import io.joinpilot.hive.stats.TableRead;
 import io.joinpilot.hive.stats.TableSize;

@@ -1,6 +1,6 @@
 package io.joinpilot.hive.estimate;
 
-import io.joinpilot.hive.Operators;
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.stats.ColumnStats;
 import java.time.LocalDate;
 import java.util.ArrayList;

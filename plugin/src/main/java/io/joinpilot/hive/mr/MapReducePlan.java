@@ -1,11 +1,11 @@
 package io.joinpilot.hive.mr;
 
 import io.joinpilot.hive.FinalPlan;
-import io.joinpilot.hive.HiveApi;
-import io.joinpilot.hive.HiveKeys;
 import io.joinpilot.hive.JoinSite;
-import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.PlannedJoin;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveKeys;
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.stats.TableRead;
 import io.joinpilot.hive.stats.Tables;
 import java.util.ArrayList;
@@ -187,18 +187,16 @@ public final class MapReducePlan implements FinalPlan {
       if (operator.getNumChild() > 1 && !operator.getName().equals("LVF")) {
         return Optional.of("its scan also feeds another insert or join in the same stage");
       }
-      // Of a table sampled by bucket, it would read the first file alone.
-      boolean someBuckets =
-          paths(operator).size() > 1
-              && table(operator).filter(read -> !read.table.isPartitioned()).isPresent();
-      if (someBuckets || sampledScans.contains(operator)) {
-        return Optional.of("the local task that builds a hash table ignores TABLESAMPLE");
-      }
-      if (scansTable(operator) && ((TableScanDesc) operator.getConf()).hasVirtualCols()) {
-        return Optional.of("the local task that builds a hash table has no ROW__ID or file name");
-      }
     }
     return Optional.empty();
+  }
+
+  @Override
+  public boolean isSampled(Operator<?> scan) {
+    // A sample by bucket is a list of files, where a whole table is one folder.
+    return sampledScans.contains(scan)
+        || (paths(scan).size() > 1
+            && table(scan).filter(read -> !read.table.isPartitioned()).isPresent());
   }
 
   @Override

@@ -2,16 +2,14 @@ package io.joinpilot.hive.mr;
 
 import io.joinpilot.decide.Choice;
 import io.joinpilot.hive.Compiled;
-import io.joinpilot.hive.ConfSwitch;
-import io.joinpilot.hive.HiveApi;
-import io.joinpilot.hive.HiveKeys;
 import io.joinpilot.hive.JoinSites;
 import io.joinpilot.hive.LiveGraph;
-import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.PlannedJoin;
 import io.joinpilot.hive.Referee;
 import io.joinpilot.hive.Settled;
 import io.joinpilot.hive.Steering;
+import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.stats.Tables;
 import io.joinpilot.join.Engine;
 import java.io.IOException;
@@ -103,9 +101,6 @@ public final class MapReduceSteering implements Steering {
     MapReducePlan plan = new MapReducePlan(compiled.roots, conf, tables);
     JoinSites sites = new JoinSites(plan, Engine.MR, conf);
     for (PlannedJoin join : plan.joinsInOrder()) {
-      if (join.operator instanceof JoinOperator) {
-        HiveApi.hashAlike(Operators.parents(join.operator));
-      }
       Settled settled = referee.decide(sites.read(join.operator));
       sites.setLoad(join.operator, settled.loadIfCarriedOut());
       referee.carriedOut(plan.identity(join.operator), settled);

@@ -1,9 +1,9 @@
 package io.joinpilot.hive.mr;
 
 import io.joinpilot.hive.Compiled;
-import io.joinpilot.hive.HiveApi;
-import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.StageIds;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.Operators;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

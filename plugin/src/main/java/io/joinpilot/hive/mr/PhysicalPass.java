@@ -1,17 +1,24 @@
 package io.joinpilot.hive.mr;
 
+import static java.util.stream.Collectors.toList;
+
 import io.joinpilot.hive.Compiled;
-import io.joinpilot.hive.ConfSwitch;
-import io.joinpilot.hive.HiveApi;
-import io.joinpilot.hive.HiveKeys;
-import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.Referee;
 import io.joinpilot.hive.Settled;
 import io.joinpilot.hive.StageIds;
+import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveKeys;
+import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.faults.Remedies;
+import io.joinpilot.hive.faults.SteeredPlan;
+import io.joinpilot.hive.stats.TableRead;
 import io.joinpilot.hive.stats.Tables;
+import io.joinpilot.join.Engine;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -39,12 +46,10 @@ import org.apache.hadoop.hive.ql.plan.MapredWork;
 final class PhysicalPass {
   static final String SORT_MERGE_TO_MAP_JOIN = "hive.auto.convert.sortmerge.join.to.mapjoin";
 
-  private static final String SKEW_JOIN = "hive.optimize.skewjoin";
-
   /** The steps that follow join conversion, and would be wrong if they came before it. */
   private static final List<String> LATER_STEPS =
       Arrays.asList(
-          SKEW_JOIN,
+          HiveKeys.SKEW_JOIN,
           "hive.optimize.metadataonly",
           "hive.optimize.null.scan",
           "hive.optimize.sampling.orderby",
@@ -84,27 +89,17 @@ final class PhysicalPass {
   void run(Map<Operator<?>, Settled> decisions, Referee referee) throws SemanticException {
     List<Task<?>> numberedLast = Numbering.rewind(compiled);
     boolean autoConvert = conf.getBoolean(HiveKeys.AUTO_CONVERT, true);
-    PhysicalOptimizer laterSteps;
-    try (ConfSwitch settings = new ConfSwitch(conf)) {
-      settings.set(HiveKeys.AUTO_CONVERT, false);
-      // The skew optimizer hashes rows of any input, and breaks a map join that shares its next
-      // stage.
-      if (decisions.values().stream()
-          .anyMatch(join -> join.isBroadcast() || !join.decision.neverHashed.isEmpty())) {
-        settings.set(SKEW_JOIN, false);
-      }
-      laterSteps = new PhysicalOptimizer(physical, conf);
-    }
     JoinDispatcher joins = new JoinDispatcher(physical, decisions, referee, autoConvert);
     try {
       HiveApi.walker(joins).startWalking(new ArrayList<Node>(compiled.roots), null);
       if (autoConvert && conf.getBoolean(SORT_MERGE_TO_MAP_JOIN, false)) {
         new SortMergeJoinResolver().resolve(physical);
       }
+      referee.faults().guard(() -> mend(decisions.values(), referee.runSettings()));
     } finally {
       // Whatever happened, a map join cannot run without the local task that these steps add.
       try {
-        laterSteps.optimize();
+        laterSteps().optimize();
       } catch (SemanticException | RuntimeException failure) {
         referee.faults().hiveFailed(failure);
       }
@@ -113,6 +108,32 @@ final class PhysicalPass {
       }
     }
     joins.finish();
+  }
+
+  private PhysicalOptimizer laterSteps() {
+    try (ConfSwitch settings = new ConfSwitch(conf)) {
+      settings.set(HiveKeys.AUTO_CONVERT, false);
+      return new PhysicalOptimizer(physical, conf);
+    }
+  }
+
+  private void mend(Collection<Settled> joins, ConfSwitch settings) throws SemanticException {
+    if (joins.stream().noneMatch(Settled::steers)) {
+      return;
+    }
+    List<Operator<?>> operators = new ArrayList<>();
+    List<TableRead> scans =
+        joins.stream().flatMap(join -> join.site.reads()).distinct().collect(toList());
+    SteeredPlan plan = new SteeredPlan(operators, scans, settings);
+    for (Task<?> task : Operators.tasks(compiled.roots)) {
+      if (task.getWork() instanceof MapredWork) {
+        operators.addAll(MapReduceJoin.operators(task));
+        plan.jobs.add(((MapredWork) task.getWork()).getMapWork());
+      }
+    }
+    plan.choseWhatIsHashed =
+        joins.stream().anyMatch(join -> join.isBroadcast() || !join.decision.neverHashed.isEmpty());
+    new Remedies(Engine.MR).mend(plan);
   }
 
   /** The folders for hash tables, which Hive would have removed had its own context made them. */

@@ -1,6 +1,6 @@
 package io.joinpilot.hive.sql;
 
-import io.joinpilot.hive.Operators;
+import io.joinpilot.hive.compat.Operators;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;

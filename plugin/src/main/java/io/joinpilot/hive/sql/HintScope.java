@@ -1,6 +1,6 @@
 package io.joinpilot.hive.sql;
 
-import io.joinpilot.hive.Operators;
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.join.Action;
 import java.util.ArrayList;
 import java.util.Arrays;

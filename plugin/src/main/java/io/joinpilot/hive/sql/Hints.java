@@ -39,12 +39,13 @@ public final class Hints {
             .forEach(hint -> hints.found.put(hint, block(node)));
       }
     }
+    // STREAMTABLE stays, as it also tells a reducer which input not to buffer.
     // Hive's token stream has a hint without its comment marks, so a view could not be read back.
     Predicate<HintText> dropped =
         hint ->
             hint.isUnknownToHive()
                 || hint.action()
-                    .filter(action -> view || (honoured && action != Action.KEEP))
+                    .filter(action -> view || (honoured && action == Action.BROADCAST))
                     .isPresent();
     comments.forEach(
         (node, written) -> {

@@ -1,7 +1,7 @@
 package io.joinpilot.hive.stats;
 
 import io.joinpilot.cache.Recent;
-import io.joinpilot.hive.HiveApi;
+import io.joinpilot.hive.compat.HiveApi;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;

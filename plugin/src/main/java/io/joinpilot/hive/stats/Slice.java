@@ -4,6 +4,8 @@ import io.joinpilot.join.StatsState;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.metadata.Partition;
+import org.jspecify.annotations.Nullable;
 
 /** A partition, or a table that has none, with what the metastore claims of it. */
 public final class Slice {
@@ -13,7 +15,18 @@ public final class Slice {
   final Supplier<Path> location;
   final Map<String, String> parameters;
 
+  final @Nullable Partition partition;
+
   Slice(Supplier<String> name, Supplier<Path> location, Map<String, String> parameters) {
+    this(name, location, parameters, null);
+  }
+
+  Slice(
+      Supplier<String> name,
+      Supplier<Path> location,
+      Map<String, String> parameters,
+      @Nullable Partition partition) {
+    this.partition = partition;
     this.name = name;
     this.location = location;
     this.parameters = parameters;

@@ -1,5 +1,7 @@
 package io.joinpilot.hive.stats;
 
+import static java.util.stream.Collectors.toList;
+
 import io.joinpilot.join.StatsState;
 import io.joinpilot.join.TableFacts;
 import java.io.IOException;
@@ -8,10 +10,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +87,18 @@ public final class TableRead implements TableFacts {
    */
   public boolean canBeAnalyzed() {
     return !table.isNonNative() && !table.isMaterializedTable();
+  }
+
+  /** None for a table that is not partitioned. */
+  public List<Partition> partitions() {
+    return slices.stream().map(slice -> slice.partition).filter(Objects::nonNull).collect(toList());
+  }
+
+  public List<Path> folders() {
+    return slices.stream()
+        .map(slice -> slice.location.get())
+        .filter(Objects::nonNull)
+        .collect(toList());
   }
 
   public boolean filesChecked() {

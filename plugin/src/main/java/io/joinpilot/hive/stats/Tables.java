@@ -1,6 +1,6 @@
 package io.joinpilot.hive.stats;
 
-import io.joinpilot.hive.Operators;
+import io.joinpilot.hive.compat.Operators;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -109,7 +109,8 @@ public final class Tables {
   }
 
   private static Slice slice(Partition partition) {
-    return new Slice(partition::getName, partition::getDataLocation, partition.getParameters());
+    return new Slice(
+        partition::getName, partition::getDataLocation, partition.getParameters(), partition);
   }
 
   /** Hive 3.1 drops the table from a scan that it copies, and keeps only its name. */

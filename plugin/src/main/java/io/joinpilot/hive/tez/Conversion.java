@@ -1,12 +1,14 @@
 package io.joinpilot.hive.tez;
 
 import io.joinpilot.decide.Choice;
-import io.joinpilot.hive.ConfSwitch;
 import io.joinpilot.hive.Faults;
-import io.joinpilot.hive.HiveApi;
-import io.joinpilot.hive.HiveKeys;
-import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.Settled;
+import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveKeys;
+import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.faults.Remedies;
+import io.joinpilot.join.Engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +58,12 @@ final class Conversion {
   }
 
   /** Returns the operator that took the join's place. */
-  Operator<?> run(Optional<Settled> settled, Faults faults) throws SemanticException {
+  Operator<?> run(Optional<Settled> settled, boolean followsOurShuffle, Faults faults)
+      throws SemanticException {
+    if (followsOurShuffle) {
+      // An outer join's rows do not leave the reducer in key order, which Hive would rely on.
+      settings.set(HiveKeys.SORT_MERGE_IN_REDUCER, false);
+    }
     int position = child.getParentOperators().indexOf(join);
     if (settled.isPresent() && !faults.guard(() -> force(settled.get()))) {
       undo();
@@ -87,7 +94,10 @@ final class Conversion {
     }
   }
 
-  private void force(Settled settled) {
+  private void force(Settled settled) throws SemanticException {
+    if (settled.steers()) {
+      new Remedies(Engine.TEZ).prepare(join);
+    }
     if (needsShuffle(settled)) {
       settings.set(HiveKeys.AUTO_CONVERT, false);
       settings.set(HiveKeys.SORT_MERGE, false);

@@ -2,31 +2,45 @@ package io.joinpilot.hive.tez;
 
 import io.joinpilot.decide.Load;
 import io.joinpilot.decide.MapJoinOption;
-import io.joinpilot.hive.ConfSwitch;
 import io.joinpilot.hive.JoinInput;
 import io.joinpilot.hive.LiveGraph;
-import io.joinpilot.hive.Operators;
+import io.joinpilot.hive.PlannedJoin;
 import io.joinpilot.hive.Settled;
+import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.TaskHeap;
+import io.joinpilot.hive.faults.SteeredPlan;
+import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.join.Engine;
+import io.joinpilot.join.Strategy;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.MapJoinOperator;
 import org.apache.hadoop.hive.ql.exec.MemoryMonitorInfo;
 import org.apache.hadoop.hive.ql.exec.Operator;
-import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
-import org.apache.hadoop.hive.ql.plan.TezWork;
 
 /** The hash tables of one statement, and what Hive's later steps must know of ours. */
 final class HashTables {
+  private static final String RESERVED_SHARE = "hive.tez.task.scale.memory.reserve.fraction";
+
+  private static final double USUALLY_RESERVED = 0.3;
+
+  /** Of the heap, for the vertex's other operators. */
+  private static final double OPERATORS_SHARE = 0.2;
+
+  /** Tez reserves up to a tenth more, and its buffers need the rest. */
+  private static final double MOST_RESERVED = 0.7;
+
   private final long budget;
   private final List<Load> all = new ArrayList<>();
   private final Map<Object, Long> ours = new HashMap<>();
 
-  private boolean oursIncludeOuter;
+  private final Map<Object, Map<Integer, Long>> keyCounts = new HashMap<>();
 
   HashTables(long budget) {
     this.budget = budget;
@@ -46,13 +60,20 @@ final class HashTables {
     int parts = partitioned ? Math.max(1, converted.getOpTraits().getNumBuckets()) : 1;
     Load own = Load.of(mapJoin.hashedInputs(), parts, settled.isBroadcast());
     all.add(own);
+    if (settled.steers()) {
+      Map<Integer, Long> keys = new HashMap<>();
+      for (int position : PlannedJoin.hashedBy(converted, Strategy.MAP)) {
+        settled.site.inputs().get(position).rows().ifPresent(rows -> keys.put(position, rows));
+      }
+      keyCounts.put(LiveGraph.identityOnTez(converted), keys);
+    }
     if (settled.isBroadcast()) {
       // Hive keeps the threshold and size that it was shown, and limits merging and LLAP by them.
       MemoryMonitorInfo monitor = desc.getMemoryMonitorInfo();
       monitor.setNoConditionalTaskSize(budget);
       monitor.setAdjustedNoConditionalTaskSize(budget);
       desc.setInMemoryDataSize((long) own.bytes());
-      oursIncludeOuter |= !desc.isNoOuterJoin();
+
       ours.put(LiveGraph.identityOnTez(converted), (long) own.bytes());
     }
     return desc.isDynamicPartitionHashJoin()
@@ -72,33 +93,42 @@ final class HashTables {
     if (all.stream().mapToDouble(Load::bytes).sum() > budget) {
       settings.set("hive.optimize.shared.work", false);
     }
-    // HIVE-28532: joins of different types would share one hash table.
-    settings.set("hive.optimize.shared.work.mapjoin.cache.reuse", false);
-    if (oursIncludeOuter) {
-      // HIVE-29598: an unmatched row would keep what an expression left in a reused column.
-      settings.set("hive.vectorized.reuse.scratch.columns", false);
+  }
+
+  /** Tells the remedies which of a plan's map joins we steered. */
+  SteeredPlan describe(List<Operator<?>> operators, List<TableRead> scans, ConfSwitch settings) {
+    SteeredPlan plan = new SteeredPlan(operators, scans, settings);
+    for (Operator<?> join : operators) {
+      Map<Integer, Long> keys =
+          Operators.isMapJoin(join) ? keyCounts.get(LiveGraph.identityOnTez(join)) : null;
+      if (keys != null) {
+        plan.ourMapJoins.put(join, keys);
+      }
     }
+    return plan;
   }
 
   /**
-   * Tez gives its sort and fetch buffers whatever heap a vertex does not reserve. Hive reserves its
-   * threshold for a vertex with a map join, and ours may be larger.
+   * Tez gives its sort and fetch buffers all of the heap that a vertex does not reserve. Hive takes
+   * a vertex's own figure, in megabytes, for bytes; so only the share in this setting has an
+   * effect.
    */
-  void reserveMemory(List<Task<?>> roots, long threshold) {
-    for (Task<?> task : Operators.tasks(roots)) {
-      if (task.getWork() instanceof TezWork) {
-        for (BaseWork vertex : ((TezWork) task.getWork()).getAllWork()) {
-          long[] tables =
-              TezPlan.operators(vertex).stream()
-                  .filter(MapJoinOperator.class::isInstance)
-                  .mapToLong(join -> ours.getOrDefault(LiveGraph.identityOnTez(join), 0L))
-                  .toArray();
-          if (tables.length > 0) {
-            vertex.setReservedMemoryMB(
-                (int) (Math.max(threshold, Arrays.stream(tables).sum()) >> 20));
-          }
-        }
+  void reserveMemory(List<BaseWork> vertices, Configuration conf, ConfSwitch settings) {
+    double largest = 0;
+    for (BaseWork vertex : vertices) {
+      long bytes =
+          TezPlan.operators(vertex).stream()
+              .filter(Operators::isMapJoin)
+              .mapToLong(join -> ours.getOrDefault(LiveGraph.identityOnTez(join), 0L))
+              .sum();
+      if (bytes > 0) {
+        vertex.setReservedMemoryMB(Math.max(1, vertex.getReservedMemoryMB()));
+        largest = Math.max(largest, (double) bytes);
       }
+    }
+    double share = OPERATORS_SHARE + largest / (double) TaskHeap.of(Engine.TEZ, conf);
+    if (share > USUALLY_RESERVED && conf.getDouble(RESERVED_SHARE, 0) <= 0) {
+      settings.set(RESERVED_SHARE, Math.min(MOST_RESERVED, share));
     }
   }
 }

@@ -1,12 +1,12 @@
 package io.joinpilot.hive.tez;
 
 import io.joinpilot.hive.FinalPlan;
-import io.joinpilot.hive.HiveApi;
-import io.joinpilot.hive.HiveKeys;
 import io.joinpilot.hive.JoinSite;
 import io.joinpilot.hive.LiveGraph;
-import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.PlannedJoin;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveKeys;
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.stats.TableRead;
 import io.joinpilot.hive.stats.Tables;
 import io.joinpilot.join.JoinType;

@@ -1,20 +1,24 @@
 package io.joinpilot.hive.tez;
 
 import io.joinpilot.hive.Compiled;
-import io.joinpilot.hive.ConfSwitch;
-import io.joinpilot.hive.HiveApi;
-import io.joinpilot.hive.HiveKeys;
 import io.joinpilot.hive.JoinSites;
-import io.joinpilot.hive.JoinTypes;
 import io.joinpilot.hive.LiveGraph;
-import io.joinpilot.hive.Operators;
 import io.joinpilot.hive.Referee;
 import io.joinpilot.hive.Settled;
 import io.joinpilot.hive.Steering;
+import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveKeys;
+import io.joinpilot.hive.compat.JoinTypes;
+import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.faults.Remedies;
+import io.joinpilot.hive.stats.TableRead;
 import io.joinpilot.hive.stats.Tables;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,10 +28,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.CommonMergeJoinOperator;
 import org.apache.hadoop.hive.ql.exec.JoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.parse.ParseContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.apache.hadoop.hive.ql.plan.TezWork;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +50,9 @@ public final class TezSteering implements Steering {
   private final HashTables hashTables;
   private @Nullable JoinSites sites;
   private final Set<Object> fullJoinsSeen = new HashSet<>();
+  private final Set<Operator<?>> ourShuffles = new HashSet<>();
+  private final Remedies remedies = new Remedies(Engine.TEZ);
+  private boolean steered;
 
   public TezSteering(
       Configuration conf, ConfSwitch armed, String selector, Referee referee, Tables tables) {
@@ -78,7 +88,8 @@ public final class TezSteering implements Steering {
     JoinSites graph = sites;
     referee.faults().guard(() -> redoFullJoins(parse, graph));
     Optional<Settled> settled = referee.tryToDecide(graph, join);
-    Operator<?> converted = new Conversion(parse, join).run(settled, referee.faults());
+    Operator<?> converted =
+        new Conversion(parse, join).run(settled, followsOurShuffle(join), referee.faults());
     referee.faults().guard(() -> record(graph, converted, settled));
     referee.faults().guard(() -> prepareNext(parse, graph));
     return -1;
@@ -86,20 +97,47 @@ public final class TezSteering implements Steering {
 
   @Override
   public void finish(Compiled compiled) {
-    hashTables.reserveMemory(compiled.roots, conf.getLong(HiveKeys.UNCONDITIONAL_SIZE, 0));
+    if (!steered) {
+      return;
+    }
+    List<BaseWork> vertices = new ArrayList<>();
+    for (Task<?> task : Operators.tasks(compiled.roots)) {
+      if (task.getWork() instanceof TezWork) {
+        vertices.addAll(((TezWork) task.getWork()).getAllWork());
+      }
+    }
+    List<Operator<?>> operators = new ArrayList<>();
+    vertices.forEach(vertex -> operators.addAll(TezPlan.operators(vertex)));
+    remedies.finish(hashTables.describe(operators, new ArrayList<>(), referee.runSettings()));
+    hashTables.reserveMemory(vertices, conf, referee.runSettings());
+  }
+
+  /** Whether one of its inputs comes straight from the reducer of a join that we shuffled. */
+  private boolean followsOurShuffle(JoinOperator join) {
+    List<Operator<?>> sinks = Operators.parents(join);
+    return !ourShuffles.isEmpty()
+        && Operators.<Operator<?>>reach(
+                sinks,
+                operator ->
+                    Operators.isShuffle(operator) && !sinks.contains(operator)
+                        ? Collections.emptyList()
+                        : Operators.parents(operator))
+            .stream()
+            .anyMatch(ourShuffles::contains);
   }
 
   private void record(JoinSites graph, Operator<?> converted, Optional<Settled> settled) {
-    if (Operators.parents(converted).stream().allMatch(Operators::isShuffle)) {
-      HiveApi.hashAlike(Operators.parents(converted));
-    }
     if (settled.isPresent()) {
+      steered |= settled.get().steers();
+      if (settled.get().steers() && !Operators.isMapJoin(converted)) {
+        ourShuffles.add(converted);
+      }
       referee.carriedOut(LiveGraph.identityOnTez(converted), settled.get());
       graph.setLoad(converted, hashTables.add(converted, settled.get()));
     }
   }
 
-  private void prepareNext(ParseContext parse, JoinSites graph) {
+  private void prepareNext(ParseContext parse, JoinSites graph) throws SemanticException {
     List<Operator<?>> all = operators(parse);
     List<Operator<?>> waiting =
         all.stream().filter(JoinOperator.class::isInstance).collect(Collectors.toList());
@@ -109,6 +147,10 @@ public final class TezSteering implements Steering {
     }
     // No call will follow, so the rest of planning must find the user's settings.
     hashTables.protect(armed);
+    if (steered) {
+      List<TableRead> scans = new LiveGraph(parse, tables).tables(all);
+      remedies.mend(hashTables.describe(all, scans, referee.runSettings()));
+    }
     if (all.stream().anyMatch(TezSteering::writesCte)) {
       // Except that the query around this CTE is yet to be planned. With no input under the
       // threshold Hive asks us too, and it still tidies up after this CTE's map joins.
@@ -141,7 +183,10 @@ public final class TezSteering implements Steering {
         if (conditions.equals(original.getConf().getConds())) {
           Conversion.putBack(original, merge);
           Optional<Settled> settled = referee.tryToDecide(graph, original);
-          record(graph, new Conversion(parse, original).run(settled, referee.faults()), settled);
+          record(
+              graph,
+              new Conversion(parse, original).run(settled, false, referee.faults()),
+              settled);
         }
       }
     }

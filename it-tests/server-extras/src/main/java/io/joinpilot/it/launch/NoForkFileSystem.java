@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.DelegateToFileSystem;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
@@ -20,6 +21,20 @@ import org.apache.hadoop.hive.ql.io.ProxyLocalFileSystem;
 public final class NoForkFileSystem extends ProxyLocalFileSystem {
   public NoForkFileSystem() {
     fs = new Raw();
+  }
+
+  /**
+   * Hive's own 40 MB jar is copied for each job and task, which have it on their class path
+   * already.
+   */
+  @Override
+  public FSDataInputStream open(Path file, int bufferSize) throws IOException {
+    return super.open(file.getName().matches("hive-exec-.*\\.jar") ? smallJar() : file, bufferSize);
+  }
+
+  private static Path smallJar() {
+    return new Path(
+        NoForkFileSystem.class.getProtectionDomain().getCodeSource().getLocation().getPath());
   }
 
   /** The same for FileContext. */

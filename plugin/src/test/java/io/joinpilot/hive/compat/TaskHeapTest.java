@@ -1,4 +1,4 @@
-package io.joinpilot.hive;
+package io.joinpilot.hive.compat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +14,11 @@ class TaskHeapTest {
     "TEZ, hive.tez.container.size=4096;hive.tez.java.opts=-Xmx1g -Xmx3G, 3072",
     "TEZ, hive.tez.java.opts=-Xmx3g;mapreduce.map.memory.mb=2000, 1600",
     "TEZ, tez.local.mode=false, 819",
+    "TEZ, hive.tez.container.size=4096;tez.task.launch.cmd-opts=-Xmx2g, 2048",
+    "TEZ, hive.tez.container.size=1000;tez.container.max.java.heap.fraction=-1, 700",
+    "TEZ, hive.tez.container.size=5000;tez.container.max.java.heap.fraction=-1, 4000",
+    "MR, mapreduce.map.memory.mb=8000;HIVE_LOCAL_TASK_CHILD_OPTS=-Xmx70m;HADOOP_CLIENT_OPTS=-Xmx9g, 70",
+    "MR, mapreduce.map.memory.mb=8000;hive.mapred.local.mem=90;HADOOP_CLIENT_OPTS=-Xmx80m, 80",
     "MR, mapreduce.map.java.opts=-Xmx100m, 100",
     "MR, mapreduce.map.memory.mb=8000;hive.mapred.local.mem=90, 90"
   })
@@ -23,6 +28,7 @@ class TaskHeapTest {
       conf.set(
           setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1));
     }
-    assertThat(TaskHeap.of(engine, conf) >> 20).isEqualTo(mebibytes);
+    assertThat(TaskHeap.of(engine, conf, conf.getValByRegex("^[A-Z_]+$")) >> 20)
+        .isEqualTo(mebibytes);
   }
 }

@@ -1,4 +1,4 @@
-package io.joinpilot.hive;
+package io.joinpilot.hive.compat;
 
 import java.util.HashMap;
 import java.util.Map;
@@ -12,6 +12,10 @@ public final class ConfSwitch implements AutoCloseable {
 
   public ConfSwitch(Configuration conf) {
     this.conf = conf;
+  }
+
+  public String get(String key) {
+    return conf.get(key, "");
   }
 
   public void set(String key, Object value) {

@@ -1,4 +1,4 @@
-package io.joinpilot.hive;
+package io.joinpilot.hive.compat;
 
 import io.joinpilot.join.JoinType;
 import org.apache.hadoop.hive.ql.plan.JoinCondDesc;

@@ -1,10 +1,11 @@
-package io.joinpilot.hive;
+package io.joinpilot.hive.compat;
 
 import io.joinpilot.join.Words;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.conf.HiveConf;
 
 /** Hive's settings by name: Hive 4 renamed their constants. */
 public final class HiveKeys {
@@ -23,6 +24,9 @@ public final class HiveKeys {
   public static final String VECTORIZER_OVERRIDE =
       "hive.test.vectorized.execution.enabled.override";
 
+  public static final String VECTORIZED = "hive.vectorized.execution.enabled";
+  public static final String SKEW_JOIN = "hive.optimize.skewjoin";
+
   static final List<String> NEEDED_TO_STEER =
       Collections.unmodifiableList(
           Arrays.asList(
@@ -38,6 +42,13 @@ public final class HiveKeys {
   /** A size setting's name and value, for a reason. */
   public static String withSize(Configuration conf, String key) {
     return key + " (" + Words.bytes(conf.getLong(key, 0)) + ")";
+  }
+
+  /** True also of a setting that this Hive does not have. */
+  public static boolean isDefault(Configuration conf, String key) {
+    HiveConf.ConfVars setting = HiveConf.getConfVars(key);
+    return setting == null
+        || conf.get(key, setting.getDefaultValue()).equalsIgnoreCase(setting.getDefaultValue());
   }
 
   public static void switchOffMapJoins(Configuration conf, ConfSwitch settings) {

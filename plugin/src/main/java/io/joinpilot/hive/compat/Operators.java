@@ -1,4 +1,4 @@
-package io.joinpilot.hive;
+package io.joinpilot.hive.compat;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -12,9 +12,13 @@ import java.util.function.Function;
 import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.plan.CommonMergeJoinDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.HashTableSinkDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
+import org.apache.hadoop.hive.ql.plan.SMBJoinDesc;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,17 @@ public final class Operators {
   public static boolean isJoin(Operator<?> operator) {
     return operator.getConf() instanceof JoinDesc
         && !(operator.getConf() instanceof HashTableSinkDesc);
+  }
+
+  /** One that builds hash tables. Hive describes its merge joins as map joins too. */
+  public static boolean isMapJoin(Operator<?> operator) {
+    Object desc = operator.getConf();
+    return desc instanceof MapJoinDesc
+        && !(desc instanceof CommonMergeJoinDesc || desc instanceof SMBJoinDesc);
+  }
+
+  public static List<ExprNodeDesc> arguments(ExprNodeDesc expression) {
+    return copy(expression.getChildren());
   }
 
   public static boolean isShuffle(Operator<?> operator) {

@@ -1,4 +1,4 @@
-package io.joinpilot.hive;
+package io.joinpilot.hive.compat;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
@@ -22,8 +22,10 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.api.AggrStats;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.ql.CompilationOpContext;
+import org.apache.hadoop.hive.ql.exec.ColumnInfo;
 import org.apache.hadoop.hive.ql.exec.JoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.RowSchema;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
@@ -44,6 +46,7 @@ import org.apache.hadoop.hive.ql.plan.HiveOperation;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.OpTraits;
+import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.VectorMapJoinDesc;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +75,29 @@ public final class HiveApi {
 
   public static List<ExprNodeDesc> valueCols(ReduceSinkDesc sink) {
     return list(call(sink, "getValueCols"));
+  }
+
+  public static List<ExprNodeDesc> partitionCols(ReduceSinkDesc sink) {
+    return list(call(sink, "getPartitionCols"));
+  }
+
+  /** The list itself, not a copy. */
+  public static List<ColumnInfo> columns(Operator<?> operator) {
+    return list(call(operator.getSchema(), "getSignature"));
+  }
+
+  public static RowSchema schema(List<ColumnInfo> columns) {
+    RowSchema schema = new RowSchema();
+    call(schema, "setSignature", new ArrayList<>(columns));
+    return schema;
+  }
+
+  public static Map<Path, PartitionDesc> partitionDescs(MapWork work) {
+    return map(call(work, "getPathToPartitionInfo"));
+  }
+
+  public static List<PartitionDesc> partitionDescs(FetchWork fetch) {
+    return list(call(fetch, "getPartDesc"));
   }
 
   public static List<String> keyNames(ReduceSinkDesc sink) {
@@ -207,6 +233,22 @@ public final class HiveApi {
   /** Hive 3.1 vectorizes a map join that carries a struct, array or map, and then fails on it. */
   public static boolean mapJoinCarriesComplexValues() {
     return find(VectorMapJoinDesc.class, "getSupportsValueTypes").isPresent();
+  }
+
+  /** Hive 4 leaves a shuffle that sorts alone, and has this method to tell one. */
+  public static boolean skipsSortedShuffles() {
+    return !find(ReduceSinkDesc.class, "isOrdering").isPresent();
+  }
+
+  /** They came after the last fix to the vectorized outer join that we depend on. */
+  public static boolean hasAntiJoins() {
+    return type("org.apache.hadoop.hive.ql.exec.vector.mapjoin.VectorMapJoinAntiJoinLongOperator")
+        .isPresent();
+  }
+
+  /** Hive 4 cuts a text file's header and footer out of its splits, where 3.1 reads past them. */
+  public static boolean skipsLinesBySplit() {
+    return type("org.apache.hadoop.hive.ql.io.SkippingTextInputFormat").isPresent();
   }
 
   /** No version has a method for this; without the counter, operators are numbered one higher. */

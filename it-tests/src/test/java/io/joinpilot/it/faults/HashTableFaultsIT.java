@@ -1,0 +1,67 @@
+package io.joinpilot.it.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Told;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** On Tez, a hash table that is far from the size that Hive planned for. */
+@Tag("portable")
+class HashTableFaultsIT {
+  private static final String DECIMALS =
+      "SELECT sum(d.a + d.b), count(d.pad), sum(s.n) FROM some_decimals s LEFT JOIN many_decimals d ON s.k = d.k";
+
+  @BeforeAll
+  static void createTables() {
+    String numbers = " FROM (SELECT posexplode(split(space(%d), ' ')) AS (k, x)) t";
+    Lab.once(
+        "hash table faults",
+        "CREATE TABLE many_decimals STORED AS ORC AS SELECT k, cast(k AS decimal(12,2)) a,"
+            + " cast(1.5 AS decimal(7,2)) b, lpad(k, 100, 'x') pad"
+            + numbers.formatted(299_999),
+        "CREATE TABLE some_decimals STORED AS ORC AS SELECT k * 100 k, cast(0.25 AS decimal(5,2)) n"
+            + numbers.formatted(2_999),
+        "CREATE TABLE overstated STORED AS ORC AS SELECT k" + numbers.formatted(999),
+        "ALTER TABLE overstated UPDATE STATISTICS SET ('numRows'='400000000', 'rawDataSize'='1600000000')",
+        "ALTER TABLE overstated UPDATE STATISTICS FOR COLUMN k SET ('numDVs'='400000000')");
+  }
+
+  @Test
+  void aLargeBroadcastOfDecimals() {
+    new Steered(DECIMALS, "449854500.00 3000 750.00").broadcast(Lab.on("tez"), "many_decimals");
+  }
+
+  @Test
+  void tezLeavesItsBuffersOnlyTheHeapThatTheHashTableDoesNotNeed() throws IOException {
+    Pilot pilot =
+        Lab.on("tez")
+            .set("hive.tez.container.size", 1024)
+            .set("hive.tez.java.opts", "-Xmx160m")
+            .set("joinpilot.broadcast", "many_decimals");
+    int before = Files.readAllLines(Lab.server().serverLog(), StandardCharsets.ISO_8859_1).size();
+    double hashed = (double) pilot.run(DECIMALS).input("d").memory / (160 << 20);
+    assertThat(
+            Files.readAllLines(Lab.server().serverLog(), StandardCharsets.ISO_8859_1).stream()
+                .skip(before)
+                .filter(line -> line.contains("Setting tez.task.scale.memory.reserve-fraction"))
+                .map(line -> Double.valueOf(line.substring(line.lastIndexOf(' ')))))
+        .singleElement()
+        .satisfies(reserved -> assertThat(reserved).isGreaterThan(Math.max(0.35, hashed)));
+  }
+
+  @Test
+  void statisticsThatAreFarTooHigh() {
+    Told ran =
+        new Steered(
+                "SELECT count(o.k) FROM some_decimals s LEFT JOIN overstated o ON s.k = o.k", "10")
+            .broadcast(Lab.on("tez"), "overstated");
+    assertThat(ran.runs()).singleElement().matches(run -> run.status.equals("succeeded"));
+  }
+}

@@ -1,0 +1,69 @@
+package io.joinpilot.it.faults;
+
+import io.joinpilot.it.fixture.HiveVersion;
+import io.joinpilot.it.support.Lab;
+import java.util.List;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Keys that a hash table and a shuffle compare differently. */
+@Tag("portable")
+class KeyFaultsIT {
+  @BeforeAll
+  static void createTables() {
+    Lab.once(
+        "key faults",
+        "CREATE TABLE zeros STORED AS ORC AS SELECT cast(s AS double) d, cast(s AS float) f, s, n"
+            + " FROM (SELECT posexplode(array('0.0', '-0.0', 'NaN', '1')) AS (n, s)) t",
+        "CREATE TABLE one_zero (i int) STORED AS ORC",
+        "INSERT INTO one_zero VALUES (0), (7)",
+        "CREATE TABLE lists STORED AS ORC AS"
+            + " SELECT n, split(s, '-') k FROM (SELECT posexplode(array('1-2', '2')) AS (n, s)) t");
+  }
+
+  @Test
+  void zerosOfBothSignsMatch() {
+    for (String key : List.of("z.d", "z.f", "z.s")) {
+      new Steered("SELECT z.s, o.i FROM zeros z JOIN one_zero o ON o.i = " + key, "0.0 0", "-0.0 0")
+          .broadcast(Lab.on("tez").set("mapreduce.job.reduces", 1), "one_zero");
+    }
+  }
+
+  @Test
+  void eachRowKeepsTheSignOfItsZero() {
+    Steered join =
+        new Steered(
+            "SELECT a.d, b.n, b.d, b.s FROM zeros a JOIN zeros b ON a.d = b.d WHERE a.n < 2",
+            "0.0 0 0.0 0.0",
+            "0.0 1 -0.0 -0.0",
+            "-0.0 0 0.0 0.0",
+            "-0.0 1 -0.0 -0.0");
+    join.hasTheRows(Lab.on("tez").set("joinpilot.broadcast", "zeros"), "map");
+    join.hasTheRows(Lab.on("tez").set("joinpilot.shuffle", "zeros"), "shuffle");
+  }
+
+  @Test
+  void nanKeysMatchAsInHivesOwnPlan() {
+    String sql = "SELECT a.s FROM zeros a JOIN zeros b ON a.d = b.d WHERE a.n > 1";
+    new Steered(sql, "1").isRefused(Lab.on("mr"), "map", "zeros", "NaN");
+    new Steered(sql, "1", "NaN").shuffle(Lab.on("tez"), "zeros");
+    new Steered(sql, "1", "NaN").broadcast(Lab.on("tez"), "zeros");
+  }
+
+  @Test
+  void aWholeNumberIsNeverNanSoItsJoinToADoubleIsSteered() {
+    new Steered("SELECT z.s FROM zeros z JOIN one_zero o ON z.d = o.i + 1", "1")
+        .shuffle(Lab.on("mr"), "zeros");
+  }
+
+  @Test
+  void keysOfComplexTypes() {
+    Assumptions.assumeTrue(HiveVersion.underTest() != HiveVersion.V3_1, "new in Hive 4");
+    Steered join =
+        new Steered("SELECT a.n FROM lists a JOIN lists b ON a.k = b.k AND b.n = 1", "1");
+    join.isRefused(Lab.on("tez"), "map", "lists", "complex type");
+    join.isRefused(Lab.on("mr").withNoSmallTables(), "shuffle", "lists", "complex type");
+  }
+}

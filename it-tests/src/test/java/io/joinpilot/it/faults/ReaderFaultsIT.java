@@ -1,0 +1,179 @@
+package io.joinpilot.it.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.joinpilot.it.fixture.HiveVersion;
+import io.joinpilot.it.support.HivePlan;
+import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Told;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/**
+ * On MapReduce a table is read by the local task, a mapper or a vectorized one, by the strategy.
+ */
+@Tag("portable")
+class ReaderFaultsIT {
+  private static final String CSV =
+      " (k string, v int) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','";
+  private static final String HEADER = "'skip.header.line.count'='1'";
+
+  @BeforeAll
+  static void createTables() {
+    Lab.once(
+        "reader faults",
+        "CREATE TABLE partner STORED AS ORC AS SELECT k, cast(n + 11.34 AS decimal(6,2)) p, n,"
+            + " repeat(md5(cast(n AS string)), 9) pad"
+            + " FROM (SELECT posexplode(array('k', 'a', 'é', 'end')) AS (n, k)) t");
+  }
+
+  @Test
+  void aDecimalPartitionColumn() {
+    Lab.on("tez")
+        .sql(
+            "CREATE TABLE by_price (v int) PARTITIONED BY (p decimal(6,2)) STORED AS ORC",
+            "INSERT INTO by_price PARTITION (p = 12.34) VALUES (1), (2)");
+    Steered join =
+        new Steered(
+            "SELECT t.v, t.p FROM by_price t JOIN partner o ON t.p = o.p", "1 12.34", "2 12.34");
+    streams(join);
+    join.shuffle(Lab.on("mr"), "partner");
+  }
+
+  @Test
+  void headersFootersAndRecordDelimiters() throws IOException {
+    text("headed", HEADER, "k,v\na,1\n");
+    text("barred", "'textinputformat.record.delimiter'='|'", "end,1|a,1");
+    for (Steered join :
+        List.of(withPartner("headed", "a 1"), withPartner("barred", "a 1", "end 1"))) {
+      join.shuffle(Lab.on("mr"), "partner");
+      streams(join);
+    }
+    text("footed", HEADER + ", 'skip.footer.line.count'='1'", "k,v\na,1\nend,2\n");
+    if (HiveVersion.underTest() == HiveVersion.V3_1) {
+      withPartner("footed", "a 1").shuffle(Lab.on("mr"), "partner");
+    } else {
+      withPartner("footed", "a 1").isRefused(Lab.on("mr"), "map", "partner", "footer");
+    }
+  }
+
+  @Test
+  void aSampleJoinedToTextWithAHeader() throws IOException {
+    text("beside_sample", HEADER, "k,v\na,1\n");
+    new Steered(
+            "SELECT t.v FROM partner TABLESAMPLE (100 PERCENT) o JOIN beside_sample t ON t.k = o.k",
+            "1")
+        .isRefused(Lab.on("mr"), "map", "partner", "sample");
+  }
+
+  @Test
+  void aHeaderInAFileOfSeveralBlocks() throws IOException {
+    text("long_file", HEADER, "k,v\n" + ("a,1," + "x".repeat(995) + "\n").repeat(40_000));
+    new Steered("SELECT count(t.v) FROM partner o LEFT JOIN long_file t ON t.k = o.k", "40000")
+        .broadcast(Lab.on("mr"), "long_file");
+  }
+
+  @Test
+  void textInAnotherEncodingOrWithAnOlderDelimiter() throws IOException {
+    text("latin", "'serialization.encoding'='ISO-8859-1'", "é,1\n");
+    streams(withPartner("latin", "é 1"));
+
+    Lab.on("tez")
+        .sql(
+            "CREATE TABLE redelimited" + CSV.replace(")", ") PARTITIONED BY (day int)"),
+            "INSERT INTO redelimited PARTITION (day = 1) VALUES ('a', 1)",
+            "ALTER TABLE redelimited SET SERDEPROPERTIES ('field.delim'='|')");
+    streams(withPartner("redelimited", "a 1"));
+  }
+
+  @Test
+  void aTableWithSubfolders() throws IOException {
+    Path folder = text("nested", "'comment'=''", "a,1\n");
+    Files.writeString(Files.createDirectory(folder.resolve("old")).resolve("rows"), "a,2\n");
+    withPartner("nested", "a 1").broadcast(Lab.on("mr"), "nested");
+  }
+
+  @Test
+  void aTableInsideAnothersFolder() throws IOException {
+    Path folder = text("whole_line", "'comment'=''", "a,1\n");
+    String sql =
+        "SELECT t.v, u.line FROM whole_line t JOIN same_files u ON t.k = substr(u.line, 1, 1)";
+    Pilot pilot =
+        Lab.on("mr")
+            .sql("CREATE EXTERNAL TABLE same_files (line string) LOCATION '" + folder + "'");
+    HivePlan stock = pilot.stock(sql);
+    Told told = pilot.set("joinpilot.shuffle", "same_files").explain(sql);
+    assertThat(told.join().requests.get(0).reason).contains("share a folder");
+    assertThat(told.hivePlan().stableText()).isEqualTo(stock.stableText());
+  }
+
+  @Test
+  void aTableJoinedToItself() {
+    Lab.on("tez")
+        .sql(
+            "CREATE TABLE twice (k int, v int) STORED AS PARQUET",
+            "INSERT INTO twice VALUES (1, 1)",
+            "INSERT INTO twice VALUES (2, 2)");
+    for (String from : List.of("twice a LEFT JOIN twice b", "twice b RIGHT JOIN twice a")) {
+      new Steered("SELECT a.k, b.k FROM " + from + " ON a.k = b.k AND b.v = 1", "1 1", "2 null")
+          .shuffle(Lab.on("mr"), "twice");
+    }
+  }
+
+  @Test
+  void aFunctionThatNeedsItsTask() {
+    Pilot pilot =
+        Lab.on("mr")
+            .withNoSmallTables()
+            .sql("CREATE TEMPORARY FUNCTION in_task AS 'io.joinpilot.it.extras.ConfiguredInTask'");
+    new Steered(
+            "SELECT count(*) FROM d3 JOIN (SELECT n FROM partner WHERE in_task(n)) o ON d3.id = o.n",
+            "4")
+        .isRefused(pilot, "shuffle", "partner", "task's settings");
+  }
+
+  @Test
+  void streamTableStillTellsTheReducerWhichInputNotToBuffer() {
+    String sql = "SELECT /*+ STREAMTABLE(a) */ a.id, b.id FROM d1 a JOIN d2 b ON a.k = b.k";
+    Pilot pilot = Lab.on("mr").withNoSmallTables().set("hive.cbo.enable", false);
+    String lastTag = "(?s)alias: a\\s.*?tag: (\\d).*";
+    for (String plan :
+        List.of(
+            pilot.withoutHook("EXPLAIN EXTENDED " + sql).text(),
+            pilot.run("EXPLAIN EXTENDED " + sql).result().text())) {
+      assertThat(plan.substring(plan.indexOf("alias: a")).replaceAll(lastTag, "$1")).isEqualTo("1");
+    }
+    Lab.assertRowsOf(sql, pilot.run(sql).rows());
+  }
+
+  private static Steered withPartner(String table, String... rows) {
+    return new Steered("SELECT t.k, t.v FROM " + table + " t JOIN partner o ON t.k = o.k", rows);
+  }
+
+  /** Stock Hive hashes t, which is the smaller, and we stream it. */
+  private static void streams(Steered join) {
+    Pilot pilot = Lab.on("mr");
+    assertThat(pilot.stock(join.sql()).hashed()).containsExactly("t");
+    join.stockHivePlans(pilot, "map");
+    pilot.set("joinpilot.broadcast", "partner");
+    assertThat(pilot.explain(join.sql()).hivePlan().hashed()).containsExactly("o");
+    join.hasTheRows(pilot, "map");
+  }
+
+  private static Path text(String table, String properties, String content) throws IOException {
+    Path folder = Files.createDirectory(Lab.server().root().resolve(table));
+    Files.writeString(folder.resolve("rows"), content, StandardCharsets.ISO_8859_1);
+    Lab.on("tez")
+        .sql(
+            "CREATE EXTERNAL TABLE %s%s LOCATION '%s' TBLPROPERTIES (%s)"
+                .formatted(table, CSV, folder, properties));
+    return folder;
+  }
+}

@@ -1,0 +1,294 @@
+package io.joinpilot.it.random;
+
+import static io.joinpilot.it.random.WildColumn.BI;
+import static io.joinpilot.it.random.WildColumn.BN;
+import static io.joinpilot.it.random.WildColumn.C;
+import static io.joinpilot.it.random.WildColumn.D128;
+import static io.joinpilot.it.random.WildColumn.D64;
+import static io.joinpilot.it.random.WildColumn.DB;
+import static io.joinpilot.it.random.WildColumn.DT;
+import static io.joinpilot.it.random.WildColumn.FL;
+import static io.joinpilot.it.random.WildColumn.I;
+import static io.joinpilot.it.random.WildColumn.NS;
+import static io.joinpilot.it.random.WildColumn.S;
+import static io.joinpilot.it.random.WildColumn.SM;
+import static io.joinpilot.it.random.WildColumn.TI;
+import static io.joinpilot.it.random.WildColumn.TS;
+import static io.joinpilot.it.random.WildColumn.VC;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * From a seed, a query over the wild tables that Hive and DuckDB both run, and what to ask of it.
+ */
+final class RandomJoins {
+  private static final List<WildColumn> COLUMNS = List.of(WildColumn.values());
+
+  /** Types that both engines compare with one another in the same way. */
+  private static final List<List<WildColumn>> COMPARABLE =
+      List.of(
+          List.of(TI, SM, I, BI, D64, D128),
+          List.of(TI, I, FL, DB),
+          List.of(D64, DB),
+          List.of(S, C, VC),
+          List.of(DT, TS));
+
+  final String sql;
+  final List<WildTable> tables = new ArrayList<>();
+  final List<String> rules = new ArrayList<>();
+  final Map<String, Object> settings = new LinkedHashMap<>();
+
+  private final Random random;
+  private final List<String> hints = new ArrayList<>();
+  private final Map<String, WildColumn> partitionKeys = new HashMap<>();
+  private final List<WildColumn> keysUsed = new ArrayList<>(List.of(I));
+  private final List<WildColumn> selected = new ArrayList<>();
+  private int aliases;
+
+  RandomJoins(long seed) {
+    random = new Random(seed * 0x9E3779B97F4A7C15L);
+    List<String> joined = new ArrayList<>();
+    String from = from(joined, pick(1, 1, 1, 2, 2, 3), true) + where(joined);
+    String hint = hints.isEmpty() ? "" : "/*+ " + String.join(", ", hints) + " */ ";
+    sql = "SELECT " + hint + select(joined, from);
+    chooseSettings();
+  }
+
+  /** With only the hints that Hive acts on by itself. */
+  String sqlForStockHive() {
+    String hives =
+        hints.stream().filter(hint -> hint.startsWith("STREAMTABLE")).collect(joining(", "));
+    return sql.replaceAll("/\\*.*?\\*/", hives.isEmpty() ? "" : "/*+ " + hives + " */");
+  }
+
+  /** Sorted, and spelt alike whichever engine returned them. */
+  List<String> comparable(List<List<String>> rows) {
+    List<String> lines = new ArrayList<>();
+    for (List<String> row : rows) {
+      List<String> cells = new ArrayList<>();
+      for (String cell : row) {
+        cells.add(cell == null ? null : selected.get(cells.size()).comparable(cell));
+      }
+      lines.add(cells.toString());
+    }
+    return lines.stream().sorted().toList();
+  }
+
+  /** Hive would either broadcast these small tables or, told that none is small, shuffle them. */
+  private void chooseSettings() {
+    boolean hiveBroadcasts = chance(50);
+    settings.put("hive.auto.convert.join.noconditionaltask.size", hiveBroadcasts ? 10_000_000 : 1);
+    settings.put("hive.mapjoin.smalltable.filesize", hiveBroadcasts || chance(20) ? 25_000_000 : 1);
+    settings.put("mapreduce.job.reduces", pick(-1, -1, -1, 2));
+    settings.put("hive.cbo.enable", chance(80));
+    settings.put("hive.vectorized.execution.enabled", chance(90));
+    String one = pick(tables).name();
+    settings.put("joinpilot.broadcast", hiveBroadcasts ? pick("", one) : pick("*", "*", one));
+    settings.put(
+        "joinpilot.shuffle", hiveBroadcasts ? pick("*", "*", pick(tables).name(), "") : "");
+    settings.put("joinpilot.auto", chance(30));
+    settings.put("joinpilot.memory.budget", pick("1GB", "1GB", "1GB", "1GB", "20KB"));
+    for (int rule = random.nextInt(3); rule > 0; rule--) {
+      rules.add(
+          "name: r%d, when: { %s }, then: %s"
+              .formatted(
+                  rule, condition(), pick("broadcast", "broadcast", "shuffle", "stream", "keep")));
+    }
+  }
+
+  /** Some inputs give no column at all, and some give a key or the same column twice. */
+  private String select(List<String> joined, String from) {
+    List<String> columns = new ArrayList<>();
+    if (chance(25)) {
+      String group = chance(50) ? "" : pick(joined) + ".i";
+      selected.addAll(List.of(I, I, I));
+      return "count(*), sum(%s.id)%s FROM %s%s"
+          .formatted(
+              pick(joined),
+              group.isEmpty() ? "" : ", " + group,
+              from,
+              group.isEmpty() ? "" : " GROUP BY " + group);
+    }
+    for (int count = 1 + random.nextInt(5); count > 0; count--) {
+      WildColumn column = pick(chance(50) ? keysUsed : COLUMNS);
+      boolean id = column == BN || column == NS || chance(30);
+      selected.add(id ? I : column);
+      columns.add(pick(joined) + "." + (id ? "id" : column) + " AS c" + columns.size());
+    }
+    return String.join(", ", columns) + " FROM " + from;
+  }
+
+  private String from(List<String> joined, int joins, boolean outermost) {
+    StringBuilder from = new StringBuilder(source(joined, outermost));
+    for (int join = 1; join <= joins; join++) {
+      String left = pick(joined);
+      String source = source(joined, outermost);
+      String right = joined.get(joined.size() - 1);
+      String type =
+          pick(
+              "JOIN",
+              "JOIN",
+              "JOIN",
+              "LEFT JOIN",
+              "LEFT JOIN",
+              "LEFT JOIN",
+              "RIGHT JOIN",
+              "RIGHT JOIN",
+              "FULL OUTER JOIN");
+      if (joins == 1 && chance(10)) {
+        String on = pick("%s.id < %s.i", "(%s.i = %s.i OR %2$s.id = 3)").formatted(left, right);
+        from.append(" %s %s ON %s".formatted(pick("JOIN", "LEFT JOIN"), source, on));
+      } else {
+        from.append(" %s %s ON %s".formatted(type, source, keys(left, right)));
+        from.append(chance(40) ? " AND " + filter(pick(left, right)) : "");
+        from.append(chance(10) ? " AND " + filter(pick(left, right)) : "");
+        from.append(chance(12) ? " AND %s.id > %s.id".formatted(left, right) : "");
+      }
+    }
+    return from.toString();
+  }
+
+  private String source(List<String> joined, boolean outermost) {
+    String alias = "t" + aliases++;
+    String table = table(alias);
+    String inner = "t" + aliases++;
+    String all = columns(column -> inner + "." + column);
+    String relation =
+        switch (random.nextInt(outermost ? 14 : 13)) {
+          case 0 -> "(SELECT %s FROM %s %s WHERE %s)".formatted(all, table, inner, filter(inner));
+          case 1 -> "(SELECT DISTINCT %s FROM %s %s)".formatted(all, table, inner);
+          case 2 ->
+              "(SELECT %1$s FROM %2$s %3$s UNION ALL SELECT %1$s FROM %4$s %3$s)"
+                  .formatted(all, table, inner, table(inner));
+          case 13 -> nested();
+          default -> table;
+        };
+    joined.add(alias);
+    if (outermost && chance(15)) {
+      hints.add(pick("MAPJOIN", "BROADCAST", "SHUFFLE", "STREAMTABLE") + "(" + alias + ")");
+    }
+    return relation + " " + alias;
+  }
+
+  private String table(String alias) {
+    WildTable table =
+        !tables.isEmpty() && chance(15)
+            ? pick(tables)
+            : pick(chance(30) ? WildTable.PARTITIONED : WildTable.PLAIN);
+    tables.add(table);
+    if (table.partitionKey() != null) {
+      partitionKeys.put(alias, table.partitionKey());
+    }
+    return table.name();
+  }
+
+  private String nested() {
+    List<String> pair = new ArrayList<>();
+    String from = from(pair, 1, false);
+    return "(SELECT %s FROM %s)".formatted(columns(column -> pick(pair) + "." + column), from);
+  }
+
+  private static String columns(Function<String, String> qualified) {
+    return Stream.concat(Stream.of("id"), COLUMNS.stream().map(WildColumn::toString))
+        .map(qualified)
+        .collect(joining(", "));
+  }
+
+  private String keys(String left, String right) {
+    return key(left, right) + (chance(20) ? " AND " + key(left, right) : "");
+  }
+
+  private String key(String left, String right) {
+    WildColumn partitionKey = partitionKeys.getOrDefault(left, partitionKeys.get(right));
+    WildColumn column = partitionKey != null && chance(70) ? partitionKey : pick(COLUMNS);
+    WildColumn other = column == NS ? pick(I, DB) : column;
+    List<List<WildColumn>> families = COMPARABLE.stream().filter(f -> f.contains(column)).toList();
+    if (!families.isEmpty() && chance(35)) {
+      other = pick(pick(families));
+    }
+    keysUsed.addAll(List.of(column, other));
+    if (chance(5)) {
+      return "%s.id + 1 = %s.id".formatted(left, right);
+    }
+    boolean swapped = !partitionKeys.containsKey(left);
+    return "(%s.%s %s %s.%s)"
+        .formatted(
+            left,
+            swapped ? other : column,
+            chance(10) ? "IS NOT DISTINCT FROM" : "=",
+            right,
+            swapped ? column : other);
+  }
+
+  private String where(List<String> joined) {
+    List<String> conditions = new ArrayList<>();
+    String outer = pick(joined);
+    if (chance(25)) {
+      String inner = "t" + aliases++;
+      String source = table(inner) + " " + inner;
+      conditions.add(
+          pick("", "NOT ")
+              + (chance(75)
+                  ? "EXISTS (SELECT 1 FROM %s WHERE %s%s)"
+                      .formatted(
+                          source,
+                          keys(outer, inner),
+                          chance(20) ? " AND %s.id <> %s.id".formatted(outer, inner) : "")
+                  : "%s.i IN (SELECT %s.id FROM %s)".formatted(outer, inner, source)));
+    }
+    if (chance(25)) {
+      conditions.add(filter(outer));
+    }
+    return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
+  }
+
+  private String filter(String alias) {
+    return pick(
+            "%1$s.id < 8",
+            "%1$s.id %% 2 = 0",
+            "%1$s.bi > 0",
+            "%1$s.s = 'a'",
+            "%1$s.bo",
+            "%1$s.vc IS NOT NULL",
+            "%1$s.s LIKE 'a%%'",
+            "(%1$s.i IS NULL OR %1$s.d64 > 1)",
+            "%1$s.id > 9999")
+        .formatted(alias);
+  }
+
+  private String condition() {
+    return pick(
+        "table: " + pick(tables).name(),
+        "reads: " + pick(tables).name(),
+        "rows: '< " + pick("15", "25", "1K") + "'",
+        "join: [left, right, anti]",
+        "other: { table: " + pick(tables).name() + " }");
+  }
+
+  private boolean chance(int percent) {
+    return random.nextInt(100) < percent;
+  }
+
+  private <T> T pick(List<T> options) {
+    return options.get(random.nextInt(options.size()));
+  }
+
+  @SafeVarargs
+  private <T> T pick(T first, T... others) {
+    int choice = random.nextInt(others.length + 1);
+    return choice == 0 ? first : others[choice - 1];
+  }
+
+  @Override
+  public String toString() {
+    return sql + "\n" + rules + "\n" + settings;
+  }
+}

@@ -1,0 +1,86 @@
+package io.joinpilot.hive.faults;
+
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveKeys;
+import io.joinpilot.hive.compat.Operators;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
+import org.apache.hadoop.hive.ql.plan.FilterDesc;
+import org.apache.hadoop.hive.ql.plan.GroupByDesc;
+import org.apache.hadoop.hive.ql.plan.ScriptDesc;
+import org.apache.hadoop.hive.ql.plan.SelectDesc;
+import org.apache.hadoop.hive.ql.plan.TableScanDesc;
+import org.apache.hadoop.hive.ql.plan.UDTFDesc;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
+
+/** What MapReduce's local task cannot do for an input that a mapper can. */
+final class LocalTask {
+  private static final String HIVES_FUNCTIONS = "org.apache.hadoop.hive.ql.udf.";
+
+  private LocalTask() {}
+
+  static boolean lacksAColumn(InputShape input) {
+    return input.operators.stream()
+        .map(Operator::getConf)
+        .anyMatch(desc -> desc instanceof TableScanDesc && ((TableScanDesc) desc).hasVirtualCols());
+  }
+
+  /** It runs on the server's machine, and never calls a function's {@code configure}. */
+  static boolean lacksATasksContext(InputShape input) {
+    List<ExprNodeDesc> expressions = new ArrayList<>();
+    List<Object> functions = new ArrayList<>();
+    for (Operator<?> operator : input.operators) {
+      Object desc = operator.getConf();
+      if (desc instanceof ScriptDesc) {
+        return true;
+      } else if (desc instanceof UDTFDesc) {
+        functions.add(((UDTFDesc) desc).getGenericUDTF());
+      } else if (desc instanceof FilterDesc) {
+        expressions.add(((FilterDesc) desc).getPredicate());
+      } else if (desc instanceof SelectDesc) {
+        expressions.addAll(Operators.copy(((SelectDesc) desc).getColList()));
+      } else if (desc instanceof GroupByDesc) {
+        expressions.addAll(HiveApi.keys((GroupByDesc) desc));
+      }
+    }
+    expressions.addAll(input.keys);
+    for (ExprNodeDesc expression : Operators.reach(expressions, Operators::arguments)) {
+      if (expression instanceof ExprNodeGenericFuncDesc) {
+        functions.add(((ExprNodeGenericFuncDesc) expression).getGenericUDF());
+      }
+    }
+    return functions.stream()
+        .map(Object::getClass)
+        .distinct()
+        .anyMatch(function -> needsContext(function, input.conf));
+  }
+
+  /** Hive's own fall back on the default settings, which is wrong only if those were changed. */
+  private static boolean needsContext(Class<?> function, Configuration conf) {
+    boolean configures =
+        Arrays.stream(function.getMethods())
+            .filter(method -> method.getName().equals("configure"))
+            .map(Method::getDeclaringClass)
+            .anyMatch(owner -> owner != GenericUDF.class && owner != GenericUDTF.class);
+    return configures
+        && (!function.getName().startsWith(HIVES_FUNCTIONS)
+            || function.getName().endsWith("SurrogateKey")
+            || Stream.of(
+                    "hive.local.time.zone",
+                    "hive.datetime.formatter",
+                    "hive.datetime.formatter.resolver.style",
+                    "hive.masking.algo",
+                    "hive.use.googleregex.engine",
+                    "hive.strict.timestamp.conversion",
+                    "hive.int.timestamp.conversion.in.seconds")
+                .anyMatch(key -> !HiveKeys.isDefault(conf, key)));
+  }
+}

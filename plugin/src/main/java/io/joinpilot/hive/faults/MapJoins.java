@@ -1,0 +1,119 @@
+package io.joinpilot.hive.faults;
+
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.JoinTypes;
+import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.join.JoinType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+
+/** Shapes and remedies for the faults of map joins on Tez. */
+final class MapJoins {
+  private MapJoins() {}
+
+  static boolean exist(SteeredPlan plan) {
+    return plan.mapJoins().findAny().isPresent();
+  }
+
+  static boolean includeOuterJoin(SteeredPlan plan) {
+    return descriptors(plan).anyMatch(join -> !join.isNoOuterJoin());
+  }
+
+  /** When a batch has one key and no match, the native operator forgets which rows it had. */
+  static boolean filterTheirPreservedSideUnsafely(SteeredPlan plan) {
+    return !HiveApi.hasAntiJoins()
+        && descriptors(plan)
+            .filter(join -> !join.isNoOuterJoin())
+            .anyMatch(join -> !Operators.copy(join.getFilters().get(streamed(join))).isEmpty());
+  }
+
+  /** The operator for one text key drops the rows whose key is NULL; the general one keeps them. */
+  static boolean includeAntiJoinOnText(SteeredPlan plan) {
+    return descriptors(plan)
+        .filter(join -> JoinTypes.of(join.getConds()[0]) == JoinType.ANTI)
+        .map(join -> join.getKeys().get(streamed(join)))
+        .anyMatch(
+            keys ->
+                keys.size() == 1
+                    && keys.get(0).getTypeString().matches("string|binary|(var)?char.*"));
+  }
+
+  /**
+   * An inner join that adds no column forwards a batch of one key once for each match, and the next
+   * map join changes that batch in between. A filter gives the batch back as it was.
+   */
+  static void shieldRepeatedBatches(SteeredPlan plan) throws SemanticException {
+    for (Operator<?> join : plan.mapJoins().collect(toList())) {
+      if (addsNoColumn((MapJoinDesc) join.getConf()) && feedsAnotherMapJoin(join)) {
+        // Hive would take out a filter that is plainly TRUE.
+        List<ExprNodeDesc> zero = new ArrayList<>();
+        zero.add(new ExprNodeConstantDesc(TypeInfoFactory.intTypeInfo, 0));
+        Splice.filter(join, ExprNodeGenericFuncDesc.newInstance(new GenericUDFOPNotNull(), zero));
+      }
+    }
+  }
+
+  private static boolean addsNoColumn(MapJoinDesc join) {
+    byte hashed = (byte) (1 - join.getPosBigTable());
+    return join.getConds().length == 1
+        && JoinTypes.of(join.getConds()[0]) == JoinType.INNER
+        && join.getExprs().get(hashed).stream()
+            .allMatch(value -> join.getKeys().get(hashed).stream().anyMatch(value::isSame));
+  }
+
+  private static boolean feedsAnotherMapJoin(Operator<?> join) {
+    Operator<?> next = join;
+    do {
+      if (next.getNumChild() != 1) {
+        return false;
+      }
+      next = Operators.children(next).get(0);
+    } while (Arrays.asList("SEL", "UNION", "LIM").contains(next.getName()));
+    return Operators.isMapJoin(next);
+  }
+
+  /**
+   * The hybrid hash table spills at Hive's own threshold, and fails when it spills decimals. Hive's
+   * memory manager would count our tables against that threshold, and make Hive's own spill.
+   */
+  static void neverSpill(SteeredPlan plan) {
+    for (Operator<?> join : plan.ourMapJoins.keySet()) {
+      MapJoinDesc desc = (MapJoinDesc) join.getConf();
+      if (desc.isHybridHashJoin()) {
+        desc.setHybridHashJoin(false);
+        plan.settings.set("hive.tez.enable.memory.manager", false);
+      }
+    }
+  }
+
+  /** A task allocates a slot for each key that Hive expects. Too few is safe: the table grows. */
+  static void sizeForTheirRows(SteeredPlan plan) {
+    plan.ourMapJoins.forEach(
+        (join, keys) ->
+            keys.forEach(
+                (position, count) ->
+                    ((MapJoinDesc) join.getConf())
+                        .getParentKeyCounts()
+                        .merge(position, Math.max(1, count), Math::min)));
+  }
+
+  private static byte streamed(MapJoinDesc join) {
+    return (byte) join.getPosBigTable();
+  }
+
+  private static Stream<MapJoinDesc> descriptors(SteeredPlan plan) {
+    return plan.mapJoins().map(join -> (MapJoinDesc) join.getConf());
+  }
+}

@@ -1,0 +1,80 @@
+package io.joinpilot.hive.faults;
+
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.Operators;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hive.ql.exec.ColumnInfo;
+import org.apache.hadoop.hive.ql.exec.JoinUtil;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+
+/** Shapes and remedies for the faults of shuffle joins. */
+final class ShuffleJoins {
+  private ShuffleJoins() {}
+
+  /** Hive 3.1 hashes each side by its own table's bucketing version, so equal keys do not meet. */
+  static void hashAlike(SteeredPlan plan) {
+    plan.shuffleJoins().forEach(join -> HiveApi.hashAlike(Operators.parents(join)));
+  }
+
+  /**
+   * Hive 3.1 passes a join's rows to the next shuffle on its key as they are, although an outer
+   * join has put NULLs among them, and the two shuffles may hash differently.
+   */
+  static boolean maySkipNextShuffle(SteeredPlan plan) {
+    return plan.shuffleJoins().findAny().isPresent() && HiveApi.skipsSortedShuffles();
+  }
+
+  /**
+   * Of an input that gives no column, Hive 3.1 keeps only the last row of each key, and so takes
+   * that row's ON filter to hold for all. A constant column, dropped after the join, prevents it.
+   */
+  static void padFilteredInputs(SteeredPlan plan) {
+    for (Operator<?> join : plan.shuffleJoins().collect(toList())) {
+      JoinDesc desc = (JoinDesc) join.getConf();
+      List<ColumnInfo> outputs = new ArrayList<>(HiveApi.columns(join));
+      int offset = 0;
+      for (byte position = 0; position <= desc.getConds().length; position++) {
+        if (losesFilterResults(desc, position)) {
+          pad(join, position, offset);
+        }
+        offset += desc.getExprs().get(position).size();
+      }
+      if (HiveApi.columns(join).size() > outputs.size()) {
+        Splice.select(join, outputs);
+      }
+    }
+  }
+
+  private static boolean losesFilterResults(JoinDesc join, byte position) {
+    return join.getFilterMap() != null
+        && join.getFilterMap()[position] != null
+        && join.getExprs().get(position).isEmpty()
+        && JoinUtil.initSpillTables(join, false)[position] == null;
+  }
+
+  private static void pad(Operator<?> join, byte position, int offset) {
+    JoinDesc desc = (JoinDesc) join.getConf();
+    String name = "_pad" + position;
+    ExprNodeDesc constant = new ExprNodeConstantDesc(TypeInfoFactory.intTypeInfo, 0);
+    // A conditional's map joins were copied from this join, and must not see the change.
+    Map<Byte, List<ExprNodeDesc>> values = new HashMap<>(desc.getExprs());
+    values.put(position, new ArrayList<>(Collections.singletonList(constant)));
+    desc.setExprs(values);
+    List<String> names = new ArrayList<>(desc.getOutputColumnNames());
+    names.add(offset, name);
+    desc.setOutputColumnNames(names);
+    List<ColumnInfo> columns = new ArrayList<>(HiveApi.columns(join));
+    columns.add(new ColumnInfo(name, constant.getTypeInfo(), "", false));
+    join.setSchema(HiveApi.schema(columns));
+  }
+}

@@ -1,0 +1,47 @@
+package io.joinpilot.hive.faults;
+
+import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.stats.TableRead;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.MapWork;
+
+/** A statement in which we have steered at least one join, with its joins converted. */
+public final class SteeredPlan {
+  final List<Operator<?>> operators;
+  final List<TableRead> scans;
+
+  /** These hold until the statement has run. */
+  final ConfSwitch settings;
+
+  /** The map side of each MapReduce job, the branches of conditionals included. */
+  public final List<MapWork> jobs = new ArrayList<>();
+
+  /** For a map join that we steered, the most keys that each hashed input is expected to have. */
+  public final IdentityHashMap<Operator<?>, Map<Integer, Long>> ourMapJoins =
+      new IdentityHashMap<>();
+
+  /** Whether we broadcast an input, or kept one from being hashed. */
+  public boolean choseWhatIsHashed;
+
+  public SteeredPlan(List<Operator<?>> operators, List<TableRead> scans, ConfSwitch settings) {
+    this.operators = operators;
+    this.scans = scans;
+    this.settings = settings;
+  }
+
+  Stream<Operator<?>> mapJoins() {
+    return operators.stream().filter(Operators::isMapJoin);
+  }
+
+  Stream<Operator<?>> shuffleJoins() {
+    return operators.stream()
+        .filter(join -> Operators.isJoin(join) && !Operators.isMapJoin(join))
+        .filter(join -> Operators.parents(join).stream().allMatch(Operators::isShuffle));
+  }
+}
