@@ -1,9 +1,9 @@
 package io.joinpilot;
 
-import io.joinpilot.hive.Faults;
 import io.joinpilot.hive.sql.Hints;
-import io.joinpilot.statement.Compilation;
-import io.joinpilot.statement.Compilations;
+import io.joinpilot.hive.steer.FaultBarrier;
+import io.joinpilot.lifecycle.Compilation;
+import io.joinpilot.lifecycle.Compilations;
 import io.joinpilot.udtf.TableFunctions;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Task;
@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
  * hive.query.lifetime.hooks}. Hive makes one object for each of the two, for each statement.
  */
 public final class JoinPilotHook extends AbstractSemanticAnalyzerHook implements QueryLifeTimeHook {
-  private Faults faults = new Faults();
+  private FaultBarrier faults = new FaultBarrier();
   private @Nullable Compilation compilation;
 
   @Override
   public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode statement) {
     Compilation earlier = compilation;
     compilation = null;
-    faults = new Faults();
+    faults = new FaultBarrier();
     faults.guard(TableFunctions::register);
     boolean begun =
         faults.guard(

@@ -26,7 +26,7 @@ class ArchitectureTest {
             "io.joinpilot.cli")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.apache..", "io.joinpilot.hive..", "io.joinpilot.statement")
+        .resideInAnyPackage("org.apache..", "io.joinpilot.hive..", "io.joinpilot.lifecycle")
         .check(CLASSES);
   }
 
@@ -34,7 +34,7 @@ class ArchitectureTest {
   void theLogNeedsNoHive() {
     noClasses()
         .that()
-        .resideInAnyPackage("io.joinpilot.log", "io.joinpilot.history")
+        .resideInAnyPackage("io.joinpilot.log", "io.joinpilot.feedback")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.hadoop.hive..", "io.joinpilot.hive..")
@@ -48,7 +48,7 @@ class ArchitectureTest {
         .resideInAPackage("io.joinpilot.hive..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.joinpilot.rules", "io.joinpilot.statement", "io.joinpilot.udtf")
+        .resideInAnyPackage("io.joinpilot.rules", "io.joinpilot.lifecycle", "io.joinpilot.udtf")
         .check(CLASSES);
   }
 }

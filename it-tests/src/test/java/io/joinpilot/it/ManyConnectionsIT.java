@@ -155,7 +155,7 @@ class ManyConnectionsIT {
   }
 
   private static long copiesOfOurClasses(HiveServer server) throws IOException {
-    return histogram(server, " io.joinpilot.statement.ServerSite$", 1);
+    return histogram(server, " io.joinpilot.config.ServerSite$", 1);
   }
 
   private static long histogram(HiveServer server, String className, int column)

@@ -1,7 +1,7 @@
 package io.joinpilot.cli;
 
-import io.joinpilot.report.LogFolder;
-import io.joinpilot.report.Statement;
+import io.joinpilot.report.LogScan;
+import io.joinpilot.report.LoggedStatement;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;
@@ -31,13 +31,13 @@ final class LogDirArgument {
    * @return what was skipped, which has been printed too
    * @throws IOException with a message for the user, also when the log is empty
    */
-  List<String> read(CommandLine command, Consumer<Statement> sink) throws IOException {
+  List<String> read(CommandLine command, Consumer<LoggedStatement> sink) throws IOException {
     Path folder = localPath(command);
     if (!Files.exists(folder)) {
       throw new IOException(location + ": no such folder");
     }
     PrintWriter err = command.getErr();
-    LogFolder log = LogFolder.read(folder, sink.andThen(s -> statements++), err::println);
+    LogScan log = LogScan.read(folder, sink.andThen(s -> statements++), err::println);
     log.skipped().forEach(err::println);
     if (statements == 0) {
       throw new IOException(

@@ -9,7 +9,7 @@ public interface Candidate extends InputFacts {
   Optional<String> whyNotHashed();
 
   /** The hash tables already in the vertex or stage where this input's rows are made. */
-  Load load();
+  HashTableLoad load();
 
   /** Serialized bytes of a row's key and values; infinity when unknown. */
   double rowBytes();

@@ -2,7 +2,7 @@ package io.joinpilot.decide;
 
 /** What to do with a join, who said so and why. */
 public final class Choice {
-  /** The ways in which a join can be settled. */
+  /** The ways in which a join can be decided. */
   public enum Kind {
     HIVES_OWN,
     BROADCAST,

@@ -47,7 +47,9 @@ public final class CostModel {
             .min(Comparator.comparingDouble(o -> broadcast(join, o, budget)));
     if (!best.isPresent()) {
       MapJoinOption nearest =
-          legal.stream().min(Comparator.comparingDouble(o -> Load.memory(o.hashedInputs()))).get();
+          legal.stream()
+              .min(Comparator.comparingDouble(o -> HashTableLoad.memory(o.hashedInputs())))
+              .get();
       String reason = "shuffle costs " + seconds(shuffle) + "; " + nearest.sizes(budget);
       return bucketed ? Optional.empty() : Optional.of(Choice.of(Kind.SHUFFLE, source, reason));
     }
@@ -85,7 +87,9 @@ public final class CostModel {
       // The local task scans alone, while the tasks that would have shared that work stand idle.
       cost += slowScan(hashed) * (double) hashed.tasks() + handOver(hashed);
       cost += rows(hashed) * (price.shipRow + (double) streamed.tasks() * build);
-      cost += rows(streamed) * (Load.memory(hashed) > CACHE_BYTES ? UNCACHED_PROBE : CACHED_PROBE);
+      cost +=
+          rows(streamed)
+              * (HashTableLoad.memory(hashed) > CACHE_BYTES ? UNCACHED_PROBE : CACHED_PROBE);
     }
     return cost;
   }

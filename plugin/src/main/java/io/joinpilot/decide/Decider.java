@@ -23,7 +23,7 @@ public final class Decider {
   /** Inputs that nobody may hash, each with the choice to fall back on if that forces a shuffle. */
   private final TreeMap<Integer, Choice> bans = new TreeMap<>();
 
-  private Load crowdedBy = Load.NONE;
+  private HashTableLoad crowdedBy = HashTableLoad.NONE;
 
   private Decider(Join join, List<Request> requests, long budget) {
     this.join = join;
@@ -138,7 +138,7 @@ public final class Decider {
     Comparator<MapJoinOption> order =
         Comparator.<MapJoinOption, Boolean>comparing(o -> o.whyIllegal(budget).isPresent())
             .thenComparing(o -> wanted.stream().anyMatch(request -> request.input == o.streamed))
-            .thenComparing(o -> -Load.memory(o.streamedInput()));
+            .thenComparing(o -> -HashTableLoad.memory(o.streamedInput()));
     return MapJoinOption.all(join).stream().sorted(order).collect(Collectors.toList());
   }
 
@@ -174,7 +174,7 @@ public final class Decider {
     served.forEach(request -> settle(request, Outcome.REFUSED, sizes));
     List<Integer> tooLarge =
         option.hashedPositions().stream()
-            .filter(position -> Load.memory(join.inputs().get(position)) > budget)
+            .filter(position -> HashTableLoad.memory(join.inputs().get(position)) > budget)
             .collect(Collectors.toList());
     if (tooLarge.isEmpty()) {
       served.forEach(request -> ban(request.input, source, sizes));

@@ -12,7 +12,8 @@ import java.util.stream.Collectors;
 public final class Decision {
   /** For a join that nobody asked anything of. */
   public static final Decision NONE =
-      new Decision(Choice.HIVES_OWN, Collections.emptySet(), Collections.emptyList(), Load.NONE);
+      new Decision(
+          Choice.HIVES_OWN, Collections.emptySet(), Collections.emptyList(), HashTableLoad.NONE);
 
   public final Choice choice;
 
@@ -25,9 +26,10 @@ public final class Decision {
    * The load that a broadcast did not fit beside. Later joins of the same rows still count it: they
    * were bound for the same vertex, and only the refusal moved them out of it.
    */
-  public final Load crowdedBy;
+  public final HashTableLoad crowdedBy;
 
-  Decision(Choice choice, Set<Integer> neverHashed, List<Verdict> verdicts, Load crowdedBy) {
+  Decision(
+      Choice choice, Set<Integer> neverHashed, List<Verdict> verdicts, HashTableLoad crowdedBy) {
     this.choice = choice;
     this.neverHashed = neverHashed;
     this.verdicts = verdicts;

@@ -49,7 +49,7 @@ public final class MapJoinOption {
   }
 
   boolean fits(long budget) {
-    return streamedInput().load().bytes() + Load.memory(hashedInputs()) <= budget;
+    return streamedInput().load().bytes() + HashTableLoad.memory(hashedInputs()) <= budget;
   }
 
   /** Whether it fits even if every estimate of a filter or a join is wrong. */

@@ -22,15 +22,15 @@ final class Overview {
   private final Ranking<RuleUse> rules = new Ranking<>(25_000, rule -> rule.matches);
   private final UnanalyzedTables unanalyzed = new UnanalyzedTables();
   private Instant first = Instant.MAX;
-  private Instant last = Statement.NO_TIME;
+  private Instant last = LoggedStatement.NO_TIME;
 
-  void add(Statement statement) {
+  void add(LoggedStatement statement) {
     PlanRecord plan = statement.plan();
     count("statements", true);
     count("explains", plan.explain);
     count("failed", statement.failed());
     count("failovers", statement.failedOver());
-    boolean timed = !statement.time().equals(Statement.NO_TIME);
+    boolean timed = !statement.time().equals(LoggedStatement.NO_TIME);
     if (timed) {
       first = statement.time().isBefore(first) ? statement.time() : first;
       last = statement.time().isAfter(last) ? statement.time() : last;
@@ -80,7 +80,8 @@ final class Overview {
     totals.merge(total, counts ? 1L : 0L, Long::sum);
   }
 
-  private void addRequest(Statement statement, PlanRecord.Join join, PlanRecord.Request request) {
+  private void addRequest(
+      LoggedStatement statement, PlanRecord.Join join, PlanRecord.Request request) {
     rule(request.source).add(request.outcome);
     if (request.outcome.equals("refused")) {
       count("refusals", true);
@@ -145,14 +146,14 @@ final class Overview {
     long count;
     String lastTime = "";
     String lastReason = "";
-    private transient Instant last = Statement.NO_TIME;
+    private transient Instant last = LoggedStatement.NO_TIME;
 
     Incidents(String table, String source) {
       this.table = table;
       this.source = source;
     }
 
-    void add(Statement statement, String reason) {
+    void add(LoggedStatement statement, String reason) {
       count++;
       if (!statement.time().isBefore(last)) {
         last = statement.time();

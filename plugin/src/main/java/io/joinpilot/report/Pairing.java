@@ -11,24 +11,25 @@ import java.util.function.Consumer;
  * while there is room; each is passed on exactly once, with its run or without.
  */
 final class Pairing {
-  private final Consumer<Statement> sink;
-  private final Shelf thisFile;
+  private final Consumer<LoggedStatement> sink;
+  private final StatementPool thisFile;
 
   /** A server's next file is read after other servers' files, whose plans must not push it out. */
-  private final Shelf earlierFiles;
+  private final StatementPool earlierFiles;
 
   private long plans;
   private long unpaired;
 
-  Pairing(long capacity, Consumer<Statement> sink) {
+  Pairing(long capacity, Consumer<LoggedStatement> sink) {
     this.sink = sink;
-    thisFile = new Shelf(capacity, s -> key(s.plan()), Statement.BY_ARRIVAL, sink);
-    earlierFiles = new Shelf(capacity / 2, s -> key(s.plan()), Statement.BY_TIME, sink);
+    thisFile = new StatementPool(capacity, s -> key(s.plan()), LoggedStatement.BY_ARRIVAL, sink);
+    earlierFiles =
+        new StatementPool(capacity / 2, s -> key(s.plan()), LoggedStatement.BY_TIME, sink);
   }
 
   void add(LogRecord record, int recordBytes) {
     if (record instanceof PlanRecord) {
-      Statement statement = new Statement((PlanRecord) record, recordBytes, plans++);
+      LoggedStatement statement = new LoggedStatement((PlanRecord) record, recordBytes, plans++);
       if (statement.plan().explain) {
         sink.accept(statement);
       } else {
@@ -36,7 +37,7 @@ final class Pairing {
       }
       return;
     }
-    Statement statement = thisFile.take(key(record));
+    LoggedStatement statement = thisFile.take(key(record));
     if (statement == null) {
       statement = earlierFiles.take(key(record));
     }

@@ -32,7 +32,7 @@ public final class Report {
   private final Overview overview = new Overview();
   private final Sample sample = new Sample();
 
-  public void add(Statement statement) {
+  public void add(LoggedStatement statement) {
     overview.add(statement);
     statement.dropRuleNames();
     sample.add(statement);

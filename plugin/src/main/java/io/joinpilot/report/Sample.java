@@ -18,12 +18,14 @@ final class Sample {
   /** One statement must not crowd out the rest. */
   private static final long STATEMENT_HEAP = 2 << 20;
 
-  private final Shelf failures = onePerShape(Statement.BY_TIME);
-  private final Shelf refusals = onePerShape(Statement.BY_TIME);
-  private final Shelf slowest = onePerShape(Comparator.comparingLong(Statement::millis));
-  private final Shelf newest = new Shelf(NEWEST_HEAP, Statement::id, Statement.BY_TIME, s -> {});
+  private final StatementPool failures = onePerShape(LoggedStatement.BY_TIME);
+  private final StatementPool refusals = onePerShape(LoggedStatement.BY_TIME);
+  private final StatementPool slowest =
+      onePerShape(Comparator.comparingLong(LoggedStatement::millis));
+  private final StatementPool newest =
+      new StatementPool(NEWEST_HEAP, LoggedStatement::id, LoggedStatement.BY_TIME, s -> {});
 
-  void add(Statement statement) {
+  void add(LoggedStatement statement) {
     if (statement.weight() > STATEMENT_HEAP) {
       return;
     }
@@ -40,13 +42,13 @@ final class Sample {
   }
 
   /** The chosen statements as JSON, newest first. With a comma each, they fit in {@code bytes}. */
-  List<String> take(long bytes, Function<Statement, String> toJson) {
-    Map<Statement, String> chosen =
-        new TreeMap<>(Statement.BY_TIME.thenComparing(Statement.BY_ARRIVAL).reversed());
+  List<String> take(long bytes, Function<LoggedStatement, String> toJson) {
+    Map<LoggedStatement, String> chosen =
+        new TreeMap<>(LoggedStatement.BY_TIME.thenComparing(LoggedStatement.BY_ARRIVAL).reversed());
     long left = bytes;
-    for (Shelf shelf : Arrays.asList(failures, refusals, slowest, newest)) {
+    for (StatementPool shelf : Arrays.asList(failures, refusals, slowest, newest)) {
       long reserved = shelf.equals(newest) ? 0 : left - bytes / 5;
-      for (Statement statement : shelf.takeAll()) {
+      for (LoggedStatement statement : shelf.takeAll()) {
         if (!chosen.containsKey(statement)) {
           String json = toJson.apply(statement);
           int size = json.getBytes(UTF_8).length + 1;
@@ -60,7 +62,7 @@ final class Sample {
     return new ArrayList<>(chosen.values());
   }
 
-  private static Shelf onePerShape(Comparator<Statement> order) {
-    return new Shelf(SHELF_HEAP, s -> s.plan().fingerprint, order, s -> {});
+  private static StatementPool onePerShape(Comparator<LoggedStatement> order) {
+    return new StatementPool(SHELF_HEAP, s -> s.plan().fingerprint, order, s -> {});
   }
 }

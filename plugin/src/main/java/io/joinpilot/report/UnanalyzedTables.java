@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class UnanalyzedTables {
   private final Ranking<Table> tables = new Ranking<>(10_000, table -> table.statements);
 
-  public void add(Statement statement) {
+  public void add(LoggedStatement statement) {
     Set<String> read = new HashSet<>();
     Set<String> unanalyzed = new HashSet<>();
     for (PlanRecord.Join join : statement.plan().joins) {
@@ -46,7 +46,7 @@ public final class UnanalyzedTables {
     /** Absent for a name that is not safe to paste. */
     public @Nullable String analyze;
 
-    private transient Instant lastRead = Statement.NO_TIME;
+    private transient Instant lastRead = LoggedStatement.NO_TIME;
     private transient boolean unanalyzed;
 
     Table(String name) {

@@ -19,18 +19,18 @@ public final class DeadRules {
 
   /** One line for each such rule, in file order: file, line, name and reason. */
   public static List<String> in(RuleSet set) {
-    List<String> findings = new ArrayList<>();
+    List<String> finalJoins = new ArrayList<>();
     for (int position = 0; position < set.rules().size(); position++) {
       Rule rule = set.rules().get(position);
       String start = rule.source() + ": rule '" + rule.name() + "' can never ";
       Optional<String> contradiction = contradiction(rule.when());
       if (contradiction.isPresent()) {
-        findings.add(start + "match: " + contradiction.get());
+        finalJoins.add(start + "match: " + contradiction.get());
       } else {
-        whyIdle(set, position).ifPresent(why -> findings.add(start + "take effect: " + why));
+        whyIdle(set, position).ifPresent(why -> finalJoins.add(start + "take effect: " + why));
       }
     }
-    return findings;
+    return finalJoins;
   }
 
   private static Optional<String> contradiction(When when) {

@@ -3,8 +3,8 @@ package io.joinpilot.suggest;
 import io.joinpilot.join.Action;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.PlanRecord;
+import io.joinpilot.report.LoggedStatement;
 import io.joinpilot.report.Names;
-import io.joinpilot.report.Statement;
 import java.time.Instant;
 import java.util.Arrays;
 
@@ -19,7 +19,7 @@ final class FailedBroadcasts {
     this.table = table;
   }
 
-  void add(Statement statement, PlanRecord.Input input) {
+  void add(LoggedStatement statement, PlanRecord.Input input) {
     count++;
     if (!statement.time().isBefore(last)) {
       last = statement.time();

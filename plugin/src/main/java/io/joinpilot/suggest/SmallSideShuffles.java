@@ -7,8 +7,8 @@ import io.joinpilot.join.Action;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.PlanRecord;
+import io.joinpilot.report.LoggedStatement;
 import io.joinpilot.report.Names;
-import io.joinpilot.report.Statement;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -107,7 +107,7 @@ final class SmallSideShuffles {
       this.otherRows = otherRows;
     }
 
-    static Optional<Case> in(Statement statement, PlanRecord.Join join) {
+    static Optional<Case> in(LoggedStatement statement, PlanRecord.Join join) {
       // A join that anything has asked about shuffles on purpose, or for a reason in the log.
       boolean hivesOwnShuffle =
           statement.strategy(join).equals("shuffle")

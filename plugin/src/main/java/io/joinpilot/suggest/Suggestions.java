@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import io.joinpilot.log.PlanRecord;
+import io.joinpilot.report.LoggedStatement;
 import io.joinpilot.report.Names;
 import io.joinpilot.report.Ranking;
-import io.joinpilot.report.Statement;
 import io.joinpilot.report.UnanalyzedTables;
 import java.util.HashSet;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class Suggestions {
   private long statements;
   private long failuresWithoutTable;
 
-  public void add(Statement statement) {
+  public void add(LoggedStatement statement) {
     statements++;
     unanalyzed.add(statement);
     for (PlanRecord.Join join : statement.plan().joins) {

@@ -1,6 +1,6 @@
 package io.joinpilot.udtf;
 
-import io.joinpilot.statement.Statement;
+import io.joinpilot.lifecycle.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

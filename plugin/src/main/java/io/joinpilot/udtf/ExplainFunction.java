@@ -1,9 +1,9 @@
 package io.joinpilot.udtf;
 
+import io.joinpilot.lifecycle.Compilation;
+import io.joinpilot.lifecycle.Preview;
 import io.joinpilot.log.ConsoleLines;
 import io.joinpilot.log.PlanRecord;
-import io.joinpilot.statement.Compilation;
-import io.joinpilot.statement.Preview;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

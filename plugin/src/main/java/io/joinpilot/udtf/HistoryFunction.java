@@ -1,10 +1,10 @@
 package io.joinpilot.udtf;
 
+import io.joinpilot.lifecycle.Compilation;
+import io.joinpilot.lifecycle.Connection;
 import io.joinpilot.log.ConsoleLines;
 import io.joinpilot.log.PlanRecord;
 import io.joinpilot.log.RunRecord;
-import io.joinpilot.statement.Compilation;
-import io.joinpilot.statement.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

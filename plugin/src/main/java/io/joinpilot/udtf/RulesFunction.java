@@ -1,13 +1,13 @@
 package io.joinpilot.udtf;
 
+import io.joinpilot.config.Settings;
 import io.joinpilot.join.Words;
+import io.joinpilot.lifecycle.Compilation;
+import io.joinpilot.lifecycle.Connection;
+import io.joinpilot.lifecycle.RuleListing;
+import io.joinpilot.lifecycle.Statement;
 import io.joinpilot.log.ConsoleLines;
 import io.joinpilot.rules.Rule;
-import io.joinpilot.statement.Compilation;
-import io.joinpilot.statement.Connection;
-import io.joinpilot.statement.RuleListing;
-import io.joinpilot.statement.Settings;
-import io.joinpilot.statement.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,15 +1,15 @@
 package io.joinpilot.udtf;
 
 import io.joinpilot.hive.estimate.TableEstimate;
-import io.joinpilot.hive.stats.Slice;
-import io.joinpilot.hive.stats.TableRead;
-import io.joinpilot.hive.stats.TableSize;
-import io.joinpilot.hive.stats.Tables;
+import io.joinpilot.hive.table.PartitionStats;
+import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.hive.table.TableSize;
+import io.joinpilot.hive.table.Tables;
 import io.joinpilot.join.StatsState;
 import io.joinpilot.join.Words;
+import io.joinpilot.lifecycle.Compilation;
+import io.joinpilot.lifecycle.Statement;
 import io.joinpilot.rules.TableGlobs;
-import io.joinpilot.statement.Compilation;
-import io.joinpilot.statement.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -59,7 +59,7 @@ public final class StatsFunction extends TableFunction {
     for (String name : names) {
       Table table = Hive.get().getTable(name);
       if (!table.isView() && catalog.maySee(table)) {
-        List<Slice> partitions =
+        List<PartitionStats> partitions =
             table.isPartitioned() && !table.isNonNative()
                 ? Tables.slices(Hive.get().getAllPartitionsOf(table))
                 : Collections.emptyList();

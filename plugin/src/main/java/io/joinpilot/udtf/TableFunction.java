@@ -1,7 +1,7 @@
 package io.joinpilot.udtf;
 
-import io.joinpilot.statement.Compilation;
-import io.joinpilot.statement.Compilations;
+import io.joinpilot.lifecycle.Compilation;
+import io.joinpilot.lifecycle.Compilations;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -20,7 +20,7 @@ class CostModelTest {
   }
 
   private static Input fact(long rows, long tasks, boolean bucketed) {
-    return new Input("fact", rows, tasks, Load.NONE, bucketed);
+    return new Input("fact", rows, tasks, HashTableLoad.NONE, bucketed);
   }
 
   @ParameterizedTest
@@ -54,7 +54,7 @@ class CostModelTest {
 
   @Test
   void onlyMapReduceStreamsTheFewRowsThatAFilterLeavesOfALargeTable() {
-    Input filtered = new Input("filtered", 50_000, 1, Load.NONE, false, 10_000_000);
+    Input filtered = new Input("filtered", 50_000, 1, HashTableLoad.NONE, false, 10_000_000);
     Input whole = new Input("whole", 200_000);
 
     assertThat(auto(Engine.TEZ, filtered, whole).streamed).isOne();
@@ -63,7 +63,7 @@ class CostModelTest {
 
   @Test
   void onlyMapReduceKeepsStreamingAMapJoinsRowsPastASomewhatLargerTable() {
-    Load earlier = Load.of(List.of(new Input("first", 100)), 1, true);
+    HashTableLoad earlier = HashTableLoad.of(List.of(new Input("first", 100)), 1, true);
     Input joined = new Input("joined", 30_000, 1, earlier, false);
     Input dimension = new Input("dimension", 70_000);
 
@@ -73,15 +73,15 @@ class CostModelTest {
 
   @Test
   void mapReduceDoesNotLeaveAThousandTasksScanToTheLocalTask() {
-    Input left = new Input("left", 10_000, 1_000, Load.NONE, false, 1e10);
-    Input right = new Input("right", 10_000, 1_000, Load.NONE, false, 1e10);
+    Input left = new Input("left", 10_000, 1_000, HashTableLoad.NONE, false, 1e10);
+    Input right = new Input("right", 10_000, 1_000, HashTableLoad.NONE, false, 1e10);
 
     assertThat(auto(Engine.MR, left, right).kind).isEqualTo(Kind.SHUFFLE);
   }
 
   @Test
   void aLongScanIsNoReasonToGiveUpABucketedJoin() {
-    Input filtered = new Input("fact", 10_000_000, 1_000, Load.NONE, true, 1e10);
+    Input filtered = new Input("fact", 10_000_000, 1_000, HashTableLoad.NONE, true, 1e10);
 
     assertThat(auto(Engine.MR, filtered, new Input("d", 300_000)).kind).isEqualTo(Kind.HIVES_OWN);
   }

@@ -100,8 +100,9 @@ class DeciderTest {
     Random random = new Random(seed);
     List<Input> inputs = new ArrayList<>();
     for (int i = 2 + random.nextInt(2); i > 0; i--) {
-      Load load =
-          Load.of(List.of(new Input("earlier", random.nextInt(150))), 1, random.nextBoolean());
+      HashTableLoad load =
+          HashTableLoad.of(
+              List.of(new Input("earlier", random.nextInt(150))), 1, random.nextBoolean());
       inputs.add(new Input("t" + i, random.nextInt(260) - 10, 1, load, false));
     }
     MadeUpJoin join =
@@ -133,7 +134,7 @@ class DeciderTest {
       hashed.remove(streamed);
       assertThat(join.whyNotStreamed(streamed)).isEmpty();
       assertThat(decision.neverHashed).isSubsetOf(streamed);
-      assertThat(inputs.get(streamed).load().bytes() + Load.memory(hashed))
+      assertThat(inputs.get(streamed).load().bytes() + HashTableLoad.memory(hashed))
           .isLessThanOrEqualTo(BUDGET);
     }
   }

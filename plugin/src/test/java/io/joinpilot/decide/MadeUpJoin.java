@@ -22,14 +22,19 @@ record MadeUpJoin(JoinType type, List<Input> inputs) implements Join {
 
   /** A hash table takes 50 bytes a row; a negative count is unknown. */
   record Input(
-      String alias, long count, long tasks, Load load, boolean bucketedOnKey, double scannedRows)
+      String alias,
+      long count,
+      long tasks,
+      HashTableLoad load,
+      boolean bucketedOnKey,
+      double scannedRows)
       implements Candidate {
-    Input(String alias, long count, long tasks, Load load, boolean bucketedOnKey) {
+    Input(String alias, long count, long tasks, HashTableLoad load, boolean bucketedOnKey) {
       this(alias, count, tasks, load, bucketedOnKey, count < 0 ? Double.POSITIVE_INFINITY : count);
     }
 
     Input(String alias, long count) {
-      this(alias, count, 1, Load.NONE, false);
+      this(alias, count, 1, HashTableLoad.NONE, false);
     }
 
     @Override
@@ -54,7 +59,7 @@ record MadeUpJoin(JoinType type, List<Input> inputs) implements Join {
 
     @Override
     public double memoryCeiling() {
-      return Load.memory(this);
+      return HashTableLoad.memory(this);
     }
 
     @Override

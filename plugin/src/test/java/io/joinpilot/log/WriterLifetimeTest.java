@@ -131,7 +131,7 @@ class WriterLifetimeTest {
       Object record = jar.loadClass(BranchRecord.class.getName()).getConstructor().newInstance();
       recordType.getField("queryId").set(record, queryId);
       recordType.getField("time").set(record, "2026-03-01T09:30:00Z");
-      jar.loadClass("io.joinpilot.history.History")
+      jar.loadClass("io.joinpilot.feedback.History")
           .getMethod("of", folderType)
           .invoke(null, folder);
       jar.loadClass(DecisionLog.class.getName())

@@ -150,8 +150,9 @@ public final class Logged {
   }
 
   /** As the reader would give it. */
-  public Statement statement() {
-    Statement statement = new Statement(plan, bytes(records().get(0)), ARRIVALS.incrementAndGet());
+  public LoggedStatement statement() {
+    LoggedStatement statement =
+        new LoggedStatement(plan, bytes(records().get(0)), ARRIVALS.incrementAndGet());
     for (LogRecord record : records) {
       if (record instanceof BranchRecord branch) {
         statement.add(branch, bytes(branch));

@@ -25,7 +25,7 @@ class PairingTest {
       statement.run.millis = i;
       waiting.add(new ArrayDeque<>(statement.records()));
     }
-    List<Statement> out = new ArrayList<>();
+    List<LoggedStatement> out = new ArrayList<>();
     Pairing pairing = new Pairing(capacity, out::add);
 
     while (!waiting.isEmpty()) {
@@ -37,8 +37,8 @@ class PairingTest {
     }
     pairing.endOfLog();
 
-    assertThat(out).extracting(Statement::plan).hasSize(30).doesNotHaveDuplicates();
-    List<Statement> paired = out.stream().filter(s -> s.run().isPresent()).toList();
+    assertThat(out).extracting(LoggedStatement::plan).hasSize(30).doesNotHaveDuplicates();
+    List<LoggedStatement> paired = out.stream().filter(s -> s.run().isPresent()).toList();
     assertThat(paired.size() + pairing.unpaired()).isEqualTo(30);
     assertThat(paired)
         .allMatch(s -> s.plan().queryId.equals("q" + s.millis() / 2))
@@ -50,7 +50,7 @@ class PairingTest {
 
   @Test
   void runAfterMidnightFindsItsPlanThoughAnotherServersDayLiesBetween() {
-    List<Statement> out = new ArrayList<>();
+    List<LoggedStatement> out = new ArrayList<>();
     Pairing pairing = new Pairing(10_000, out::add);
     List<LogRecord> late = new Logged("late").at(86_399).records();
 

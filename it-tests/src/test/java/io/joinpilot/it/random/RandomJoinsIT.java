@@ -7,6 +7,7 @@ import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Tag;
@@ -39,17 +40,21 @@ class RandomJoinsIT {
           .as(explained.console())
           .isEqualTo(expected);
     } catch (StatementFailed | AssertionError problem) {
-      Assumptions.assumeTrue(stockHiveIsRight(pilot, query, expected), "stock Hive is wrong too");
+      Optional<List<String>> stock = stockRows(pilot, query);
+      if (stock.isEmpty()
+          || !(stock.get().equals(expected) || problem instanceof StatementFailed)) {
+        Assumptions.abort("stock Hive " + (stock.isEmpty() ? "fails" : "is wrong") + " too");
+      }
       throw new AssertionError(
           "seed " + seed + ": " + query + "\n" + problem.getMessage(), problem);
     }
   }
 
-  private static boolean stockHiveIsRight(Pilot pilot, RandomJoins query, List<String> expected) {
+  private static Optional<List<String>> stockRows(Pilot pilot, RandomJoins query) {
     try {
-      return query.comparable(pilot.withoutHook(query.sqlForStockHive()).rows()).equals(expected);
+      return Optional.of(query.comparable(pilot.withoutHook(query.sqlForStockHive()).rows()));
     } catch (StatementFailed e) {
-      return false;
+      return Optional.empty();
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.joinpilot.hive.estimate;
 
-import io.joinpilot.hive.stats.ColumnStats;
+import io.joinpilot.hive.table.ColumnStats;
 import java.util.function.DoubleSupplier;
 
 /** What is known of the values in one column of an operator's output. */

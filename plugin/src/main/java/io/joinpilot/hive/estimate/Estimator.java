@@ -1,13 +1,13 @@
 package io.joinpilot.hive.estimate;
 
-import io.joinpilot.hive.Feed;
-import io.joinpilot.hive.PlanGraph;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.compat.Operators;
-import io.joinpilot.hive.stats.ColumnStats;
-import io.joinpilot.hive.stats.TableRead;
-import io.joinpilot.hive.stats.TableSize;
+import io.joinpilot.hive.read.JoinEdge;
+import io.joinpilot.hive.read.PlanGraph;
+import io.joinpilot.hive.table.ColumnStats;
+import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.hive.table.TableSize;
 import io.joinpilot.join.StatsState;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,7 +46,7 @@ public final class Estimator {
     this.look = look;
   }
 
-  public Side side(List<Feed> feeds) {
+  public Side side(List<JoinEdge> feeds) {
     return new Side(
         Flow.union(feeds.stream().map(feed -> flow(feed.source)).collect(Collectors.toList())),
         feeds);
@@ -183,7 +183,7 @@ public final class Estimator {
     List<Side> sides = new ArrayList<>();
     List<Flow> feeders = new ArrayList<>();
     for (List<Operator<?>> input : graph.inputs(join)) {
-      sides.add(side(Feed.of(graph, join, sides.size())));
+      sides.add(side(JoinEdge.of(graph, join, sides.size())));
       feeders.add(Flow.union(input.stream().map(this::flow).collect(Collectors.toList())));
     }
     Flow joined = sides.get(0).flow;

@@ -1,7 +1,7 @@
 package io.joinpilot.hive.estimate;
 
 import io.joinpilot.hive.compat.Operators;
-import io.joinpilot.hive.stats.ColumnStats;
+import io.joinpilot.hive.table.ColumnStats;
 import io.joinpilot.join.HashTableSize.Field;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.joinpilot.hive.estimate;
 
-import io.joinpilot.hive.Feed;
+import io.joinpilot.hive.read.JoinEdge;
 import io.joinpilot.join.HashTableSize.Field;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,7 +15,7 @@ public final class Side {
   private final List<ExprNodeDesc> values;
 
   /** The branches of a union name their columns alike, so the first speaks for all. */
-  Side(Flow flow, List<Feed> feeds) {
+  Side(Flow flow, List<JoinEdge> feeds) {
     this.flow = flow;
     this.keys = feeds.isEmpty() ? Collections.emptyList() : feeds.get(0).keys;
     this.values = feeds.isEmpty() ? Collections.emptyList() : feeds.get(0).values;

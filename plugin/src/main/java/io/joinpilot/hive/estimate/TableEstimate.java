@@ -1,6 +1,6 @@
 package io.joinpilot.hive.estimate;
 
-import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.HashTableSize;
 import io.joinpilot.join.HashTableSize.Field;

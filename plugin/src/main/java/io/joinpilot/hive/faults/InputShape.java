@@ -1,6 +1,6 @@
 package io.joinpilot.hive.faults;
 
-import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.hive.table.TableRead;
 import java.util.List;
 import java.util.function.IntPredicate;
 import org.apache.hadoop.conf.Configuration;

@@ -3,7 +3,7 @@ package io.joinpilot.hive.faults;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.JoinTypes;
-import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.JoinType;
 import java.util.Arrays;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.joinpilot.hive.faults;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.HiveApi;
-import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.hive.table.TableRead;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.joinpilot.hive.faults;
 
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.Operators;
-import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.hive.table.TableRead;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;

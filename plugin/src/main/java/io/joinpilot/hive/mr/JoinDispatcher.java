@@ -1,14 +1,14 @@
 package io.joinpilot.hive.mr;
 
 import io.joinpilot.decide.Choice;
-import io.joinpilot.decide.Load;
+import io.joinpilot.decide.HashTableLoad;
 import io.joinpilot.decide.MapJoinOption;
-import io.joinpilot.hive.Referee;
-import io.joinpilot.hive.Settled;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.steer.DecidedJoin;
+import io.joinpilot.hive.steer.JoinDecider;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -48,11 +48,11 @@ import org.jspecify.annotations.Nullable;
 final class JoinDispatcher extends CommonJoinTaskDispatcher {
   private static final long TOO_LARGE = 1L << 50;
 
-  private final Map<Operator<?>, Settled> decisions;
-  private final Referee referee;
+  private final Map<Operator<?>, DecidedJoin> decisions;
+  private final JoinDecider decider;
   private final boolean autoConvert;
   private final HiveConf conf;
-  private final Map<Task<?>, Load> loads = new HashMap<>();
+  private final Map<Task<?>, HashTableLoad> loads = new HashMap<>();
   private final List<ConditionalResolverCommonJoinCtx> conditionals = new ArrayList<>();
 
   /** Bytes on disk by alias, as Hive would have them. */
@@ -63,12 +63,12 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
 
   JoinDispatcher(
       PhysicalContext physical,
-      Map<Operator<?>, Settled> decisions,
-      Referee referee,
+      Map<Operator<?>, DecidedJoin> decisions,
+      JoinDecider decider,
       boolean autoConvert) {
     super(physical);
     this.decisions = decisions;
-    this.referee = referee;
+    this.decider = decider;
     this.autoConvert = autoConvert;
     this.conf = physical.getConf();
   }
@@ -81,24 +81,24 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
       return null;
     }
     JoinOperator join = (JoinOperator) reduce.getReducer();
-    Settled settled = decisions.get(join);
-    if (settled != null && settled.decision.is(Choice.Kind.SHUFFLE)) {
+    DecidedJoin decided = decisions.get(join);
+    if (decided != null && decided.decision.is(Choice.Kind.SHUFFLE)) {
       join.getConf().setFixedAsSorted(true); // Keeps the skew optimizer's map joins away too.
       return null;
     }
-    if (!autoConvert && (settled == null || !settled.isBroadcast())) {
+    if (!autoConvert && (decided == null || !decided.isBroadcast())) {
       return null;
     }
     claimedSizes.clear();
     try (ConfSwitch settings = new ConfSwitch(conf)) {
       List<Consumer<Task<?>>> followUp = new ArrayList<>();
-      if (!referee.faults().guard(() -> followUp.add(prepare(task, context, settled, settings)))) {
+      if (!decider.faults().guard(() -> followUp.add(prepare(task, context, decided, settings)))) {
         claimedSizes.clear();
         settings.restoreIn(conf);
       }
       Task<?> converted = convert(task, parent, context, join);
       if (converted != null) {
-        referee.faults().guard(() -> followUp.forEach(step -> step.accept(converted)));
+        decider.faults().guard(() -> followUp.forEach(step -> step.accept(converted)));
       }
       return converted;
     }
@@ -114,9 +114,9 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
               && join.getNumParent() > 0
               && join.getNumChild() > 0;
       if (untouched) {
-        referee.faults().note(failure);
+        decider.faults().note(failure);
       } else {
-        referee.faults().hiveFailed(failure);
+        decider.faults().hiveFailed(failure);
       }
       return null;
     }
@@ -124,7 +124,7 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
 
   /** Sets up Hive's conversion of one join, and returns what to do with the task that it makes. */
   private Consumer<Task<?>> prepare(
-      MapRedTask task, Context context, @Nullable Settled settled, ConfSwitch settings)
+      MapRedTask task, Context context, @Nullable DecidedJoin decided, ConfSwitch settings)
       throws IOException {
     MapWork work = task.getWork().getMapWork();
     measure(context, work);
@@ -133,15 +133,16 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
       aliases.add(GenMapRedUtils.findAliases(work, input));
     }
     Task<?> next = task.getNumChild() == 1 ? task.getChildTasks().get(0) : task;
-    Load own = settled == null ? Load.NONE : claimSizes(settled, aliases, settings);
-    Load merged = own.and(loads.getOrDefault(next, Load.NONE));
+    HashTableLoad own =
+        decided == null ? HashTableLoad.NONE : claimSizes(decided, aliases, settings);
+    HashTableLoad merged = own.and(loads.getOrDefault(next, HashTableLoad.NONE));
     if (merged.holdsOurs()) {
-      allowMerge(next, aliases, merged.bytes() <= referee.budget());
+      allowMerge(next, aliases, merged.bytes() <= decider.budget());
     }
     int localBefore = localAliases(next).size();
     return converted -> {
       if (converted instanceof ConditionalTask) {
-        restrict((ConditionalTask) converted, settled, aliases);
+        restrict((ConditionalTask) converted, decided, aliases);
       } else {
         boolean wasMerged = localAliases(next).size() > localBefore && !next.equals(task);
         loads.put(wasMerged ? next : converted, wasMerged ? merged : own);
@@ -158,27 +159,30 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
   }
 
   /** Returns what this join will hash if it becomes a map join outright. */
-  private Load claimSizes(Settled settled, List<Set<String>> aliases, ConfSwitch settings) {
-    if (settled.isBroadcast()) {
+  private HashTableLoad claimSizes(
+      DecidedJoin decided, List<Set<String>> aliases, ConfSwitch settings) {
+    if (decided.isBroadcast()) {
       for (int position = 0; position < aliases.size(); position++) {
-        claim(aliases.get(position), position == settled.decision.choice.streamed ? TOO_LARGE : 1);
+        claim(aliases.get(position), position == decided.decision.choice.streamed ? TOO_LARGE : 1);
       }
       long hashedAliases = claimedSizes.values().stream().filter(size -> size == 1).count();
       settings.set(HiveKeys.UNCONDITIONAL_SIZE, hashedAliases);
       settings.set(HiveKeys.SMALL_TABLE_SIZE, hashedAliases);
       // Only a conditional has a backup stage.
-      settings.set(HiveKeys.UNCONDITIONAL, settled.broadcast().surelyFits(referee.budget()));
-      return Load.of(settled.broadcast().hashedInputs(), 1, true);
+      settings.set(HiveKeys.UNCONDITIONAL, decided.broadcast().surelyFits(decider.budget()));
+      return HashTableLoad.of(decided.broadcast().hashedInputs(), 1, true);
     }
-    settled.decision.neverHashed.forEach(position -> claim(aliases.get(position), TOO_LARGE));
+    decided.decision.neverHashed.forEach(position -> claim(aliases.get(position), TOO_LARGE));
     // Left to itself, Hive streams the largest input that may stream, or one of unknown size.
     return IntStream.range(0, aliases.size())
         .boxed()
-        .filter(position -> !settled.site.whyNotStreamed(position).isPresent())
+        .filter(position -> !decided.site.whyNotStreamed(position).isPresent())
         .max(Comparator.comparingLong(position -> shownSize(aliases.get(position))))
         .map(
-            streamed -> Load.of(new MapJoinOption(settled.site, streamed).hashedInputs(), 1, false))
-        .orElse(Load.NONE);
+            streamed ->
+                HashTableLoad.of(
+                    new MapJoinOption(decided.site, streamed).hashedInputs(), 1, false))
+        .orElse(HashTableLoad.NONE);
   }
 
   private long shownSize(Set<String> aliases) {
@@ -203,17 +207,17 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
 
   /** Takes out the branches that hash a banned input, and has a forced branch chosen. */
   private void restrict(
-      ConditionalTask task, @Nullable Settled settled, List<Set<String>> aliases) {
+      ConditionalTask task, @Nullable DecidedJoin decided, List<Set<String>> aliases) {
     ConditionalResolverCommonJoinCtx choice =
         (ConditionalResolverCommonJoinCtx) task.getResolverCtx();
     conditionals.add(choice);
     HashMap<String, Long> sizes = new HashMap<>(trueSizes);
-    if (settled != null && settled.isBroadcast()) {
+    if (decided != null && decided.isBroadcast()) {
       claimedSizes.forEach((alias, size) -> sizes.put(alias, size == TOO_LARGE ? size : 0));
     }
     choice.setAliasToKnownSize(sizes);
     for (int banned :
-        settled == null ? Collections.<Integer>emptySet() : settled.decision.neverHashed) {
+        decided == null ? Collections.<Integer>emptySet() : decided.decision.neverHashed) {
       for (Task<?> branch : new ArrayList<>(choice.getTaskToAliases().keySet())) {
         if (!aliases.get(banned).equals(choice.getTaskToAliases().get(branch))) {
           choice.getTaskToAliases().remove(branch);

@@ -1,13 +1,13 @@
 package io.joinpilot.hive.mr;
 
-import io.joinpilot.hive.FinalPlan;
-import io.joinpilot.hive.JoinSite;
-import io.joinpilot.hive.PlannedJoin;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
-import io.joinpilot.hive.stats.TableRead;
-import io.joinpilot.hive.stats.Tables;
+import io.joinpilot.hive.read.FinalPlan;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.hive.read.PlannedJoin;
+import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.hive.table.Tables;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,16 +1,16 @@
 package io.joinpilot.hive.mr;
 
 import io.joinpilot.decide.Choice;
-import io.joinpilot.hive.Compiled;
-import io.joinpilot.hive.JoinSites;
-import io.joinpilot.hive.LiveGraph;
-import io.joinpilot.hive.PlannedJoin;
-import io.joinpilot.hive.Referee;
-import io.joinpilot.hive.Settled;
-import io.joinpilot.hive.Steering;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveKeys;
-import io.joinpilot.hive.stats.Tables;
+import io.joinpilot.hive.read.Compiled;
+import io.joinpilot.hive.read.JoinSites;
+import io.joinpilot.hive.read.LiveGraph;
+import io.joinpilot.hive.read.PlannedJoin;
+import io.joinpilot.hive.steer.DecidedJoin;
+import io.joinpilot.hive.steer.JoinDecider;
+import io.joinpilot.hive.steer.Steering;
+import io.joinpilot.hive.table.Tables;
 import io.joinpilot.join.Engine;
 import java.io.IOException;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ public final class MapReduceSteering implements Steering {
   private final ConfSwitch armed;
   private final String selector;
   private final String usersSelector;
-  private final Referee referee;
+  private final JoinDecider decider;
   private final Tables tables;
   private final Consumer<Scratch> scratchOwner;
 
@@ -44,14 +44,14 @@ public final class MapReduceSteering implements Steering {
       HiveConf conf,
       ConfSwitch armed,
       String selector,
-      Referee referee,
+      JoinDecider decider,
       Tables tables,
       Consumer<Scratch> scratchOwner) {
     this.conf = conf;
     this.armed = armed;
     this.selector = selector;
     this.usersSelector = conf.get(HiveKeys.SELECTOR);
-    this.referee = referee;
+    this.decider = decider;
     this.tables = tables;
     this.scratchOwner = scratchOwner;
   }
@@ -70,12 +70,12 @@ public final class MapReduceSteering implements Steering {
   public int onJoin(ParseContext parse, JoinOperator join, Set<Integer> candidates)
       throws SemanticException {
     JoinSites sites = new JoinSites(new LiveGraph(parse, tables), Engine.MR, conf);
-    Optional<Settled> settled = referee.tryToDecide(sites, join);
-    if (settled.isPresent()) {
+    Optional<DecidedJoin> decided = decider.tryToDecide(sites, join);
+    if (decided.isPresent()) {
       boolean mayBeHashedLater =
-          !settled.get().decision.neverHashed.isEmpty()
+          !decided.get().decision.neverHashed.isEmpty()
               && conf.getBoolean(PhysicalPass.SORT_MERGE_TO_MAP_JOIN, false);
-      if (mayBeHashedLater || !settled.get().decision.is(Choice.Kind.HIVES_OWN)) {
+      if (mayBeHashedLater || !decided.get().decision.is(Choice.Kind.HIVES_OWN)) {
         return -1;
       }
     }
@@ -90,21 +90,21 @@ public final class MapReduceSteering implements Steering {
 
   @Override
   public void finish(Compiled compiled) throws IOException, SemanticException {
-    Map<Operator<?>, Settled> decisions = new HashMap<>();
-    referee.faults().guard(() -> decideAll(compiled, decisions));
+    Map<Operator<?>, DecidedJoin> decisions = new HashMap<>();
+    decider.faults().guard(() -> decideAll(compiled, decisions));
     PhysicalPass pass = new PhysicalPass(conf, compiled, tables);
-    pass.run(decisions, referee);
+    pass.run(decisions, decider);
     pass.scratch().ifPresent(scratchOwner);
   }
 
-  private void decideAll(Compiled compiled, Map<Operator<?>, Settled> decisions) {
+  private void decideAll(Compiled compiled, Map<Operator<?>, DecidedJoin> decisions) {
     MapReducePlan plan = new MapReducePlan(compiled.roots, conf, tables);
     JoinSites sites = new JoinSites(plan, Engine.MR, conf);
     for (PlannedJoin join : plan.joinsInOrder()) {
-      Settled settled = referee.decide(sites.read(join.operator));
-      sites.setLoad(join.operator, settled.loadIfCarriedOut());
-      referee.carriedOut(plan.identity(join.operator), settled);
-      decisions.put(join.operator, settled);
+      DecidedJoin decided = decider.decide(sites.read(join.operator));
+      sites.setLoad(join.operator, decided.loadIfCarriedOut());
+      decider.carriedOut(plan.identity(join.operator), decided);
+      decisions.put(join.operator, decided);
     }
   }
 }

@@ -1,9 +1,9 @@
 package io.joinpilot.hive.mr;
 
-import io.joinpilot.hive.Compiled;
-import io.joinpilot.hive.StageIds;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.read.Compiled;
+import io.joinpilot.hive.read.StageIds;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,18 +2,18 @@ package io.joinpilot.hive.mr;
 
 import static java.util.stream.Collectors.toList;
 
-import io.joinpilot.hive.Compiled;
-import io.joinpilot.hive.Referee;
-import io.joinpilot.hive.Settled;
-import io.joinpilot.hive.StageIds;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.faults.Remedies;
 import io.joinpilot.hive.faults.SteeredPlan;
-import io.joinpilot.hive.stats.TableRead;
-import io.joinpilot.hive.stats.Tables;
+import io.joinpilot.hive.read.Compiled;
+import io.joinpilot.hive.read.StageIds;
+import io.joinpilot.hive.steer.DecidedJoin;
+import io.joinpilot.hive.steer.JoinDecider;
+import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.hive.table.Tables;
 import io.joinpilot.join.Engine;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -86,22 +86,22 @@ final class PhysicalPass {
     settings.set(HiveKeys.VECTORIZER_OVERRIDE, "disable");
   }
 
-  void run(Map<Operator<?>, Settled> decisions, Referee referee) throws SemanticException {
+  void run(Map<Operator<?>, DecidedJoin> decisions, JoinDecider decider) throws SemanticException {
     List<Task<?>> numberedLast = Numbering.rewind(compiled);
     boolean autoConvert = conf.getBoolean(HiveKeys.AUTO_CONVERT, true);
-    JoinDispatcher joins = new JoinDispatcher(physical, decisions, referee, autoConvert);
+    JoinDispatcher joins = new JoinDispatcher(physical, decisions, decider, autoConvert);
     try {
       HiveApi.walker(joins).startWalking(new ArrayList<Node>(compiled.roots), null);
       if (autoConvert && conf.getBoolean(SORT_MERGE_TO_MAP_JOIN, false)) {
         new SortMergeJoinResolver().resolve(physical);
       }
-      referee.faults().guard(() -> mend(decisions.values(), referee.runSettings()));
+      decider.faults().guard(() -> mend(decisions.values(), decider.runSettings()));
     } finally {
       // Whatever happened, a map join cannot run without the local task that these steps add.
       try {
         laterSteps().optimize();
       } catch (SemanticException | RuntimeException failure) {
-        referee.faults().hiveFailed(failure);
+        decider.faults().hiveFailed(failure);
       }
       for (Task<?> task : numberedLast) {
         task.setId(StageIds.name(StageIds.take()));
@@ -117,8 +117,8 @@ final class PhysicalPass {
     }
   }
 
-  private void mend(Collection<Settled> joins, ConfSwitch settings) throws SemanticException {
-    if (joins.stream().noneMatch(Settled::steers)) {
+  private void mend(Collection<DecidedJoin> joins, ConfSwitch settings) throws SemanticException {
+    if (joins.stream().noneMatch(DecidedJoin::steers)) {
       return;
     }
     List<Operator<?>> operators = new ArrayList<>();

@@ -1,8 +1,8 @@
 package io.joinpilot.hive.sql;
 
-import io.joinpilot.hive.JoinInput;
-import io.joinpilot.hive.JoinSite;
-import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.hive.read.JoinInput;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.Action;
 import java.util.List;
 import java.util.Locale;

@@ -1,13 +1,13 @@
 package io.joinpilot.hive.tez;
 
 import io.joinpilot.decide.Choice;
-import io.joinpilot.hive.Faults;
-import io.joinpilot.hive.Settled;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.faults.Remedies;
+import io.joinpilot.hive.steer.DecidedJoin;
+import io.joinpilot.hive.steer.FaultBarrier;
 import io.joinpilot.join.Engine;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,19 +53,19 @@ final class Conversion {
     parents.forEach(parent -> standIns.add(standIn()));
   }
 
-  static boolean needsShuffle(Settled settled) {
-    return settled.decision.is(Choice.Kind.SHUFFLE);
+  static boolean needsShuffle(DecidedJoin decided) {
+    return decided.decision.is(Choice.Kind.SHUFFLE);
   }
 
   /** Returns the operator that took the join's place. */
-  Operator<?> run(Optional<Settled> settled, boolean followsOurShuffle, Faults faults)
+  Operator<?> run(Optional<DecidedJoin> decided, boolean followsOurShuffle, FaultBarrier faults)
       throws SemanticException {
     if (followsOurShuffle) {
       // An outer join's rows do not leave the reducer in key order, which Hive would rely on.
       settings.set(HiveKeys.SORT_MERGE_IN_REDUCER, false);
     }
     int position = child.getParentOperators().indexOf(join);
-    if (settled.isPresent() && !faults.guard(() -> force(settled.get()))) {
+    if (decided.isPresent() && !faults.guard(() -> force(decided.get()))) {
       undo();
     }
     try {
@@ -94,14 +94,14 @@ final class Conversion {
     }
   }
 
-  private void force(Settled settled) throws SemanticException {
-    if (settled.steers()) {
+  private void force(DecidedJoin decided) throws SemanticException {
+    if (decided.steers()) {
       new Remedies(Engine.TEZ).prepare(join);
     }
-    if (needsShuffle(settled)) {
+    if (needsShuffle(decided)) {
       settings.set(HiveKeys.AUTO_CONVERT, false);
       settings.set(HiveKeys.SORT_MERGE, false);
-    } else if (settled.isBroadcast()) {
+    } else if (decided.isBroadcast()) {
       settings.set(HiveKeys.AUTO_CONVERT, true);
       settings.set(HiveKeys.UNCONDITIONAL_SIZE, ANY_SIZE);
       settings.set(HiveKeys.PARTITIONED_HASH, false);
@@ -109,10 +109,10 @@ final class Conversion {
       settings.set("hive.auto.convert.join.hashtable.max.entries", -1);
       settings.set(CARTESIAN_EDGE, false);
       for (int position = 0; position < parents.size(); position++) {
-        claimSize(position, position == settled.decision.choice.streamed ? TOO_LARGE : 1);
+        claimSize(position, position == decided.decision.choice.streamed ? TOO_LARGE : 1);
       }
     } else {
-      settled.decision.neverHashed.forEach(position -> claimSize(position, TOO_LARGE));
+      decided.decision.neverHashed.forEach(position -> claimSize(position, TOO_LARGE));
     }
   }
 

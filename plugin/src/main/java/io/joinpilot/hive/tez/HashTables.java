@@ -1,16 +1,16 @@
 package io.joinpilot.hive.tez;
 
-import io.joinpilot.decide.Load;
+import io.joinpilot.decide.HashTableLoad;
 import io.joinpilot.decide.MapJoinOption;
-import io.joinpilot.hive.JoinInput;
-import io.joinpilot.hive.LiveGraph;
-import io.joinpilot.hive.PlannedJoin;
-import io.joinpilot.hive.Settled;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.TaskHeap;
 import io.joinpilot.hive.faults.SteeredPlan;
-import io.joinpilot.hive.stats.TableRead;
+import io.joinpilot.hive.read.JoinInput;
+import io.joinpilot.hive.read.LiveGraph;
+import io.joinpilot.hive.read.PlannedJoin;
+import io.joinpilot.hive.steer.DecidedJoin;
+import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.Strategy;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ final class HashTables {
   private static final double MOST_RESERVED = 0.7;
 
   private final long budget;
-  private final List<Load> all = new ArrayList<>();
+  private final List<HashTableLoad> all = new ArrayList<>();
   private final Map<Object, Long> ours = new HashMap<>();
 
   private final Map<Object, Map<Integer, Long>> keyCounts = new HashMap<>();
@@ -47,27 +47,29 @@ final class HashTables {
   }
 
   /** Returns the load of the vertex that makes this join's output. */
-  Load add(Operator<?> converted, Settled settled) {
+  HashTableLoad add(Operator<?> converted, DecidedJoin decided) {
     if (!(converted instanceof MapJoinOperator)) {
       boolean sharesVertex = Operators.parents(converted).stream().noneMatch(Operators::isShuffle);
       return sharesVertex
-          ? settled.site.inputs().stream().map(JoinInput::load).reduce(Load.NONE, Load::and)
-          : settled.decision.crowdedBy;
+          ? decided.site.inputs().stream()
+              .map(JoinInput::load)
+              .reduce(HashTableLoad.NONE, HashTableLoad::and)
+          : decided.decision.crowdedBy;
     }
     MapJoinDesc desc = ((MapJoinOperator) converted).getConf();
-    MapJoinOption mapJoin = new MapJoinOption(settled.site, desc.getPosBigTable());
+    MapJoinOption mapJoin = new MapJoinOption(decided.site, desc.getPosBigTable());
     boolean partitioned = desc.isBucketMapJoin() || desc.isDynamicPartitionHashJoin();
     int parts = partitioned ? Math.max(1, converted.getOpTraits().getNumBuckets()) : 1;
-    Load own = Load.of(mapJoin.hashedInputs(), parts, settled.isBroadcast());
+    HashTableLoad own = HashTableLoad.of(mapJoin.hashedInputs(), parts, decided.isBroadcast());
     all.add(own);
-    if (settled.steers()) {
+    if (decided.steers()) {
       Map<Integer, Long> keys = new HashMap<>();
       for (int position : PlannedJoin.hashedBy(converted, Strategy.MAP)) {
-        settled.site.inputs().get(position).rows().ifPresent(rows -> keys.put(position, rows));
+        decided.site.inputs().get(position).rows().ifPresent(rows -> keys.put(position, rows));
       }
       keyCounts.put(LiveGraph.identityOnTez(converted), keys);
     }
-    if (settled.isBroadcast()) {
+    if (decided.isBroadcast()) {
       // Hive keeps the threshold and size that it was shown, and limits merging and LLAP by them.
       MemoryMonitorInfo monitor = desc.getMemoryMonitorInfo();
       monitor.setNoConditionalTaskSize(budget);
@@ -78,7 +80,7 @@ final class HashTables {
     }
     return desc.isDynamicPartitionHashJoin()
         ? own
-        : settled.site.inputs().get(desc.getPosBigTable()).load().and(own);
+        : decided.site.inputs().get(desc.getPosBigTable()).load().and(own);
   }
 
   /**
@@ -90,7 +92,7 @@ final class HashTables {
     if (ours.isEmpty()) {
       return;
     }
-    if (all.stream().mapToDouble(Load::bytes).sum() > budget) {
+    if (all.stream().mapToDouble(HashTableLoad::bytes).sum() > budget) {
       settings.set("hive.optimize.shared.work", false);
     }
   }

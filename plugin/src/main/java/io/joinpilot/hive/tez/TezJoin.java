@@ -1,9 +1,9 @@
 package io.joinpilot.hive.tez;
 
-import io.joinpilot.hive.PlannedJoin;
-import io.joinpilot.hive.Stages;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.read.PlannedJoin;
+import io.joinpilot.hive.read.Stages;
 import io.joinpilot.join.Strategy;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.RunRecord;

@@ -1,14 +1,14 @@
 package io.joinpilot.hive.tez;
 
-import io.joinpilot.hive.FinalPlan;
-import io.joinpilot.hive.JoinSite;
-import io.joinpilot.hive.LiveGraph;
-import io.joinpilot.hive.PlannedJoin;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
-import io.joinpilot.hive.stats.TableRead;
-import io.joinpilot.hive.stats.Tables;
+import io.joinpilot.hive.read.FinalPlan;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.hive.read.LiveGraph;
+import io.joinpilot.hive.read.PlannedJoin;
+import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.hive.table.Tables;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.log.PlanRecord;
 import java.util.ArrayList;

@@ -1,19 +1,19 @@
 package io.joinpilot.hive.tez;
 
-import io.joinpilot.hive.Compiled;
-import io.joinpilot.hive.JoinSites;
-import io.joinpilot.hive.LiveGraph;
-import io.joinpilot.hive.Referee;
-import io.joinpilot.hive.Settled;
-import io.joinpilot.hive.Steering;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.faults.Remedies;
-import io.joinpilot.hive.stats.TableRead;
-import io.joinpilot.hive.stats.Tables;
+import io.joinpilot.hive.read.Compiled;
+import io.joinpilot.hive.read.JoinSites;
+import io.joinpilot.hive.read.LiveGraph;
+import io.joinpilot.hive.steer.DecidedJoin;
+import io.joinpilot.hive.steer.JoinDecider;
+import io.joinpilot.hive.steer.Steering;
+import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.hive.table.Tables;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ public final class TezSteering implements Steering {
   private final Configuration conf;
   private final ConfSwitch armed;
   private final String selector;
-  private final Referee referee;
+  private final JoinDecider decider;
   private final Tables tables;
   private final HashTables hashTables;
   private @Nullable JoinSites sites;
@@ -55,13 +55,13 @@ public final class TezSteering implements Steering {
   private boolean steered;
 
   public TezSteering(
-      Configuration conf, ConfSwitch armed, String selector, Referee referee, Tables tables) {
+      Configuration conf, ConfSwitch armed, String selector, JoinDecider decider, Tables tables) {
     this.conf = conf;
     this.armed = armed;
     this.selector = selector;
-    this.referee = referee;
+    this.decider = decider;
     this.tables = tables;
-    this.hashTables = new HashTables(referee.budget());
+    this.hashTables = new HashTables(decider.budget());
   }
 
   @Override
@@ -86,12 +86,12 @@ public final class TezSteering implements Steering {
       sites = new JoinSites(new LiveGraph(parse, tables), Engine.TEZ, conf);
     }
     JoinSites graph = sites;
-    referee.faults().guard(() -> redoFullJoins(parse, graph));
-    Optional<Settled> settled = referee.tryToDecide(graph, join);
+    decider.faults().guard(() -> redoFullJoins(parse, graph));
+    Optional<DecidedJoin> decided = decider.tryToDecide(graph, join);
     Operator<?> converted =
-        new Conversion(parse, join).run(settled, followsOurShuffle(join), referee.faults());
-    referee.faults().guard(() -> record(graph, converted, settled));
-    referee.faults().guard(() -> prepareNext(parse, graph));
+        new Conversion(parse, join).run(decided, followsOurShuffle(join), decider.faults());
+    decider.faults().guard(() -> record(graph, converted, decided));
+    decider.faults().guard(() -> prepareNext(parse, graph));
     return -1;
   }
 
@@ -108,8 +108,8 @@ public final class TezSteering implements Steering {
     }
     List<Operator<?>> operators = new ArrayList<>();
     vertices.forEach(vertex -> operators.addAll(TezPlan.operators(vertex)));
-    remedies.finish(hashTables.describe(operators, new ArrayList<>(), referee.runSettings()));
-    hashTables.reserveMemory(vertices, conf, referee.runSettings());
+    remedies.finish(hashTables.describe(operators, new ArrayList<>(), decider.runSettings()));
+    hashTables.reserveMemory(vertices, conf, decider.runSettings());
   }
 
   /** Whether one of its inputs comes straight from the reducer of a join that we shuffled. */
@@ -126,14 +126,14 @@ public final class TezSteering implements Steering {
             .anyMatch(ourShuffles::contains);
   }
 
-  private void record(JoinSites graph, Operator<?> converted, Optional<Settled> settled) {
-    if (settled.isPresent()) {
-      steered |= settled.get().steers();
-      if (settled.get().steers() && !Operators.isMapJoin(converted)) {
+  private void record(JoinSites graph, Operator<?> converted, Optional<DecidedJoin> decided) {
+    if (decided.isPresent()) {
+      steered |= decided.get().steers();
+      if (decided.get().steers() && !Operators.isMapJoin(converted)) {
         ourShuffles.add(converted);
       }
-      referee.carriedOut(LiveGraph.identityOnTez(converted), settled.get());
-      graph.setLoad(converted, hashTables.add(converted, settled.get()));
+      decider.carriedOut(LiveGraph.identityOnTez(converted), decided.get());
+      graph.setLoad(converted, hashTables.add(converted, decided.get()));
     }
   }
 
@@ -149,7 +149,7 @@ public final class TezSteering implements Steering {
     hashTables.protect(armed);
     if (steered) {
       List<TableRead> scans = new LiveGraph(parse, tables).tables(all);
-      remedies.mend(hashTables.describe(all, scans, referee.runSettings()));
+      remedies.mend(hashTables.describe(all, scans, decider.runSettings()));
     }
     if (all.stream().anyMatch(TezSteering::writesCte)) {
       // Except that the query around this CTE is yet to be planned. With no input under the
@@ -158,7 +158,7 @@ public final class TezSteering implements Steering {
       standInForSelector();
     }
     for (Operator<?> full : waiting) {
-      if (referee.tryToDecide(graph, full).filter(Conversion::needsShuffle).isPresent()) {
+      if (decider.tryToDecide(graph, full).filter(Conversion::needsShuffle).isPresent()) {
         armed.set(HiveKeys.PARTITIONED_HASH, false);
       }
     }
@@ -182,11 +182,11 @@ public final class TezSteering implements Steering {
       for (JoinOperator original : parse.getJoinOps()) {
         if (conditions.equals(original.getConf().getConds())) {
           Conversion.putBack(original, merge);
-          Optional<Settled> settled = referee.tryToDecide(graph, original);
+          Optional<DecidedJoin> decided = decider.tryToDecide(graph, original);
           record(
               graph,
-              new Conversion(parse, original).run(settled, false, referee.faults()),
-              settled);
+              new Conversion(parse, original).run(decided, false, decider.faults()),
+              decided);
         }
       }
     }

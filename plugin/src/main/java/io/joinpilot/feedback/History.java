@@ -1,0 +1,105 @@
+package io.joinpilot.feedback;
+
+import io.joinpilot.cache.Lru;
+import io.joinpilot.log.LogFolder;
+import io.joinpilot.log.PlanRecord;
+import io.joinpilot.log.RunRecord;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What earlier runs teach about a join, named by its statement's fingerprint and its own signature.
+ * An input is its position in the plan record, from 0. Thread-safe; no call waits on a file system.
+ */
+public final class History {
+  private static final Logger LOG = LoggerFactory.getLogger(History.class);
+  private static final int MAX_FOLDERS = 8;
+  private static final long REFRESH_NANOS = TimeUnit.MINUTES.toNanos(5);
+
+  private static final Map<String, History> BY_FOLDER = new Lru<>(MAX_FOLDERS);
+  private static final History IN_MEMORY = new History();
+
+  /** A load from a dead file system may never end, and outlasts its place in the map. */
+  private static final Semaphore LOADS = new Semaphore(MAX_FOLDERS);
+
+  private final Lessons lessons = new Lessons(Clock.systemUTC());
+  private long lastLoad = System.nanoTime() - REFRESH_NANOS;
+  private boolean loading;
+
+  private History() {}
+
+  /** Starts to read the folder if that is due, so call it early in a statement. */
+  public static History of(LogFolder folder) {
+    History history;
+    synchronized (BY_FOLDER) {
+      history = BY_FOLDER.computeIfAbsent(folder.key(), unused -> new History());
+    }
+    history.loadIfDue(folder);
+    return history;
+  }
+
+  /** For statements without a log folder. */
+  public static History inMemory() {
+    return IN_MEMORY;
+  }
+
+  public void learn(PlanRecord plan, RunRecord run) {
+    lessons.learn(plan, run);
+  }
+
+  /** If false, the other look-ups find nothing, whatever the sizes are. */
+  public boolean knows(String fingerprint, String signature) {
+    return lessons.knows(fingerprint, signature);
+  }
+
+  /** Whether our broadcast of this input failed lately, at about its present size on disk. */
+  public boolean broadcastFailed(
+      String fingerprint, String signature, int input, OptionalLong sizeNow) {
+    return lessons.broadcastFailed(fingerprint, signature, input, sizeNow);
+  }
+
+  /** The most rows that this input had in recent runs, at about its present size on disk. */
+  public OptionalLong actualRows(
+      String fingerprint, String signature, int input, OptionalLong sizeNow) {
+    return lessons.actualRows(fingerprint, signature, input, sizeNow);
+  }
+
+  private synchronized void loadIfDue(LogFolder folder) {
+    if (loading || System.nanoTime() - lastLoad < REFRESH_NANOS || !LOADS.tryAcquire()) {
+      return;
+    }
+    loading = true;
+    try {
+      folder.newThread("joinpilot-history", this::load).start();
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.warn("JoinPilot: cannot start to read past runs", e);
+      endLoad();
+    }
+  }
+
+  private void load(LogFolder folder) {
+    try {
+      new RecentLog(folder, RecentLog.MAX_BYTES)
+          .read(LocalDate.now(ZoneOffset.UTC), new RunPairs(lessons));
+    } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
+      // LinkageError: the session that added the jar has ended, and Hive closed our class loader.
+      LOG.warn("JoinPilot: cannot read past runs from the decision log: {}", e.toString());
+    } finally {
+      endLoad();
+    }
+  }
+
+  private synchronized void endLoad() {
+    loading = false;
+    lastLoad = System.nanoTime();
+    LOADS.release();
+  }
+}

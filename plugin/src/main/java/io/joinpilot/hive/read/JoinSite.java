@@ -1,0 +1,118 @@
+package io.joinpilot.hive.read;
+
+import io.joinpilot.decide.Join;
+import io.joinpilot.hive.compat.JoinTypes;
+import io.joinpilot.hive.faults.JoinShape;
+import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.join.JoinType;
+import io.joinpilot.join.SqlShape;
+import io.joinpilot.join.Words;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.optimizer.MapJoinProcessor;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.jspecify.annotations.Nullable;
+
+/** A join in Hive's plan, with what may legally be done to it. */
+public final class JoinSite implements Join {
+  private final JoinDesc desc;
+  private final JoinSites sites;
+  private final JoinType type;
+  private final List<JoinInput> inputs = new ArrayList<>();
+  private final Optional<String> whyNoMapJoin;
+  private final Optional<String> whyNoBackup;
+  private @Nullable String signature;
+
+  JoinSite(JoinSites sites, Operator<?> join) {
+    desc = (JoinDesc) join.getConf();
+    this.sites = sites;
+    for (int position = 0; position <= desc.getConds().length; position++) {
+      inputs.add(new JoinInput(sites, JoinEdge.of(sites.graph, join, position)));
+    }
+    type = JoinTypes.of(desc, feeds().stream().anyMatch(feed -> !feed.keys.isEmpty()));
+    whyNoBackup = sites.graph.whyNoBackup(join);
+    Optional<String> ofEngine = sites.graph.whyNotMapJoin(join);
+    whyNoMapJoin = ofEngine.isPresent() ? ofEngine : whyNoMapJoin();
+  }
+
+  private Optional<String> whyNoMapJoin() {
+    if (Arrays.stream(desc.getConds()).anyMatch(c -> JoinTypes.of(c) == JoinType.FULL)) {
+      return Optional.of("a FULL OUTER join preserves both sides, so neither can be broadcast");
+    }
+    if (desc.isFixedAsSorted()
+        || feeds().stream().anyMatch(feed -> feed.feeder.getName().endsWith("MUX"))) {
+      return Optional.of("Hive has merged this join's shuffle with another");
+    }
+    return sites.remedies.whyNoMapJoin(shape());
+  }
+
+  private JoinShape shape() {
+    return new JoinShape(desc, inputs.stream().map(JoinInput::shape).collect(Collectors.toList()));
+  }
+
+  @Override
+  public JoinType type() {
+    return type;
+  }
+
+  @Override
+  public List<JoinInput> inputs() {
+    return inputs;
+  }
+
+  @Override
+  public boolean isVectorized() {
+    return sites.vectorizes();
+  }
+
+  @Override
+  public Optional<String> whyLeftToHive() {
+    return sites.remedies.whyLeftToHive(shape());
+  }
+
+  @Override
+  public Optional<String> whyNoBackup() {
+    return whyNoBackup;
+  }
+
+  @Override
+  public Optional<String> whyNotStreamed(int input) {
+    if (whyNoMapJoin.isPresent()
+        || MapJoinProcessor.getBigTableCandidates(desc.getConds()).contains(input)) {
+      return whyNoMapJoin;
+    }
+    String preserved =
+        MapJoinProcessor.getBigTableCandidates(desc.getConds()).stream()
+            .map(position -> inputs.get(position).alias())
+            .collect(Collectors.joining(" or "));
+    return Optional.of(
+        preserved
+            + " is the preserved side of this "
+            + Words.of(type)
+            + " join and must stream: hashed, each task would judge its rows anew");
+  }
+
+  public Stream<TableRead> reads() {
+    return inputs.stream().flatMap(input -> input.reads().stream());
+  }
+
+  /** Names this join in other statements of the same fingerprint. */
+  public String signature() {
+    if (signature == null) {
+      List<String> parts = new ArrayList<>();
+      inputs.forEach(input -> parts.add(input.signature()));
+      parts.add(Words.of(type));
+      signature = SqlShape.digest(String.join("|", parts));
+    }
+    return signature;
+  }
+
+  private List<JoinEdge> feeds() {
+    return inputs.stream().flatMap(input -> input.feeds.stream()).collect(Collectors.toList());
+  }
+}

@@ -1,0 +1,70 @@
+package io.joinpilot.hive.read;
+
+import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.hive.table.Tables;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.TableScanOperator;
+import org.apache.hadoop.hive.ql.parse.ParseContext;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
+
+/** The operator tree in the middle of planning, still in one piece. */
+public final class LiveGraph implements PlanGraph {
+  private final ParseContext parse;
+  private final Tables tables;
+
+  public LiveGraph(ParseContext parse, Tables tables) {
+    this.parse = parse;
+    this.tables = tables;
+  }
+
+  @Override
+  public List<Operator<?>> parents(Operator<?> operator) {
+    return Operators.parents(operator);
+  }
+
+  @Override
+  public List<List<Operator<?>>> inputs(Operator<?> join) {
+    List<List<Operator<?>>> inputs = new ArrayList<>();
+    Operators.parents(join).forEach(parent -> inputs.add(Collections.singletonList(parent)));
+    return inputs;
+  }
+
+  @Override
+  public Optional<TableRead> table(Operator<?> operator) {
+    if (!(operator instanceof TableScanOperator)) {
+      return Optional.empty();
+    }
+    TableScanOperator scan = (TableScanOperator) operator;
+    return tables.read(
+        scan.getConf(),
+        table -> {
+          try {
+            return Tables.slices(parse.getPrunedPartitions(scan).getPartitions());
+          } catch (SemanticException e) {
+            throw new IllegalStateException(e);
+          }
+        });
+  }
+
+  @Override
+  public Object identity(Operator<?> join) {
+    return identityOnTez(join);
+  }
+
+  /**
+   * Tez copies a map join into each branch of a union, and only its file prefix survives that. Any
+   * other join hands its array of conditions on to the operator that replaces it.
+   */
+  public static Object identityOnTez(Operator<?> join) {
+    JoinDesc desc = (JoinDesc) join.getConf();
+    String prefix = desc instanceof MapJoinDesc ? ((MapJoinDesc) desc).getDumpFilePrefix() : null;
+    return prefix != null ? prefix : desc.getConds();
+  }
+}

@@ -1,0 +1,65 @@
+package io.joinpilot.hive.read;
+
+import io.joinpilot.join.Strategy;
+import io.joinpilot.log.RunRecord;
+import java.util.Collections;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
+
+/** A join as it stands in the final plan. */
+public abstract class PlannedJoin {
+  public final Operator<?> operator;
+  public final String stage;
+  public final Strategy strategy;
+
+  /** The inputs that are hashed, or that a conditional may choose to hash. */
+  public final Set<Integer> hashed;
+
+  protected PlannedJoin(
+      Operator<?> operator, String stage, Strategy strategy, Set<Integer> hashed) {
+    this.operator = operator;
+    this.stage = stage;
+    this.strategy = strategy;
+    this.hashed = hashed;
+  }
+
+  /** What has become of it so far, without its id and its inputs' aliases. */
+  public abstract RunRecord.Join outcome();
+
+  /** The inputs that this branch of its conditional hashes; none for any other stage. */
+  public Set<Integer> hashedInBranch(String branch) {
+    return Collections.emptySet();
+  }
+
+  /** The inputs that a join operator of this strategy hashes. */
+  public static Set<Integer> hashedBy(Operator<?> join, Strategy strategy) {
+    if (strategy == Strategy.SHUFFLE || strategy == Strategy.SORT_MERGE_BUCKET) {
+      return Collections.emptySet();
+    }
+    Set<Integer> hashed = new TreeSet<>();
+    for (int position = 0; position < inputCount(join); position++) {
+      hashed.add(position);
+    }
+    hashed.remove(((MapJoinDesc) join.getConf()).getPosBigTable());
+    return hashed;
+  }
+
+  public static int inputCount(Operator<?> join) {
+    return ((JoinDesc) join.getConf()).getConds().length + 1;
+  }
+
+  /** The counter of the rows that an operator put out. */
+  protected static String rowCounter(Operator<?> operator) {
+    return "RECORDS_OUT_OPERATOR_" + operator.getOperatorId();
+  }
+
+  protected static boolean tellsOfMemoryFailure(String diagnostics) {
+    return diagnostics.contains("OutOfMemoryError")
+        || diagnostics.contains("MapJoinMemoryExhaustion")
+        || diagnostics.contains("Java heap space")
+        || diagnostics.contains("GC overhead limit");
+  }
+}

@@ -1,0 +1,108 @@
+package io.joinpilot.hive.steer;
+
+import io.joinpilot.decide.Choice;
+import io.joinpilot.decide.Decision;
+import io.joinpilot.decide.HashTableLoad;
+import io.joinpilot.decide.MapJoinOption;
+import io.joinpilot.hive.estimate.Column;
+import io.joinpilot.hive.read.JoinInput;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.join.JoinType;
+import io.joinpilot.log.PlanRecord;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** A join and its decision, described at once: Hive goes on to take the operator tree apart. */
+public final class DecidedJoin {
+  private static final double MANY_NULLS = 0.5;
+
+  public final JoinSite site;
+  public final Decision decision;
+  public final List<PlanRecord.Input> inputs = new ArrayList<>();
+  public final List<String> keys = new ArrayList<>();
+
+  /** Keys that lose precision on their way to a common type. */
+  public final List<String> keyWarnings = new ArrayList<>();
+
+  /** NULL keys that a shuffle would send to a single reducer. */
+  public final List<String> shuffleWarnings = new ArrayList<>();
+
+  public DecidedJoin(JoinSite site, Decision decision) {
+    this.site = site;
+    this.decision = decision;
+    site.inputs().forEach(input -> inputs.add(input.describe()));
+    List<List<Column>> columns =
+        site.inputs().stream().map(JoinInput::keys).collect(Collectors.toList());
+    for (int key = 0; key < columns.stream().mapToInt(List::size).min().orElse(0); key++) {
+      List<Column> matched = new ArrayList<>();
+      for (List<Column> ofInput : columns) {
+        matched.add(ofInput.get(key));
+      }
+      keys.add(matched.stream().map(DecidedJoin::name).collect(Collectors.joining(" = ")));
+      warnOfRounding(site.inputs().get(0).feeds.get(0).keys.get(key).getTypeString(), matched);
+      warnOfNulls(matched);
+    }
+  }
+
+  /** The map join that was decided on. */
+  public MapJoinOption broadcast() {
+    return new MapJoinOption(site, decision.choice.streamed);
+  }
+
+  /** What JoinPilot would then have hashed where this join's output is made. */
+  public HashTableLoad loadIfCarriedOut() {
+    if (!isBroadcast()) {
+      return decision.crowdedBy;
+    }
+    HashTableLoad before = site.inputs().get(decision.choice.streamed).load();
+    return before.and(HashTableLoad.of(broadcast().hashedInputs(), 1, true));
+  }
+
+  /** Whether the join may come out otherwise than Hive would have planned it. */
+  public boolean steers() {
+    return isBroadcast() || decision.is(Choice.Kind.SHUFFLE) || !decision.neverHashed.isEmpty();
+  }
+
+  public boolean isBroadcast() {
+    return decision.is(Choice.Kind.BROADCAST);
+  }
+
+  private void warnOfRounding(String keyType, List<Column> matched) {
+    boolean mixed = matched.stream().map(column -> column.originType).distinct().count() > 1;
+    boolean exact =
+        matched.stream()
+            .anyMatch(c -> c.originType.matches("bigint|string|(var)?char.*|decimal.*"));
+    if (keyType.equals("double") && mixed && exact) {
+      keyWarnings.add(
+          matched.stream()
+                  .map(column -> name(column) + " (" + column.originType + ")")
+                  .collect(Collectors.joining(" and "))
+              + " are compared as DOUBLE, so values that differ past 15 digits match");
+    }
+  }
+
+  private void warnOfNulls(List<Column> matched) {
+    List<JoinType> preserving = Arrays.asList(JoinType.LEFT, JoinType.RIGHT, JoinType.FULL);
+    for (int position = 0; position < matched.size(); position++) {
+      Column key = matched.get(position);
+      JoinType otherSide = position == 0 ? JoinType.RIGHT : JoinType.LEFT;
+      if (preserving.contains(site.type())
+          && site.type() != otherSide
+          && key.stats.nullShare >= MANY_NULLS) {
+        shuffleWarnings.add(
+            String.format(
+                Locale.ROOT,
+                "%s is NULL in %.0f%% of rows, and a shuffle sends them all to one reducer",
+                name(key),
+                100 * key.stats.nullShare));
+      }
+    }
+  }
+
+  private static String name(Column column) {
+    return column.origin.isEmpty() ? "(computed)" : column.origin;
+  }
+}

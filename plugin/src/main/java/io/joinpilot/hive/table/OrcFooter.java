@@ -1,0 +1,70 @@
+package io.joinpilot.hive.table;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.orc.BinaryColumnStatistics;
+import org.apache.orc.ColumnStatistics;
+import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
+import org.apache.orc.StringColumnStatistics;
+import org.apache.orc.TypeDescription;
+
+/** Rows and column widths from an ORC file's footer. */
+final class OrcFooter {
+  /** What an element of a collection costs beside its own bytes. */
+  static final double ELEMENT_BYTES = 24;
+
+  private OrcFooter() {}
+
+  static FileContents read(Configuration conf, FileStatus file, List<String> columns)
+      throws IOException {
+    Reader reader = OrcFile.createReader(file.getPath(), OrcFile.readerOptions(conf));
+    try {
+      return shape(reader, columns);
+    } finally {
+      // ORC 1.5 holds no stream open and has no close method.
+      if (Closeable.class.isInstance(reader)) {
+        Closeable.class.cast(reader).close();
+      }
+    }
+  }
+
+  private static FileContents shape(Reader reader, List<String> columns) {
+    double rows = (double) reader.getNumberOfRows();
+    ColumnStatistics[] statistics = reader.getStatistics();
+    TypeDescription row = reader.getSchema();
+    if (row.getFieldNames().contains("originalTransaction")) {
+      row = row.getChildren().get(row.getFieldNames().indexOf("row"));
+    }
+    Map<String, Double> widths = new HashMap<>();
+    for (int i = 0; rows > 0 && i < row.getChildren().size(); i++) {
+      TypeDescription field = row.getChildren().get(i);
+      double bytes = 0;
+      for (int id = field.getId(); id <= field.getMaximumId(); id++) {
+        double elements = id == field.getId() ? 0 : (double) statistics[id].getNumberOfValues();
+        bytes += elements * ELEMENT_BYTES + textBytes(statistics[id]);
+      }
+      widths.put(row.getFieldNames().get(i).toLowerCase(Locale.ROOT), bytes / rows);
+      // Hive falls back on position for a column that was renamed, or written as _col0.
+      if (i < columns.size()) {
+        widths.putIfAbsent(columns.get(i), bytes / rows);
+      }
+    }
+    return new FileContents(rows, widths, 0);
+  }
+
+  private static double textBytes(ColumnStatistics statistics) {
+    if (statistics instanceof StringColumnStatistics) {
+      return (double) ((StringColumnStatistics) statistics).getSum();
+    }
+    return statistics instanceof BinaryColumnStatistics
+        ? (double) ((BinaryColumnStatistics) statistics).getSum()
+        : 0;
+  }
+}

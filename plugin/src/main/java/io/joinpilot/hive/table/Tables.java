@@ -1,0 +1,130 @@
+package io.joinpilot.hive.table;
+
+import io.joinpilot.hive.compat.Operators;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.hooks.ReadEntity;
+import org.apache.hadoop.hive.ql.metadata.Partition;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.plan.TableScanDesc;
+import org.jspecify.annotations.Nullable;
+
+/** The table scans of one statement, which share one allowance of time for looking at files. */
+public final class Tables {
+  private static final long LOOKUP_SECONDS = 10;
+
+  private final Configuration conf;
+  private final TimeLimit timeLimit = new TimeLimit(LOOKUP_SECONDS);
+  private final IdentityHashMap<TableScanDesc, TableRead> reads = new IdentityHashMap<>();
+  private Collection<ReadEntity> entities = Collections.emptyList();
+  private @Nullable Map<Path, Partition> partitionsByPath;
+
+  public Tables(Configuration conf) {
+    this.conf = conf;
+  }
+
+  /** A finished plan names its partitions by path alone; these entities have their statistics. */
+  public void use(Collection<ReadEntity> statementInputs) {
+    entities = statementInputs;
+  }
+
+  /** Empty for the scan of an earlier stage's output. */
+  public Optional<TableRead> read(
+      @Nullable TableScanDesc scan, Function<Table, List<PartitionStats>> partitions) {
+    if (scan == null) {
+      return Optional.empty();
+    }
+    return tableOf(scan)
+        .map(
+            table ->
+                reads.computeIfAbsent(
+                    scan,
+                    key ->
+                        read(
+                            table,
+                            String.valueOf(scan.getAlias()).toLowerCase(Locale.ROOT),
+                            Operators.copy(scan.getNeededColumns()),
+                            partitions)));
+  }
+
+  public TableRead read(
+      Table table,
+      String alias,
+      List<String> columns,
+      Function<Table, List<PartitionStats>> partitions) {
+    List<PartitionStats> slices =
+        table.isPartitioned() && !table.isNonNative()
+            ? partitions.apply(table)
+            : Collections.singletonList(
+                new PartitionStats(table::getTableName, table::getPath, table.getParameters()));
+    return new TableRead(table, alias, columns, slices, conf, timeLimit);
+  }
+
+  public static List<PartitionStats> slices(Collection<Partition> partitions) {
+    List<PartitionStats> slices = new ArrayList<>();
+    partitions.forEach(partition -> slices.add(slice(partition)));
+    return slices;
+  }
+
+  public Set<Partition> partitionsAt(Collection<Path> paths) {
+    return paths.stream()
+        .map(partitionsByPath()::get)
+        .filter(Objects::nonNull)
+        .collect(Collectors.toSet());
+  }
+
+  private Map<Path, Partition> partitionsByPath() {
+    if (partitionsByPath == null) {
+      partitionsByPath = new HashMap<>();
+      for (ReadEntity entity : entities) {
+        if (entity.getPartition() != null) {
+          partitionsByPath.put(entity.getPartition().getDataLocation(), entity.getPartition());
+        }
+      }
+    }
+    return partitionsByPath;
+  }
+
+  public List<PartitionStats> slicesAt(Collection<Path> paths) {
+    List<PartitionStats> slices = new ArrayList<>();
+    for (Path path : paths) {
+      Partition partition = partitionsByPath().get(path);
+      if (partition != null) {
+        slices.add(slice(partition));
+      } else if (!"nullscan".equals(path.toUri().getScheme())) {
+        slices.add(new PartitionStats(path::getName, () -> path, Collections.emptyMap()));
+      }
+    }
+    return slices;
+  }
+
+  private static PartitionStats slice(Partition partition) {
+    return new PartitionStats(
+        partition::getName, partition::getDataLocation, partition.getParameters(), partition);
+  }
+
+  /** Hive 3.1 drops the table from a scan that it copies, and keeps only its name. */
+  private Optional<Table> tableOf(TableScanDesc scan) {
+    if (scan.getTableMetadata() != null || scan.getTableName() == null) {
+      return Optional.ofNullable(scan.getTableMetadata());
+    }
+    return entities.stream()
+        .map(ReadEntity::getTable)
+        .filter(table -> table != null && table.getTableName().equals(scan.getTableName()))
+        .filter(table -> table.getDbName().equals(scan.getDatabaseName()))
+        .findFirst();
+  }
+}

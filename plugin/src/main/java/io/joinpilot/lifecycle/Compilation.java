@@ -1,0 +1,240 @@
+package io.joinpilot.lifecycle;
+
+import io.joinpilot.config.Settings;
+import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveKeys;
+import io.joinpilot.hive.mr.MapReducePlan;
+import io.joinpilot.hive.mr.MapReduceSteering;
+import io.joinpilot.hive.read.Compiled;
+import io.joinpilot.hive.read.FinalPlan;
+import io.joinpilot.hive.sql.Ast;
+import io.joinpilot.hive.sql.Hints;
+import io.joinpilot.hive.steer.FaultBarrier;
+import io.joinpilot.hive.steer.Steering;
+import io.joinpilot.hive.table.Tables;
+import io.joinpilot.hive.tez.TezPlan;
+import io.joinpilot.hive.tez.TezSteering;
+import io.joinpilot.join.Engine;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.hooks.ReadEntity;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at a statement, from before its analysis to the end of its run. */
+public final class Compilation {
+  /** Why a statement is compiled. Only a run is logged. */
+  enum Purpose {
+    RUN,
+    PREVIEW,
+    PREVIEW_WITHOUT_US
+  }
+
+  private static final AtomicBoolean TOLD_OF_LACK = new AtomicBoolean();
+
+  public final Statement statement;
+  final String ticket = UUID.randomUUID().toString();
+  final FaultBarrier faults;
+  @Nullable Steering steering;
+
+  private final ASTNode tree;
+  private final Purpose purpose;
+  private final ConfSwitch switched;
+  private final Tables tables;
+  private final boolean active;
+  private Hints hints;
+  private int attempt = 1;
+  private boolean analyzed;
+  private final Decisions decisions;
+  private @Nullable FinalJoins finalJoins;
+  private @Nullable RunReporter run;
+
+  Compilation(Statement statement, ASTNode tree, FaultBarrier faults, Purpose purpose) {
+    this.statement = statement;
+    this.tree = tree;
+    this.faults = faults;
+    this.purpose = purpose;
+    hints =
+        Hints.take(
+            tree, statement.settings.hints && statement.settings.mode == Settings.Mode.ENFORCE);
+    switched = new ConfSwitch(statement.conf);
+    tables = new Tables(statement.conf);
+    decisions = new Decisions(statement, faults);
+    active =
+        statement.hasKnownEngine()
+            && Ast.mayJoin(tree)
+            && (statement.settings.mode != Settings.Mode.OFF || purpose != Purpose.RUN);
+  }
+
+  /** Hive compiles a statement again, with the same hook object, after some failures. */
+  void follow(Compilation earlier) {
+    if (earlier.statement.sql.equals(statement.sql) && !earlier.succeeded()) {
+      boolean ran = earlier.run != null && earlier.run.hasStarted();
+      attempt = earlier.attempt + (ran ? 1 : 0);
+      decisions.avoid(earlier.decisions.avoided());
+      if (earlier.run != null) {
+        decisions.avoid(earlier.run.inputsOutOfMemory());
+      }
+    }
+  }
+
+  void inheritHints(Compilation outer) {
+    hints = outer.hints;
+  }
+
+  void arm() {
+    if (purpose == Purpose.RUN) {
+      faults.guard(() -> Connection.current().tidy(statement.conf, ""));
+    }
+    if (!active
+        || purpose == Purpose.PREVIEW_WITHOUT_US
+        || statement.settings.mode == Settings.Mode.OFF) {
+      return;
+    }
+    decisions.gather(hints);
+    if (statement.settings.mode != Settings.Mode.ENFORCE || !decisions.mayAskAnything()) {
+      return;
+    }
+    if (HiveApi.lacks().isPresent()) {
+      return;
+    }
+    Optional<String> obstacle = obstacle();
+    obstacle.ifPresent(why -> decisions.warnings.add("no join is steered: " + why));
+    if (!obstacle.isPresent() && !onlyHiveCanPlanIt()) {
+      HiveConf conf = statement.conf;
+      String selector = JoinSelector.class.getName();
+      Steering chosen =
+          statement.engine() == Engine.TEZ
+              ? new TezSteering(conf, switched, selector, decisions, tables)
+              : new MapReduceSteering(
+                  conf,
+                  switched,
+                  selector,
+                  decisions,
+                  tables,
+                  folders -> Connection.current().keep(ticket, folders));
+      if (faults.guard(chosen::arm)) {
+        steering = chosen;
+      } else {
+        switched.close();
+      }
+    }
+  }
+
+  private Optional<String> obstacle() {
+    Configuration conf = statement.conf;
+    // The server's rules come before what a connection may set.
+    if (statement.engine() == Engine.TEZ
+        || statement.settings.ruleFiles.stream().anyMatch(file -> file.isServers)) {
+      return Optional.empty();
+    }
+    if (conf.getBoolean(HiveKeys.CORRELATION, false)) {
+      return Optional.of(HiveKeys.CORRELATION + " settles MapReduce joins before we are asked");
+    }
+    boolean hiveTakesHint =
+        !statement.settings.hints && !conf.getBoolean(HiveKeys.IGNORE_HINT, true);
+    return hiveTakesHint && hints.askForMapJoin()
+        ? Optional.of("the statement's MAPJOIN hint is left to Hive")
+        : Optional.empty();
+  }
+
+  /** Hive would never call us, and our switches would cost it its partitioned hash join. */
+  private boolean onlyHiveCanPlanIt() {
+    return statement.engine() == Engine.TEZ
+        && statement.conf.getBoolean(HiveKeys.PARTITIONED_HASH, false)
+        && !decisions.mayForbidHashing()
+        && Ast.joinsAreAllFull(tree);
+  }
+
+  /** After analysis. Returns the message to fail the statement with, if a rule rejects it. */
+  public Optional<String> finish(List<Task<?>> rootTasks, Collection<ReadEntity> inputs) {
+    analyzed = true;
+    restoreSettings();
+    if (!active) {
+      return Optional.empty();
+    }
+    Compiled compiled = new Compiled(rootTasks);
+    tables.use(inputs);
+    Steering steered = steering;
+    if (steered != null) {
+      faults.guard(() -> steered.finish(compiled));
+    }
+    if (faults.hivesFailure().isPresent()) {
+      return Optional.empty();
+    }
+    FinalPlan plan =
+        statement.engine() == Engine.TEZ
+            ? new TezPlan(compiled.roots, statement.conf, tables)
+            : new MapReducePlan(compiled.roots, statement.conf, tables);
+    if (plan.joins().isEmpty()) {
+      return Optional.empty();
+    }
+    HiveApi.lacks()
+        .filter(member -> purpose == Purpose.RUN && !TOLD_OF_LACK.getAndSet(true))
+        .ifPresent(
+            member -> decisions.warnings.add("no join will be steered: this Hive lacks " + member));
+    FinalJoins found = new FinalJoins(statement, attempt, compiled, plan, decisions);
+    finalJoins = found;
+    if (purpose != Purpose.RUN) {
+      return Optional.empty();
+    }
+    faults.guard(
+        () -> {
+          RunReporter next = new RunReporter(statement, found, faults);
+          next.announce();
+          run = compiled.explain.isPresent() ? null : next;
+        });
+    return found.rejection();
+  }
+
+  public void runBegins() {
+    if (run != null) {
+      run.begin();
+    }
+  }
+
+  public void runEnded(boolean failed) {
+    if (run != null) {
+      run.end(failed);
+    }
+    Connection.current().tidy(statement.conf, ticket);
+  }
+
+  public void restoreSettings() {
+    switched.close();
+  }
+
+  /** Before Hive compiles the statement again. */
+  void abandon() {
+    restoreSettings();
+    decisions.runSettings().close();
+  }
+
+  void restoreSettingsIn(Configuration copy) {
+    decisions.runSettings().restoreIn(copy);
+    switched.restoreIn(copy);
+  }
+
+  Optional<FinalJoins> finalJoins() {
+    return Optional.ofNullable(finalJoins);
+  }
+
+  boolean isUnderAnalysis() {
+    return !analyzed && statement.isOfThisSession();
+  }
+
+  boolean isOf(ASTNode other) {
+    return tree.equals(other);
+  }
+
+  private boolean succeeded() {
+    return run != null && run.hasSucceeded();
+  }
+}

@@ -1,0 +1,117 @@
+package io.joinpilot.lifecycle;
+
+import io.joinpilot.config.Settings;
+import io.joinpilot.decide.Choice;
+import io.joinpilot.decide.Decision;
+import io.joinpilot.decide.Outcome;
+import io.joinpilot.decide.Request;
+import io.joinpilot.hive.read.Compiled;
+import io.joinpilot.hive.read.FinalPlan;
+import io.joinpilot.hive.read.JoinSites;
+import io.joinpilot.hive.read.PlannedJoin;
+import io.joinpilot.hive.read.Stages;
+import io.joinpilot.hive.sql.Hint;
+import io.joinpilot.hive.steer.DecidedJoin;
+import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.join.Action;
+import io.joinpilot.join.Words;
+import io.joinpilot.log.PlanRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The joins of a final plan, each held against what was asked for it. */
+final class FinalJoins {
+  final int attempt;
+  final boolean isExplain;
+  final Stages stages;
+  final List<FinalJoin> joins = new ArrayList<>();
+  final Decisions decisions;
+  private final Statement statement;
+
+  FinalJoins(
+      Statement statement, int attempt, Compiled compiled, FinalPlan plan, Decisions decisions) {
+    this.statement = statement;
+    this.attempt = attempt;
+    this.decisions = decisions;
+    isExplain = compiled.explain.isPresent();
+    stages = new Stages(compiled.roots, plan);
+    JoinSites sites = new JoinSites(plan, statement.engine(), statement.conf);
+    boolean observing = statement.settings.mode == Settings.Mode.OBSERVE;
+    for (PlannedJoin join : plan.joinsInOrder()) {
+      // A join that was not steered is decided now, so that its requests have an outcome too.
+      DecidedJoin decided =
+          decisions
+              .of(plan.identity(join.operator))
+              .orElseGet(
+                  () ->
+                      decisions
+                          .tryToDecide(sites, join.operator)
+                          .orElseGet(
+                              () -> new DecidedJoin(sites.read(join.operator), Decision.NONE)));
+      sites.setLoad(join.operator, decided.loadIfCarriedOut());
+      String hivesReason = HivesReason.of(plan, join, decided.site, statement.conf);
+      joins.add(new FinalJoin(joins.size() + 1, join, decided, hivesReason, observing));
+    }
+  }
+
+  /** For the log, which is the administrator's. */
+  PlanRecord whole() {
+    return record(read -> true);
+  }
+
+  /** For the user: without the figures of any table that is denied to them. */
+  PlanRecord visible() {
+    return record(statement.access::maySee);
+  }
+
+  Optional<String> rejection() {
+    if (statement.settings.mode != Settings.Mode.ENFORCE) {
+      return Optional.empty();
+    }
+    for (FinalJoin join : joins) {
+      Choice choice = join.decided.decision.choice;
+      if (choice.kind == Choice.Kind.REJECT) {
+        String message = choice.reason.isEmpty() ? "" : ": " + choice.reason;
+        return Optional.of(
+            Words.oneLine(
+                "JoinPilot: rule " + choice.source + " rejects this statement" + message));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private PlanRecord record(Predicate<TableRead> visible) {
+    PlanRecord record = statement.stamp(new PlanRecord(), attempt);
+    record.sql = statement.shape().text();
+    record.explain = isExplain;
+    record.mode = Words.of(statement.settings.mode);
+    record.budget = statement.settings.budget;
+    record.stages = stages.describe();
+    decisions.warnings.stream().distinct().forEach(record.warnings::add);
+    for (FinalJoin join : joins) {
+      record.joins.add(join.describe(visible));
+      join.warnings(visible).stream()
+          .filter(w -> !record.warnings.contains(w))
+          .forEach(record.warnings::add);
+    }
+    for (Hint hint : decisions.hints) {
+      if (joins.stream().allMatch(join -> hint.inputsOf(join.decided.site).isEmpty())) {
+        record.unmatched.add(unmatched(hint.action, hint.alias));
+      }
+    }
+    return record;
+  }
+
+  private static PlanRecord.Request unmatched(Action action, String alias) {
+    PlanRecord.Request request = new PlanRecord.Request();
+    request.source = Request.HINT;
+    request.action = Words.of(action);
+    // A hint is a comment to the user, who may have written anything in it.
+    request.input = alias.matches("[\\p{L}_][\\p{L}\\p{N}_.]{0,127}") ? alias : "?";
+    request.outcome = Words.of(Outcome.UNMATCHED);
+    request.reason = "no input of a join that Hive plans goes by this alias";
+    return request;
+  }
+}

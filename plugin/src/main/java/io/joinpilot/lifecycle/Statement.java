@@ -1,0 +1,111 @@
+package io.joinpilot.lifecycle;
+
+import io.joinpilot.config.ServerSite;
+import io.joinpilot.config.Settings;
+import io.joinpilot.feedback.History;
+import io.joinpilot.hive.compat.TezSite;
+import io.joinpilot.hive.table.Access;
+import io.joinpilot.join.Engine;
+import io.joinpilot.join.SqlShape;
+import io.joinpilot.join.StatementFacts;
+import io.joinpilot.join.Words;
+import io.joinpilot.log.LogRecord;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
+
+/** Who asked for what, under which settings. */
+public final class Statement implements StatementFacts {
+  public final HiveConf conf;
+  public final Settings settings;
+  public final Access access;
+
+  /** The rows of each call of a table function. */
+  public final Map<List<Object>, List<Object[]>> functionRows = new HashMap<>();
+
+  final String sql;
+  private final String queryId;
+  private final String user;
+  private final String engineName;
+  private final SessionState session = SessionState.get();
+  private @Nullable SqlShape shape;
+  private @Nullable String fingerprint;
+
+  Statement(HiveConf conf, String sql, @Nullable String user) throws IOException {
+    this.conf = conf;
+    this.sql = sql;
+    // EXPLAIN ANALYZE goes on to overwrite it with that of the query that it runs.
+    this.queryId = conf.get("hive.query.id", "");
+    this.user = user == null ? UserGroupInformation.getCurrentUser().getShortUserName() : user;
+    this.engineName = conf.getTrimmed("hive.execution.engine", "mr");
+    this.settings = new Settings(conf, ServerSite.get(), engine());
+    this.access = new Access(conf, sql);
+  }
+
+  boolean hasKnownEngine() {
+    return engineName.equalsIgnoreCase(Words.of(engine()));
+  }
+
+  boolean isOfThisSession() {
+    return session.equals(SessionState.get());
+  }
+
+  @Override
+  public Engine engine() {
+    return engineName.equalsIgnoreCase("tez") ? Engine.TEZ : Engine.MR;
+  }
+
+  @Override
+  public String user() {
+    return user;
+  }
+
+  @Override
+  public List<String> groups() {
+    return Arrays.asList(UserGroupInformation.createRemoteUser(user).getGroupNames());
+  }
+
+  @Override
+  public String queue() {
+    String ofMapReduce = conf.getTrimmed("mapreduce.job.queuename", "default");
+    return engine() == Engine.TEZ ? TezSite.get(conf, "tez.queue.name", ofMapReduce) : ofMapReduce;
+  }
+
+  @Override
+  public String fingerprint() {
+    if (fingerprint == null) {
+      fingerprint = shape().fingerprint();
+    }
+    return fingerprint;
+  }
+
+  SqlShape shape() {
+    if (shape == null) {
+      String quoting = conf.getTrimmed("hive.support.quoted.identifiers", "");
+      shape = new SqlShape(sql, quoting.equalsIgnoreCase("standard"));
+    }
+    return shape;
+  }
+
+  History history() {
+    return settings.log.map(History::of).orElseGet(History::inMemory);
+  }
+
+  <T extends LogRecord> T stamp(T record, int attempt) {
+    record.time = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
+    record.queryId = queryId;
+    record.attempt = attempt;
+    record.user = user;
+    record.engine = Words.of(engine());
+    record.fingerprint = fingerprint();
+    return record;
+  }
+}

@@ -1,0 +1,136 @@
+package io.joinpilot.report;
+
+import io.joinpilot.join.Words;
+import io.joinpilot.log.LogRecord;
+import io.joinpilot.log.RecordReader;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** One pass over a local decision log, statement by statement, in bounded memory. */
+public final class LogScan {
+  static final int PROGRESS_BYTES = 32 << 20;
+  private static final long WAITING_PLANS_HEAP = 32 << 20;
+
+  private final Consumer<String> progress;
+  private final Pairing pairing;
+  private final RecordReader reader = new RecordReader(this::pair);
+  private final List<Path> files = new ArrayList<>();
+  private long totalBytes;
+  private long bytesRead;
+  private long bytesReported;
+  private long foreignFiles;
+  private long unreadableFiles;
+
+  private LogScan(Consumer<LoggedStatement> sink, Consumer<String> progress) {
+    this.progress = progress;
+    pairing = new Pairing(WAITING_PLANS_HEAP, sink);
+  }
+
+  public static LogScan read(Path folder, Consumer<LoggedStatement> sink, Consumer<String> progress)
+      throws IOException {
+    LogScan log = new LogScan(sink, progress);
+    log.list(folder);
+    log.files.forEach(log::readFile);
+    log.pairing.endOfLog();
+    return log;
+  }
+
+  public long records() {
+    return reader.records();
+  }
+
+  /** A sentence for each kind of thing that was skipped. */
+  public List<String> skipped() {
+    List<String> notes = new ArrayList<>();
+    note(notes, foreignFiles, "file", "not named *.jsonl");
+    note(notes, unreadableFiles, "file", "that could not be read");
+    note(notes, reader.unreadableLines(), "line", "with a torn record or none");
+    note(
+        notes,
+        reader.overlongLines(),
+        "line",
+        "over " + (RecordReader.MAX_LINE_BYTES >> 20) + " MiB");
+    note(notes, reader.unknownRecords(), "record", "of an unknown version or event");
+    note(notes, reader.unknownFields(), "unknown field", "in records that were kept");
+    note(notes, pairing.unpaired(), "branch or run record", "whose plan was not found");
+    return notes;
+  }
+
+  private static void note(List<String> notes, long count, String noun, String why) {
+    if (count > 0) {
+      notes.add("Skipped " + Names.counted(count, noun) + " " + why + ".");
+    }
+  }
+
+  private void pair(LogRecord record) {
+    pairing.add(record, reader.recordBytes());
+  }
+
+  private void list(Path folder) throws IOException {
+    Files.walkFileTree(
+        folder,
+        EnumSet.of(FileVisitOption.FOLLOW_LINKS),
+        Integer.MAX_VALUE,
+        new SimpleFileVisitor<Path>() {
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            String name = file.toString().toLowerCase(Locale.ROOT);
+            if (attributes.isRegularFile() && name.endsWith(".jsonl")) {
+              files.add(file);
+              totalBytes += attributes.size();
+            } else if (!name.endsWith(".jsonl.crc")) { // Hadoop's checksum is part of the log.
+              foreignFiles++;
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException e) {
+            unreadableFiles++;
+            return FileVisitResult.CONTINUE;
+          }
+        });
+    // Day by day, so that a plan comes before a run that ended after midnight.
+    Collections.sort(files);
+  }
+
+  private void readFile(Path file) {
+    try (InputStream in = new Metered(Files.newInputStream(file))) {
+      reader.read(in);
+    } catch (IOException e) {
+      unreadableFiles++;
+    }
+    pairing.endOfFile();
+  }
+
+  private final class Metered extends FilterInputStream {
+    Metered(InputStream in) {
+      super(in);
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+      int count = super.read(buffer, offset, length);
+      bytesRead += Math.max(count, 0);
+      if (bytesRead - bytesReported >= Math.max(PROGRESS_BYTES, totalBytes / 100)) {
+        bytesReported = bytesRead;
+        long total = Math.max(totalBytes, bytesRead); // A live log grows while it is read.
+        progress.accept("Read " + 100 * bytesRead / total + "% of " + Words.bytes(total));
+      }
+      return count;
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package io.joinpilot.report;
+
+import io.joinpilot.log.BranchRecord;
+import io.joinpilot.log.PlanRecord;
+import io.joinpilot.log.RunRecord;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at a statement: its plan and whatever the log says of its run. */
+public final class LoggedStatement {
+  static final int MAX_SQL_CHARS = 8_000;
+
+  /** Of a statement whose time cannot be read. */
+  static final Instant NO_TIME = Instant.MIN;
+
+  static final Comparator<LoggedStatement> BY_ARRIVAL = Comparator.comparingLong(s -> s.arrival);
+  static final Comparator<LoggedStatement> BY_TIME = Comparator.comparing(LoggedStatement::time);
+
+  private final PlanRecord plan;
+  private final List<BranchRecord> branches = new ArrayList<>();
+  private @Nullable RunRecord run;
+
+  // Transient fields stay out of the page.
+  private final transient long arrival;
+  private final transient Instant time;
+  private transient long logBytes;
+
+  LoggedStatement(PlanRecord plan, int recordBytes, long arrival) {
+    this.plan = plan;
+    this.arrival = arrival;
+    time = parse(plan.time);
+    logBytes = (long) recordBytes - Math.max(0, plan.sql.length() - MAX_SQL_CHARS);
+    plan.sql = Names.clip(plan.sql, MAX_SQL_CHARS);
+  }
+
+  void add(BranchRecord branch, int recordBytes) {
+    branches.add(branch);
+    logBytes += recordBytes;
+  }
+
+  void end(RunRecord run, int recordBytes) {
+    this.run = run;
+    logBytes += recordBytes;
+  }
+
+  public PlanRecord plan() {
+    return plan;
+  }
+
+  public Optional<RunRecord> run() {
+    return Optional.ofNullable(run);
+  }
+
+  public Instant time() {
+    return time;
+  }
+
+  /** What the run made of this join. */
+  public Optional<RunRecord.Join> ran(PlanRecord.Join join) {
+    if (run == null) {
+      return Optional.empty();
+    }
+    List<RunRecord.Join> joins = run.joins;
+    if (join.id > 0 && join.id <= joins.size() && joins.get(join.id - 1).id == join.id) {
+      return Optional.of(joins.get(join.id - 1));
+    }
+    return joins.stream().filter(ran -> ran.id == join.id).findFirst();
+  }
+
+  /** The strategy that ran or, where the log does not say, the one planned. */
+  public String strategy(PlanRecord.Join join) {
+    return ran(join).map(ran -> ran.strategy).orElse(join.strategy);
+  }
+
+  /** The inputs that were being hashed when this join's broadcast failed. */
+  public List<PlanRecord.Input> failedBroadcasts(PlanRecord.Join join) {
+    List<PlanRecord.Input> failed = new ArrayList<>();
+    RunRecord.Join ran = ran(join).orElse(null);
+    if (ran != null && ran.broadcastFailed) {
+      for (int i = 0; i < join.inputs.size(); i++) {
+        PlanRecord.Input input = join.inputs.get(i);
+        if (i < ran.inputs.size() ? ran.inputs.get(i).broadcast : input.broadcast) {
+          failed.add(input);
+        }
+      }
+    }
+    return failed;
+  }
+
+  public long millis() {
+    return run == null ? 0 : run.millis;
+  }
+
+  public boolean failed() {
+    return run != null && run.status.equals("failed");
+  }
+
+  boolean failedOver() {
+    return run != null
+        && (!run.backupsRun.isEmpty() || run.joins.stream().anyMatch(ran -> ran.broadcastFailed));
+  }
+
+  boolean refused() {
+    return plan.joins.stream()
+        .anyMatch(join -> join.requests.stream().anyMatch(r -> r.outcome.equals("refused")));
+  }
+
+  /** Unique in one pass over a log, which a query id need not be. */
+  String id() {
+    return Long.toString(arrival);
+  }
+
+  /** Drops the names of the rules in force, which can outweigh all the rest. */
+  void dropRuleNames() {
+    if (plan.rulesInForce != null) {
+      logBytes -= plan.rulesInForce.stream().mapToLong(name -> name.length() + 2L).sum();
+      plan.rulesInForce = null;
+    }
+  }
+
+  /** Roughly the heap that this takes. */
+  long weight() {
+    return 500 + 4 * logBytes;
+  }
+
+  private static Instant parse(String time) {
+    try {
+      return Instant.parse(time);
+    } catch (DateTimeParseException e) {
+      return NO_TIME;
+    }
+  }
+}

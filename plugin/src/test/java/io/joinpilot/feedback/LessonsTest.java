@@ -1,0 +1,107 @@
+package io.joinpilot.feedback;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.LongRange;
+import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LessonsTest {
+  private static final Instant NOW = Instant.parse("2026-03-10T12:00:00Z");
+  private static final Clock CLOCK = Clock.fixed(NOW, ZoneOffset.UTC);
+  private static final OptionalLong SAME = OptionalLong.of(1000);
+
+  private final Lessons lessons = new Lessons(CLOCK);
+
+  @Test
+  void aFailureConcernsOneInputOfOneJoin() {
+    new Run("f", NOW).broadcastFails().status("failed").teach(lessons);
+
+    assertThat(lessons.knows("f", "sig")).isTrue();
+    assertThat(lessons.broadcastFailed("f", "sig", 1, SAME)).isTrue();
+    assertThat(lessons.broadcastFailed("f", "sig", 0, SAME)).isFalse();
+    assertThat(lessons.broadcastFailed("f", "other", 1, SAME)).isFalse();
+    assertThat(lessons.broadcastFailed("other", "sig", 1, SAME)).isFalse();
+  }
+
+  @Test
+  void hivesOwnFailureAndTheCountsOfAFailedRunTeachNothing() {
+    new Run("f", NOW).broadcastFails().decidedBy("hive").rows(5).status("failed").teach(lessons);
+
+    assertThat(lessons.knows("f", "sig")).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1000, 799, false, false",
+    "1000, 800, true, true",
+    "1000, 1200, true, true",
+    "1000, 1201, false, false",
+    "0, 0, true, true",
+    "0, 1, false, false",
+    "1000, , true, false",
+    ", 1000, true, false"
+  })
+  void lessonsHoldWhileTheSizeDoes(Long then, Long now, boolean failed, boolean counted) {
+    new Run("f", NOW).broadcastFails().rows(5).size(then).teach(lessons);
+    OptionalLong sizeNow = now == null ? OptionalLong.empty() : OptionalLong.of(now);
+
+    assertThat(lessons.broadcastFailed("f", "sig", 1, sizeNow)).isEqualTo(failed);
+    assertThat(lessons.actualRows("f", "sig", 1, sizeNow).isPresent()).isEqualTo(counted);
+  }
+
+  @Test
+  void lessonsExpireAfterSevenDays() {
+    Instant limit = NOW.minus(Duration.ofDays(7));
+    new Run("old", limit).broadcastFails().rows(5).teach(lessons);
+    new Run("young", limit.plusSeconds(1)).broadcastFails().teach(lessons);
+
+    assertThat(lessons.knows("old", "sig")).isFalse();
+    assertThat(lessons.broadcastFailed("old", "sig", 1, SAME)).isFalse();
+    assertThat(lessons.actualRows("old", "sig", 1, SAME)).isEmpty();
+    assertThat(lessons.broadcastFailed("young", "sig", 1, SAME)).isTrue();
+  }
+
+  @Test
+  void theIndexIsBoundedAndCountsNeverPushOutAFailure() {
+    new Run("failed", NOW).broadcastFails().teach(lessons);
+    for (int i = 0; i <= Lessons.MAX_JOINS; i++) {
+      new Run("f" + i, NOW).rows(i).teach(lessons);
+    }
+
+    assertThat(lessons.knows("f0", "sig")).isFalse();
+    assertThat(lessons.actualRows("f1", "sig", 1, SAME)).hasValue(1);
+    assertThat(lessons.broadcastFailed("failed", "sig", 1, SAME)).isTrue();
+  }
+
+  @Property(tries = 200, seed = "7")
+  void rowsAreTheLargestOfTheLatestRunsInWhateverOrderAndHoweverOftenTheyAreLearnt(
+      @ForAll @Size(min = 1, max = 20) List<@LongRange(max = 1_000_000) Long> newestFirst,
+      @ForAll long shuffle) {
+    List<Run> runs = new ArrayList<>();
+    for (int age = 0; age < newestFirst.size(); age++) {
+      Run run = new Run("f", NOW.minusSeconds(age)).rows(newestFirst.get(age));
+      runs.addAll(List.of(run, run));
+    }
+    Collections.shuffle(runs, new Random(shuffle));
+    Lessons learnt = new Lessons(CLOCK);
+
+    runs.forEach(run -> run.teach(learnt));
+
+    assertThat(learnt.actualRows("f", "sig", 1, SAME))
+        .hasValue(newestFirst.stream().limit(Lessons.RUNS_PER_INPUT).max(Long::compare).get());
+  }
+}

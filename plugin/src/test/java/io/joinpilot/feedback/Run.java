@@ -1,0 +1,61 @@
+package io.joinpilot.feedback;
+
+import io.joinpilot.log.LogRecord;
+import io.joinpilot.log.PlanRecord;
+import io.joinpilot.log.RunRecord;
+import java.time.Instant;
+import java.util.List;
+
+/** A run of one join, "sig", whose input 1 is broadcast and has 1,000 bytes on disk. */
+final class Run {
+  final PlanRecord plan = new PlanRecord();
+  final RunRecord run = new RunRecord();
+  private final PlanRecord.Join planned = new PlanRecord.Join();
+  private final RunRecord.Join ran = new RunRecord.Join();
+
+  Run(String fingerprint, Instant time) {
+    for (LogRecord record : List.of(plan, run)) {
+      record.fingerprint = fingerprint;
+      record.queryId = fingerprint + time;
+      record.time = time.toString();
+    }
+    planned.signature = "sig";
+    planned.decidedBy = "a-rule";
+    planned.inputs = List.of(new PlanRecord.Input(), new PlanRecord.Input());
+    planned.inputs.forEach(input -> input.size = 1000L);
+    plan.joins.add(planned);
+    ran.inputs = List.of(new RunRecord.Input(), new RunRecord.Input());
+    ran.inputs.get(1).broadcast = true;
+    run.joins.add(ran);
+    run.status = "succeeded";
+  }
+
+  Run broadcastFails() {
+    ran.broadcastFailed = true;
+    return this;
+  }
+
+  Run decidedBy(String source) {
+    planned.decidedBy = source;
+    return this;
+  }
+
+  Run size(Long bytes) {
+    planned.inputs.get(1).size = bytes;
+    return this;
+  }
+
+  Run rows(long rows) {
+    ran.inputs.get(1).rows = rows;
+    return this;
+  }
+
+  Run status(String status) {
+    run.status = status;
+    return this;
+  }
+
+  void teach(Lessons lessons) {
+    lessons.learn(plan, run);
+  }
+}
