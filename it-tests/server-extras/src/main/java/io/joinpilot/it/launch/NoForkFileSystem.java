@@ -23,18 +23,21 @@ public final class NoForkFileSystem extends ProxyLocalFileSystem {
     fs = new Raw();
   }
 
-  /**
-   * Hive's own 40 MB jar is copied for each job and task, which have it on their class path
-   * already.
-   */
   @Override
   public FSDataInputStream open(Path file, int bufferSize) throws IOException {
-    return super.open(file.getName().matches("hive-exec-.*\\.jar") ? smallJar() : file, bufferSize);
+    return super.open(standIn(file), bufferSize);
   }
 
-  private static Path smallJar() {
-    return new Path(
-        NoForkFileSystem.class.getProtectionDomain().getCodeSource().getLocation().getPath());
+  @Override
+  public FileStatus getFileStatus(Path file) throws IOException {
+    return super.getFileStatus(standIn(file));
+  }
+
+  /** Hive's own jar of 40 MB is copied for each job and task, which have it on their class path. */
+  private static Path standIn(Path file) {
+    return file.toString().matches(".*/hive-exec/[^/]+/hive-exec-[\\d.]+\\.jar")
+        ? new Path(NoForkFileSystem.class.getProtectionDomain().getCodeSource().getLocation().getPath())
+        : file;
   }
 
   /** The same for FileContext. */
