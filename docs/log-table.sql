@@ -64,6 +64,8 @@ SELECT
   CAST(get_json_object(e.input_json, '$.size') AS BIGINT) AS size_bytes,
   CAST(get_json_object(e.input_json, '$.memory') AS BIGINT) AS memory_bytes,
   get_json_object(e.input_json, '$.stats') AS stats,
+  get_json_object(e.input_json, '$.sized_by') AS sized_by,
+  coalesce(get_json_object(e.input_json, '$.partial') = 'true', false) AS is_partial,
   get_json_object(e.input_json, '$.broadcast') = 'true' AS broadcast,
   e.input_json
 FROM joinpilot_joins j
@@ -159,7 +161,7 @@ JOIN joinpilot_inputs r
   ON p.query_id = r.query_id AND p.attempt = r.attempt AND p.join_id = r.join_id
   AND p.input_index = r.input_index
 WHERE p.event = 'plan' AND r.event = 'run' AND r.run_status = 'succeeded'
-  AND p.row_count <> r.row_count;
+  AND NOT r.is_partial AND p.row_count <> r.row_count;
 
 -- Run these two again to see new days. The setting lets MSCK pass over foreign files and folders.
 SET hive.msck.path.validation=skip;

@@ -1,6 +1,7 @@
 package io.joinpilot;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -19,6 +20,8 @@ class ArchitectureTest {
         .that()
         .resideInAnyPackage(
             "io.joinpilot.join",
+            "io.joinpilot.plan",
+            "io.joinpilot.estimate",
             "io.joinpilot.rules",
             "io.joinpilot.decide",
             "io.joinpilot.report",
@@ -28,6 +31,11 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache..", "io.joinpilot.hive..", "io.joinpilot.lifecycle")
         .check(CLASSES);
+  }
+
+  @Test
+  void noPackageDependsOnItselfThroughAnother() {
+    slices().matching("io.joinpilot.(**)").should().beFreeOfCycles().check(CLASSES);
   }
 
   @Test
@@ -48,7 +56,11 @@ class ArchitectureTest {
         .resideInAPackage("io.joinpilot.hive..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.joinpilot.rules", "io.joinpilot.lifecycle", "io.joinpilot.udtf")
+        .resideInAnyPackage(
+            "io.joinpilot.rules",
+            "io.joinpilot.config",
+            "io.joinpilot.lifecycle",
+            "io.joinpilot.udtf")
         .check(CLASSES);
   }
 }

@@ -7,6 +7,7 @@ import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
+import io.joinpilot.log.PlanRecord;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -37,31 +38,79 @@ class AutoIT {
   }
 
   @Test
-  void aFilterThatStatisticsCannotJudgeLowersTheCostAndNotTheMemory() {
+  void aFilterThatStatisticsCannotJudgeLowersTheLikelySizeAndNotTheBound() {
     String sql = "SELECT a.id, b.id FROM f a JOIN f b ON a.k = b.k WHERE %s.id %% 7 = 1";
     Pilot pilot = Lab.on("tez").withNoSmallTables().set("joinpilot.auto", true);
 
     for (String filtered : List.of("a", "b")) {
       Told told = pilot.explain(sql.formatted(filtered));
       assertThat(told.hivePlan().hashed()).containsExactly(filtered);
-      assertThat(told.input("a").memory).isEqualTo(told.input("b").memory);
+      assertThat(told.input(filtered).rows).isLessThan(400);
+      assertThat(told.input(filtered).rowsMax).isEqualTo(600);
     }
   }
 
   @OnBothEngines
   void aSecondRunGoesByTheRowsOfTheFirst(String engine) {
-    // Statistics cannot judge this filter, which leaves 6 of the 600 rows.
-    String sql = "SELECT a.id, b.id FROM f a JOIN f b ON a.k = b.k2 WHERE b.id % 100 = 1";
-    Pilot pilot = Lab.on(engine).set("joinpilot.auto", true).set("joinpilot.memory.budget", "10KB");
+    // Neither statistics nor a sample can judge this filter, which leaves 6 of the 600 rows.
+    String sql =
+        "SELECT a.id, b.id FROM f a JOIN (SELECT id, max(k2) k2 FROM f GROUP BY id HAVING sum(id) %% 100 = %d) b ON a.k = b.k2";
+    Pilot pilot =
+        Lab.on(engine)
+            .withNoSmallTables()
+            .set("joinpilot.auto", true)
+            .set("joinpilot.memory.budget", "10KB");
 
-    Told first = pilot.run(sql);
-    Told second = pilot.run(sql);
+    Told first = pilot.run(sql.formatted(1));
+    Told second = pilot.run(sql.formatted(1));
 
-    assertThat(first.decisions().get(0)).startsWith("shuffle").contains("auto");
-    assertThat(second.join().decidedBy).isEqualTo("history");
-    assertThat(second.input("b").rows).isEqualTo(6);
-    assertThat(pilot.explain(sql).hivePlan().hashed()).containsExactly("b");
-    Lab.assertRowsOf(sql, second.rows());
+    assertThat(first.join().strategy).isEqualTo("shuffle");
+    assertThat(List.of(second.input("f").rows, second.input("f").sizedBy))
+        .containsExactly(6L, "history");
+    assertThat(second.input("f").rowsMax).isEqualTo(600);
+    assertThat(second.run().joins.get(0).strategy)
+        .isEqualTo(engine.equals("tez") ? "map" : "shuffle");
+    Lab.assertRowsOf(sql.formatted(1), second.rows());
+    assertThat(pilot.explain(sql.formatted(2)).input("f").sizedBy).isEqualTo("guess");
+  }
+
+  @Test
+  void aCountFlowsUpThePlanAndTwoBranchesOfAUnionEachKeepTheirOwn() {
+    String branch = "SELECT a.id FROM f a JOIN d1 b ON a.k = b.k WHERE a.s LIKE '%s'";
+    String sql =
+        "SELECT u.id FROM (%s UNION ALL %s) u FULL OUTER JOIN d2 ON u.id = d2.id"
+            .formatted(branch.formatted("s_1"), branch.formatted("s%_"));
+    Pilot pilot = Lab.on("tez").set("joinpilot.auto", true);
+
+    PlanRecord first = pilot.run(sql).plan();
+    PlanRecord second = pilot.explain(sql).plan();
+
+    assertThat(second.joins).extracting(join -> join.signature).doesNotHaveDuplicates();
+    assertThat(second.joins.subList(0, 2))
+        .extracting(
+            join ->
+                join.inputs.stream()
+                    .filter(in -> in.alias.equals("a"))
+                    .findFirst()
+                    .orElseThrow()
+                    .rows)
+        .containsExactlyInAnyOrder(count("s LIKE 's_1'"), count("s LIKE 's%_'"));
+    assertThat(second.joins.get(2).inputs.get(0).rows)
+        .isNotEqualTo(first.joins.get(2).inputs.get(0).rows);
+  }
+
+  private static long count(String condition) {
+    return Long.parseLong(
+        Lab.duckDb().rows("SELECT count(k) FROM f WHERE " + condition).get(0).get(0));
+  }
+
+  @OnBothEngines
+  void aCountThatALimitMayHaveCutShortIsNotLearned(String engine) {
+    String sql = "SELECT a.id FROM f a JOIN d1 b ON a.k = b.k WHERE a.id % 2 = 0 LIMIT 3";
+    Pilot pilot = Lab.on(engine).set("joinpilot.broadcast", "d1");
+
+    assertThat(pilot.run(sql).rows()).hasSize(3);
+    assertThat(pilot.explain(sql).input("a").sizedBy).isEqualTo("guess");
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.joinpilot.it.fixture.Project;
 import io.joinpilot.it.fixture.Result;
 import io.joinpilot.it.support.HivePlan;
 import io.joinpilot.it.support.LogTail;
+import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
 import io.joinpilot.log.LogRecord;
@@ -152,6 +153,27 @@ class ClusterIT {
       assertThat(Told.lines(steered.console()))
           .filteredOn(line -> line.contains("decided by no-gamble"))
           .hasSize(1);
+    }
+  }
+
+  @Test
+  void aWrongGuessIsCutOffAtTheBudgetOrRunsItsContainerOutOfMemoryAndTheStatementGoesOn() {
+    // Nothing tells that each row is 8,000 bytes wide, and all of them 1.2 GB.
+    String sql =
+        "SELECT /*+ BROADCAST(w) */ sum(length(concat(w.pad, m.k))) FROM many m LEFT JOIN"
+            + " (SELECT k, repeat('x', width) pad FROM narrow) w ON m.k = w.k";
+    try (HiveSession hive = connect("ann", "tez")) {
+      hive.run(
+          "CREATE TABLE narrow STORED AS ORC AS SELECT k, 8000 + k % 1 width"
+              + Numbers.upTo(150_000));
+      for (String[] outcome :
+          new String[][] {{"50MB", "was cut off"}, {"50GB", "could not be built"}}) {
+        hive.set("joinpilot.memory.budget", outcome[0]);
+        Result ran = hive.run(sql);
+
+        assertThat(ran.rows()).containsExactly(List.of("40005"));
+        assertThat(Told.lines(ran.console())).anyMatch(line -> line.contains(outcome[1]));
+      }
     }
   }
 

@@ -46,8 +46,8 @@ class FaultsIT {
 
   /** All but the entry points and the guard itself, which hold nothing but the catching. */
   private static final String INSTRUMENTED =
-      "io/joinpilot/(statement/(?!JoinSelector)|hive/(?!Faults)|decide/|join/|udtf/|log/ConsoleLines"
-          + "|rules/RuleSet|rules/RuleFile\\.|history/History\\.).*class";
+      "io/joinpilot/(lifecycle/(?!JoinSelector)|hive/(?!steer/FaultBarrier)|config/|plan/|estimate/|decide/|join/|udtf/|log/ConsoleLines"
+          + "|rules/RuleSet|rules/RuleFile\\.|feedback/History\\.).*class";
 
   /** A fault while reading a table's files or the rule file is reported as that. */
   private static final Pattern REPORT =

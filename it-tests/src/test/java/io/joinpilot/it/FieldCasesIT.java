@@ -160,7 +160,8 @@ class FieldCasesIT {
             .set("hive.optimize.cte.materialize.threshold", 1)
             .set("hive.optimize.cte.materialize.full.aggregate.only", false);
     Told told = pilot.set("joinpilot.shuffle", "d1").set("joinpilot.broadcast", "c").explain(sql);
-    assertThat(told.hivePlan().strategies()).containsExactly("shuffle", "shuffle");
+    assertThat(told.hivePlan().strategies()).containsExactlyInAnyOrder("shuffle", "map");
+    assertThat(told.input("a").rows).isGreaterThan(100);
     assertThat(
             pilot
                 .set("joinpilot.shuffle", "")

@@ -69,7 +69,8 @@ class RefusalsIT {
         "SELECT f.id, d1.s, d2.s FROM f LEFT JOIN d1 ON f.k = d1.k LEFT JOIN d2 ON f.k2 = d2.k2";
     Told unasked = Lab.on(engine).explain(sql);
     assertThat(stagesThatHash(unasked.hivePlan())).hasSize(2).containsOnly(unasked.join().stage);
-    long both = unasked.input("d1").memory + unasked.input("d2").memory;
+    Told sized = Lab.on(engine).set("joinpilot.broadcast", "d1, d2").explain(sql);
+    long both = sized.input("d1").memory + sized.input("d2").memory;
 
     for (String ours : List.of("d1", "d2")) {
       Pilot pilot =

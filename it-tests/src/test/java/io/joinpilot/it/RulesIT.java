@@ -46,7 +46,7 @@ class RulesIT {
     String user = System.getProperty("user.name");
     pilot.rules(
         "name: all, when: { table: 'DEFAULT.d?', reads: d1, rows: '40 .. 50', size: '< 5KB', memory: '< 1MB',"
-            + " stats: fresh, key_nulls: '5% .. 10%', format: orc, property: { bucketing_version: 2 },"
+            + " stats: fresh, key_nulls: '< 1%', format: orc, property: { bucketing_version: 2 },"
             + " other: { table: f, rows: '> 500' }, join: inner, queue: default,"
             + " engine: %s, user: %s, fingerprint: '%s' }, then: keep"
                 .formatted(engine, user, fingerprint),
@@ -59,6 +59,11 @@ class RulesIT {
 
     assertThat(told.outcomes()).containsExactly("all keep d applied", "later shuffle f overridden");
     assertThat(told.hivePlan().hashed()).containsExactly("d");
+
+    // An inner join drops its NULL keys first, and an outer join keeps those of its preserved side.
+    pilot.rules("name: nulls, when: { key_nulls: '5% .. 10%' }, then: keep");
+    assertThat(pilot.explain(JOIN.replace("JOIN", "LEFT JOIN")).outcomes())
+        .containsExactly("nulls keep f applied");
   }
 
   @OnBothEngines

@@ -2,6 +2,7 @@ package io.joinpilot.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.joinpilot.it.fixture.HiveOptions;
@@ -12,11 +13,13 @@ import io.joinpilot.it.fixture.StatementFailed;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.ServerLog;
 import io.joinpilot.it.support.Told;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
@@ -156,6 +159,31 @@ class SharedServerIT {
               name ->
                   assertThat(TableFunctionsIT.column(history, name).toString())
                       .doesNotContain("777"));
+    }
+  }
+
+  @Test
+  void aDeniedTableIsNeitherSampledNorSizedThroughAMaterializedCte() {
+    String sampled = "SELECT a.k FROM public a LEFT JOIN secret s ON a.k = s.k AND s.k % 500 = 1";
+    String cte = "WITH c AS (SELECT k FROM secret) SELECT x.k FROM c x JOIN c y ON x.k = y.k + 1";
+    for (String user : List.of("owner", "guest")) {
+      try (Pilot pilot =
+          connect(user, "tez")
+              .set("joinpilot.broadcast", "secret, c")
+              .set("joinpilot.memory.budget", "1KB")
+              .set("hive.optimize.cte.materialize.threshold", 1)
+              .set("hive.optimize.cte.materialize.full.aggregate.only", false)) {
+        ServerLog console = new ServerLog(server);
+        Stream.of(sampled, cte)
+            .forEach(sql -> catchThrowable(() -> pilot.hive().run("EXPLAIN " + sql)));
+        String told = String.join("\n", Told.lines(console.lines()));
+
+        assertThat(told).contains("JoinPilot: join 1");
+        assertThat(told.contains("map join (s broadcast)"))
+            .as(told)
+            .isEqualTo(user.equals("owner"));
+        assertThat(told.contains("777 rows")).as(told).isEqualTo(user.equals("owner"));
+      }
     }
   }
 

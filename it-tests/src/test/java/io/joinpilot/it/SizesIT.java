@@ -44,7 +44,6 @@ class SizesIT {
                   "ANALYZE TABLE grown COMPUTE STATISTICS FOR COLUMNS",
                   "CREATE TABLE zipped (k int, pad string) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','",
                   "CREATE TABLE nothing (k int, pad string) STORED AS ORC",
-                  "CREATE TABLE handled (k int, pad string) STORED BY 'org.apache.hadoop.hive.ql.metadata.DefaultStorageHandler'",
                   "CREATE TABLE parts (k int, pad string) PARTITIONED BY (p int) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','",
                   "INSERT INTO parts PARTITION (p = 1) VALUES (9, 'a'), (10, 'b')",
                   "INSERT INTO parts PARTITION (p = 2) VALUES (11, 'c')")
@@ -126,7 +125,7 @@ class SizesIT {
     assertRefused(told);
     assertThat(told.input("t").stats).isEqualTo("stale");
     assertThat(told.input("t").size).isBetween(135_000_000L, 135_000_100L);
-    assertThat(told.input("t").rows).isBetween(1_350_000L, 1_700_000L);
+    assertThat(told.input("t").rows).isBetween(1_300_000L, 1_400_000L);
     assertThat(told.input("t").unanalyzed).containsExactly("default.grown");
   }
 
@@ -158,7 +157,7 @@ class SizesIT {
 
   @Test
   void compressedTextAndParquetDictionariesAreLookedInto() {
-    assertThat(broadcast("tez", "zipped", "pad").input("t").rows).isBetween(1_000_000L, 2_500_000L);
+    assertThat(broadcast("tez", "zipped", "pad").input("t").rows).isBetween(700_000L, 1_300_000L);
     assertThat(broadcast("tez", "wide_parquet", "pad").input("t").memory)
         .isBetween(200_000_000L, 400_000_000L);
   }
@@ -183,24 +182,6 @@ class SizesIT {
     assertThat(List.of(all.stats, all.rows)).containsExactly("missing", 7L);
     assertThat(empty.console()).contains("t  default.nothing  empty");
     assertThat(empty.outcomes()).isEmpty();
-  }
-
-  @OnBothEngines
-  void whatIsOfUnknownSizeIsNotHashed(String engine) {
-    Told handled = broadcast(engine, "handled", "pad");
-    assertRefused(handled);
-    assertThat(handled.console()).contains("t is of unknown size");
-
-    for (String outgrown :
-        List.of(
-            "SELECT k, e FROM d1 t LATERAL VIEW explode(split(s, '')) x AS e",
-            "SELECT k, repeat(s, id) e FROM d1 t",
-            "SELECT k, collect_list(s) e FROM d1 t GROUP BY k")) {
-      assertRefused(
-          Lab.on(engine)
-              .set("joinpilot.broadcast", "d1")
-              .explain("SELECT f.id, x.e FROM f LEFT JOIN (" + outgrown + ") x ON f.k = x.k"));
-    }
   }
 
   @Test

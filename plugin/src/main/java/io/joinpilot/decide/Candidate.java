@@ -1,6 +1,7 @@
 package io.joinpilot.decide;
 
 import io.joinpilot.join.InputFacts;
+import io.joinpilot.join.SizedBy;
 import java.util.Optional;
 
 /** A join input, with what it takes to decide whether to hash or stream it. */
@@ -11,11 +12,8 @@ public interface Candidate extends InputFacts {
   /** The hash tables already in the vertex or stage where this input's rows are made. */
   HashTableLoad load();
 
-  /** Serialized bytes of a row's key and values; infinity when unknown. */
+  /** Serialized bytes of a row's key and values. */
   double rowBytes();
-
-  /** {@link #rows}, with guesses where statistics are silent; infinity when unknown. */
-  double likelyRows();
 
   /** Rows that the join's own tasks would read from tables for it; infinity when unknown. */
   double scannedRows();
@@ -26,9 +24,18 @@ public interface Candidate extends InputFacts {
   /** Whether Hive could use this input's buckets for the join. */
   boolean bucketedOnKey();
 
-  /** Whether {@link #rows} was counted in an earlier run. */
-  boolean rowsLearned();
+  /** The joins of the statement that one shuffle of it would serve, this one included. */
+  default int sharers() {
+    return 1;
+  }
 
-  /** Its hash table if no filter removed a row; infinity unless fresh statistics bound it. */
-  double memoryCeiling();
+  /** Whether, in a shuffle join, its scan would skip what the other side has no key for. */
+  default boolean isPrunedAtRunTime() {
+    return false;
+  }
+
+  SizedBy sizedBy();
+
+  /** What its hash table cannot exceed; infinity if there is no such bound. */
+  double maxMemory();
 }

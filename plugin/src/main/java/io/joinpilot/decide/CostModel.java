@@ -2,15 +2,16 @@ package io.joinpilot.decide;
 
 import io.joinpilot.decide.Choice.Kind;
 import io.joinpilot.join.Engine;
+import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.Words;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /**
- * {@code joinpilot.auto}: the cheaper of a shuffle and the map joins that fit. A cost is the work
- * of all tasks together, in seconds of one core, so it holds for a cluster of any size.
+ * {@code joinpilot.auto}: Hive's own plan, unless another is clearly cheaper or Hive's does not
+ * fit. A cost is the work of all tasks together, in seconds of one core, so it holds for a cluster
+ * of any size.
  */
 public final class CostModel {
   /** A probe misses the processor's cache once the hash table outgrows it. */
@@ -19,71 +20,116 @@ public final class CostModel {
   private static final double CACHED_PROBE = 40e-9;
   private static final double UNCACHED_PROBE = 200e-9;
 
-  /** Bucket and sort-merge joins skip most of a shuffle's work, so a broadcast must beat this. */
-  private static final double BUCKETED_SHARE = 0.1;
+  // The share of the cost of Hive's plan that another must stay under.
+  private static final double CLEAR_GAIN = 0.8;
+  private static final double CLEAR_GAIN_BY_GUESS = 0.6;
 
+  /** Bucket and sort-merge joins skip most of a shuffle's work. */
+  private static final double CLEAR_GAIN_OVER_BUCKETS = 0.1;
+
+  private static final double LEAST_GAIN_SECONDS = 0.05;
+
+  /** The share of its rows that a runtime filter or partition pruning is taken to leave. */
+  private static final double LEFT_BY_PRUNING = 0.3;
+
+  private final Engine engine;
   private final Prices price;
 
-  private CostModel(Prices price) {
-    this.price = price;
+  private CostModel(Engine engine) {
+    this.engine = engine;
+    this.price = new Prices(engine);
   }
 
   public static CostModel of(Engine engine) {
-    return new CostModel(new Prices(engine));
+    return new CostModel(engine);
   }
 
-  /** Empty when the join is best left to Hive. */
-  Optional<Choice> choose(Join join, List<MapJoinOption> legal, long budget) {
-    if (legal.isEmpty()) {
+  /**
+   * Empty when the join is best left to Hive. {@code permitted} are the map joins that are legal.
+   */
+  Optional<Choice> choose(Join join, List<MapJoinOption> permitted, long budget) {
+    if (permitted.isEmpty()
+        || join.inputs().stream().noneMatch(input -> input.rows().isPresent())) {
+      return Optional.empty();
+    }
+    double shuffle = sortAndMerge(join) + join.inputs().stream().mapToDouble(this::slowScan).sum();
+    Optional<MapJoinOption> best = Optional.empty();
+    double cheapest = Double.POSITIVE_INFINITY;
+    for (MapJoinOption option : permitted) {
+      double cost =
+          isPromising(option, budget)
+              ? broadcast(join, option, option.needsBackup(budget))
+              : cheapest;
+      if (cost < cheapest) {
+        best = Optional.of(option);
+        cheapest = cost;
+      }
+    }
+    HivesChoice hives = join.hivesChoice();
+    Optional<MapJoinOption> hivesMapJoin =
+        hives.streamed < 0
+            ? Optional.empty()
+            : Optional.of(new MapJoinOption(join, hives.streamed));
+    if (hivesMapJoin.filter(option -> !option.isSized()).isPresent()) {
+      return Optional.empty();
+    }
+    boolean hivesFits = hivesMapJoin.map(option -> option.mayFit(budget)).orElse(true);
+    double hivesCost =
+        hivesMapJoin.map(option -> broadcast(join, option, hives.conditional)).orElse(shuffle);
+    if (hivesFits && !isClearGain(join, Math.min(cheapest, shuffle), hivesCost)) {
       return Optional.empty();
     }
     String source =
-        join.inputs().stream().anyMatch(Candidate::rowsLearned) ? Request.HISTORY : Request.AUTO;
-    boolean bucketed = join.inputs().stream().anyMatch(Candidate::bucketedOnKey);
-    double shuffle = sortAndMerge(join) + join.inputs().stream().mapToDouble(this::slowScan).sum();
-    Optional<MapJoinOption> best =
-        legal.stream()
-            .filter(o -> o.fits(budget))
-            .min(Comparator.comparingDouble(o -> broadcast(join, o, budget)));
-    if (!best.isPresent()) {
-      MapJoinOption nearest =
-          legal.stream()
-              .min(Comparator.comparingDouble(o -> HashTableLoad.memory(o.hashedInputs())))
-              .get();
-      String reason = "shuffle costs " + seconds(shuffle) + "; " + nearest.sizes(budget);
-      return bucketed ? Optional.empty() : Optional.of(Choice.of(Kind.SHUFFLE, source, reason));
+        join.inputs().stream().anyMatch(input -> input.sizedBy() == SizedBy.HISTORY)
+            ? Request.HISTORY
+            : Request.AUTO;
+    if (best.isPresent() && cheapest < shuffle) {
+      return Optional.of(
+          Choice.broadcast(
+              best.get().streamed, source, costs(best.get(), cheapest, shuffle, budget)));
     }
-    double broadcast = broadcast(join, best.get(), budget);
-    String reason =
-        "broadcast to "
-            + Words.count(best.get().streamedInput().tasks())
-            + " task(s) costs "
-            + seconds(broadcast)
-            + ", shuffle "
-            + seconds(shuffle)
-            + "; "
-            + best.get().sizes(budget);
-    if (broadcast < (bucketed ? BUCKETED_SHARE * sortAndMerge(join) : shuffle)) {
-      return Optional.of(Choice.broadcast(best.get().streamed, source, reason));
-    }
-    return bucketed ? Optional.empty() : Optional.of(Choice.of(Kind.SHUFFLE, source, reason));
+    return hivesMapJoin.map(
+        option -> Choice.of(Kind.SHUFFLE, source, costs(option, hivesCost, shuffle, budget)));
   }
 
+  private boolean isPromising(MapJoinOption option, long budget) {
+    // On Tez a shuffle of the larger side is little dearer than its hash table, and needs no
+    // memory.
+    boolean hashesTheLarger =
+        engine == Engine.TEZ
+            && option.hashedInputs().stream()
+                .anyMatch(hashed -> rows(hashed) > 2 * rows(option.streamedInput()));
+    return option.likelyFits(budget)
+        && !option.whyNotForced(budget).isPresent()
+        && !hashesTheLarger;
+  }
+
+  private boolean isClearGain(Join join, double cost, double hivesCost) {
+    if (join.inputs().stream().anyMatch(Candidate::bucketedOnKey)) {
+      return cost < CLEAR_GAIN_OVER_BUCKETS * Math.min(hivesCost, sortAndMerge(join));
+    }
+    boolean guessed = join.inputs().stream().anyMatch(input -> input.sizedBy() == SizedBy.GUESS);
+    return cost < (guessed ? CLEAR_GAIN_BY_GUESS : CLEAR_GAIN) * hivesCost
+        && hivesCost - cost > LEAST_GAIN_SECONDS;
+  }
+
+  /** Tez sorts the same rows once for all the joins that read them. */
   private double sortAndMerge(Join join) {
     double cost = price.reducePhase;
     for (Candidate input : join.inputs()) {
-      cost += rows(input) * (price.shuffleRow + price.shuffleByte * rowBytes(input));
+      double rows = rows(input) * (input.isPrunedAtRunTime() ? LEFT_BY_PRUNING : 1);
+      cost += rows * (price.shuffleRow + price.shuffleByte * input.rowBytes()) / input.sharers();
     }
     return cost;
   }
 
-  private double broadcast(Join join, MapJoinOption option, long budget) {
+  /** One with a backup shares no job with the steps before and after it. */
+  private double broadcast(Join join, MapJoinOption option, boolean withBackup) {
     Candidate streamed = option.streamedInput();
-    // One of doubtful size has a backup, and so shares no job with the steps before and after it.
-    double cost = option.surelyFits(budget) ? 0 : price.job + handOver(streamed);
+    double cost = withBackup ? price.job + handOver(streamed) : 0;
     cost += join.isVectorized() ? 0 : slowScan(streamed);
     for (Candidate hashed : option.hashedInputs()) {
-      double build = price.buildRow + price.buildByte * rowBytes(hashed);
+      double build = price.buildRow + price.buildByte * hashed.rowBytes();
       // The local task scans alone, while the tasks that would have shared that work stand idle.
       cost += slowScan(hashed) * (double) hashed.tasks() + handOver(hashed);
       cost += rows(hashed) * (price.shipRow + (double) streamed.tasks() * build);
@@ -100,21 +146,25 @@ public final class CostModel {
   }
 
   private double slowScan(Candidate input) {
+    if (price.unvectorizedRow == 0) {
+      return 0;
+    }
     double scanned = input.scannedRows();
     return price.unvectorizedRow * (Double.isFinite(scanned) ? scanned : rows(input));
   }
 
-  /** An input that cannot be counted is costed as if each byte of its files were a row. */
+  /** An input that cannot be sized is never hashed by us, and adds nothing to a shuffle's cost. */
   private static double rows(Candidate input) {
-    double rows = input.likelyRows();
-    return Double.isFinite(rows) ? rows : (double) input.size().orElse(1_000_000_000);
+    return (double) input.rows().orElse(0);
   }
 
-  private static double rowBytes(Candidate input) {
-    return Double.isInfinite(input.rowBytes()) ? 100 : input.rowBytes();
-  }
-
-  private static String seconds(double cost) {
-    return String.format(Locale.ROOT, "%.2f s", cost);
+  private static String costs(MapJoinOption option, double broadcast, double shuffle, long budget) {
+    return String.format(
+        Locale.ROOT,
+        "broadcast to %s task(s) costs %.2f s, shuffle %.2f s; %s",
+        Words.count(option.streamedInput().tasks()),
+        broadcast,
+        shuffle,
+        option.sizes(budget));
   }
 }

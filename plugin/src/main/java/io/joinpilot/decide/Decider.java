@@ -136,19 +136,19 @@ public final class Decider {
   /** Streams an input that was not asked for if there is one, and of those the largest. */
   private List<MapJoinOption> byPreference(List<Request> wanted) {
     Comparator<MapJoinOption> order =
-        Comparator.<MapJoinOption, Boolean>comparing(o -> o.whyIllegal(budget).isPresent())
+        Comparator.<MapJoinOption, Boolean>comparing(o -> o.whyIllegal().isPresent())
             .thenComparing(o -> wanted.stream().anyMatch(request -> request.input == o.streamed))
             .thenComparing(o -> -HashTableLoad.memory(o.streamedInput()));
     return MapJoinOption.all(join).stream().sorted(order).collect(Collectors.toList());
   }
 
   private boolean canServe(MapJoinOption option, List<Request> served) {
-    Optional<String> illegal = option.whyIllegal(budget);
+    Optional<String> illegal = option.whyIllegal();
     if (illegal.isPresent()) {
       served.forEach(request -> settle(request, Outcome.REFUSED, illegal.get()));
       return false;
     }
-    if (!option.fits(budget) && !isBanned(option)) {
+    if (option.isSized() && !option.mayFit(budget) && !isBanned(option)) {
       refuseOverBudget(option, served);
       return false;
     }
@@ -161,7 +161,10 @@ public final class Decider {
         return false;
       }
     }
-    return true;
+    // No ban here: not knowing is no reason to take from Hive a map join that it would make.
+    Optional<String> doubt = option.whyNotForced(budget);
+    doubt.ifPresent(why -> served.forEach(request -> settle(request, Outcome.REFUSED, why)));
+    return !doubt.isPresent();
   }
 
   private boolean isStreamRequested(int position) {
@@ -174,7 +177,9 @@ public final class Decider {
     served.forEach(request -> settle(request, Outcome.REFUSED, sizes));
     List<Integer> tooLarge =
         option.hashedPositions().stream()
-            .filter(position -> HashTableLoad.memory(join.inputs().get(position)) > budget)
+            .filter(
+                position ->
+                    MapJoinOption.leastMemory(join.inputs().get(position)) > (double) budget)
             .collect(Collectors.toList());
     if (tooLarge.isEmpty()) {
       served.forEach(request -> ban(request.input, source, sizes));
@@ -186,7 +191,7 @@ public final class Decider {
   /** Hive's own choice, less whatever would hash a banned input or overfill a vertex of ours. */
   private Choice withinLimits(Choice hives) {
     for (MapJoinOption option : permitted()) {
-      if (option.streamedInput().load().holdsOurs() && !option.fits(budget)) {
+      if (option.streamedInput().load().holdsOurs() && option.isSized() && !option.mayFit(budget)) {
         String sizes = option.sizes(budget);
         option.hashedPositions().forEach(input -> ban(input, "joinpilot.memory.budget", sizes));
       }
@@ -205,7 +210,7 @@ public final class Decider {
 
   private List<MapJoinOption> permitted() {
     return MapJoinOption.all(join).stream()
-        .filter(option -> !option.whyIllegal(budget).isPresent() && !isBanned(option))
+        .filter(option -> !option.whyIllegal().isPresent() && !isBanned(option))
         .collect(Collectors.toList());
   }
 

@@ -19,7 +19,16 @@ public interface Join extends JoinFacts {
     return Optional.empty();
   }
 
-  /** Why a map join of doubtful size, which on this engine needs a backup, cannot have one. */
+  /** Why a hash table of this join cannot be cut off at the budget. */
+  default Optional<String> whyNoGuard() {
+    return Optional.empty();
+  }
+
+  default HivesChoice hivesChoice() {
+    return HivesChoice.SHUFFLE;
+  }
+
+  /** Why this join cannot be a conditional stage. */
   default Optional<String> whyNoBackup() {
     return Optional.empty();
   }

@@ -1,5 +1,7 @@
 package io.joinpilot.decide;
 
+import io.joinpilot.join.SizedBy;
+import io.joinpilot.join.StatsState;
 import io.joinpilot.join.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +11,9 @@ import java.util.stream.IntStream;
 
 /** One way to make a join a map join: stream one input and hash all the others. */
 public final class MapJoinOption {
+  /** A guess that is more than this many times the budget is not worth a try. */
+  private static final double WORST_GUESS = 10;
+
   final int streamed;
   private final Join join;
 
@@ -40,39 +45,81 @@ public final class MapJoinOption {
         .collect(Collectors.toList());
   }
 
-  Optional<String> whyIllegal(long budget) {
+  Optional<String> whyIllegal() {
     Optional<String> why = join.whyNotStreamed(streamed);
     for (Candidate hashed : hashedInputs()) {
       why = why.isPresent() ? why : hashed.whyNotHashed();
     }
-    return why.isPresent() ? why : join.whyNoBackup().filter(reason -> !surelyFits(budget));
+    return why;
   }
 
-  boolean fits(long budget) {
-    return streamedInput().load().bytes() + HashTableLoad.memory(hashedInputs()) <= budget;
+  boolean isSized() {
+    return hashedInputs().stream().allMatch(input -> input.memory().isPresent());
   }
 
-  /** Whether it fits even if every estimate of a filter or a join is wrong. */
-  public boolean surelyFits(long budget) {
-    return hashedInputs().stream().mapToDouble(Candidate::memoryCeiling).sum() <= budget;
+  boolean likelyFits(long budget) {
+    return streamedInput().load().bytes() + memory() <= (double) budget;
   }
 
-  /** The sizes, held against the budget. */
+  /** Whether it is likely to fit, or might if a guess is too high. */
+  boolean mayFit(long budget) {
+    double load = streamedInput().load().bytes();
+    return load + hashedInputs().stream().mapToDouble(MapJoinOption::leastMemory).sum()
+        <= (double) budget;
+  }
+
+  static double leastMemory(Candidate input) {
+    return HashTableLoad.memory(input) / (input.sizedBy() == SizedBy.GUESS ? WORST_GUESS : 1);
+  }
+
+  /** Whether it fits even if every estimate is wrong, and so needs no guard. */
+  public boolean isBounded(long budget) {
+    return hashedInputs().stream().mapToDouble(Candidate::maxMemory).sum() <= (double) budget;
+  }
+
+  /** On MapReduce. Without fresh statistics it keeps one even if it has a bound, where it can. */
+  public boolean needsBackup(long budget) {
+    boolean fresh = hashedInputs().stream().allMatch(input -> input.stats() == StatsState.FRESH);
+    return !isBounded(budget) || !(fresh || join.whyNoBackup().isPresent());
+  }
+
+  /** Why we must not force it, although Hive may choose it. */
+  Optional<String> whyNotForced(long budget) {
+    if (!isSized()) {
+      return Optional.of(hashedSizes());
+    }
+    boolean safe =
+        streamedInput().load().maxBytes()
+                + hashedInputs().stream().mapToDouble(Candidate::maxMemory).sum()
+            <= (double) budget;
+    return safe
+        ? Optional.empty()
+        : join.whyNoGuard()
+            .map(
+                why ->
+                    hashedSizes()
+                        + ", but may be larger, and cannot be cut off at the budget: "
+                        + why);
+  }
+
+  /** The sizes, beside the budget. */
   String sizes(long budget) {
-    String hashed =
-        hashedInputs().stream().map(MapJoinOption::size).collect(Collectors.joining(" and "));
     double load = streamedInput().load().bytes();
     String beside =
-        load == 0
-            ? ""
-            : ", beside "
-                + (Double.isInfinite(load) ? "a table of unknown size" : Words.bytes((long) load))
-                + " already hashed for these rows";
-    return hashed
-        + beside
-        + (fits(budget) ? ", within" : ", which does not fit")
-        + " the budget of "
-        + Words.bytes(budget);
+        load == 0 ? "" : ", beside " + Words.bytes((long) load) + " already hashed for these rows";
+    String verdict =
+        likelyFits(budget)
+            ? ", within"
+            : mayFit(budget) ? ", so it may fit" : ", which does not fit";
+    return hashedSizes() + beside + verdict + " the budget of " + Words.bytes(budget);
+  }
+
+  private double memory() {
+    return hashedInputs().stream().mapToDouble(HashTableLoad::memory).sum();
+  }
+
+  private String hashedSizes() {
+    return hashedInputs().stream().map(MapJoinOption::size).collect(Collectors.joining(" and "));
   }
 
   private static String size(Candidate input) {
@@ -80,7 +127,7 @@ public final class MapJoinOption {
       return input.alias() + " is of unknown size";
     }
     return input.alias()
-        + " is about "
+        + (input.sizedBy() == SizedBy.GUESS ? " is guessed to be " : " is about ")
         + Words.bytes(input.memory().getAsLong())
         + " hashed"
         + (input.size().isPresent()

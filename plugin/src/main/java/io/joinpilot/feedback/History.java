@@ -9,6 +9,7 @@ import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -55,21 +56,16 @@ public final class History {
     lessons.learn(plan, run);
   }
 
-  /** If false, the other look-ups find nothing, whatever the sizes are. */
-  public boolean knows(String fingerprint, String signature) {
-    return lessons.knows(fingerprint, signature);
+  /** Why this input should not be broadcast again under this budget, if an earlier run says so. */
+  public Optional<String> whyNotBroadcast(InputKey input, long budget) {
+    return lessons.whyNotBroadcast(input, budget);
   }
 
-  /** Whether our broadcast of this input failed lately, at about its present size on disk. */
-  public boolean broadcastFailed(
-      String fingerprint, String signature, int input, OptionalLong sizeNow) {
-    return lessons.broadcastFailed(fingerprint, signature, input, sizeNow);
-  }
-
-  /** The most rows that this input had in recent runs, at about its present size on disk. */
-  public OptionalLong actualRows(
-      String fingerprint, String signature, int input, OptionalLong sizeNow) {
-    return lessons.actualRows(fingerprint, signature, input, sizeNow);
+  /**
+   * The most rows that it had in recent runs, with the same literals and at about its present size.
+   */
+  public OptionalLong countedRows(InputKey input) {
+    return lessons.countedRows(input);
   }
 
   private synchronized void loadIfDue(LogFolder folder) {

@@ -1,5 +1,7 @@
 package io.joinpilot.feedback;
 
+import static java.util.stream.Collectors.toList;
+
 import io.joinpilot.cache.Lru;
 import io.joinpilot.decide.Request;
 import io.joinpilot.log.PlanRecord;
@@ -12,8 +14,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What past runs say about each join. Learning a run twice, or out of order, changes nothing. */
@@ -22,10 +24,11 @@ final class Lessons {
   static final int MAX_JOINS = 10_000;
   static final int RUNS_PER_INPUT = 5;
 
+  private static final long OUT_OF_MEMORY = -1;
   private static final double SIZE_TOLERANCE = 0.2;
   private static final Comparator<Lesson> NEWEST_FIRST =
       Comparator.<Lesson, Instant>comparing(lesson -> lesson.time)
-          .thenComparingLong(lesson -> lesson.rows)
+          .thenComparingLong(lesson -> lesson.figure)
           .reversed();
 
   private final Clock clock;
@@ -42,45 +45,54 @@ final class Lessons {
     for (RunRecord.Join ran : run.joins) {
       for (PlanRecord.Join planned : plan.joins) {
         if (planned.id == ran.id && planned.inputs.size() == ran.inputs.size()) {
-          learnJoin(key(plan.fingerprint, planned.signature), planned, ran, run);
+          learnJoin(plan, planned, ran, run);
         }
       }
     }
   }
 
-  synchronized boolean knows(String fingerprint, String signature) {
-    String key = key(fingerprint, signature);
-    return current(failures, key).findAny().isPresent()
-        || current(counts, key).findAny().isPresent();
-  }
-
   /** An unknown size is no evidence that the table has changed. */
-  synchronized boolean broadcastFailed(
-      String fingerprint, String signature, int input, OptionalLong sizeNow) {
-    return current(failures, key(fingerprint, signature))
-        .filter(lesson -> lesson.input == input)
-        .anyMatch(lesson -> lesson.size == null || !sizeNow.isPresent() || lesson.fits(sizeNow));
+  Optional<String> whyNotBroadcast(InputKey input, long budget) {
+    for (Lesson failure : current(failures, input)) {
+      OptionalLong size = input.size.get();
+      boolean cutOff = failure.figure != OUT_OF_MEMORY;
+      // Being cut off says only that the rows for those literals were over that budget.
+      if ((failure.size == null || !size.isPresent() || failure.fits(size))
+          && (!cutOff || (budget <= failure.figure && input.literals.equals(failure.literals)))) {
+        return Optional.of(
+            "its broadcast "
+                + (cutOff ? "was cut off at the budget" : "ran out of memory")
+                + " in an earlier run, at about this size");
+      }
+    }
+    return Optional.empty();
   }
 
-  /** The largest, because runs of one fingerprint differ in their literals. */
-  synchronized OptionalLong actualRows(
-      String fingerprint, String signature, int input, OptionalLong sizeNow) {
-    return current(counts, key(fingerprint, signature))
-        .filter(lesson -> lesson.input == input && lesson.fits(sizeNow))
-        .mapToLong(lesson -> lesson.rows)
+  OptionalLong countedRows(InputKey input) {
+    return current(counts, input).stream()
+        .filter(count -> input.literals.equals(count.literals) && count.fits(input.size.get()))
+        .mapToLong(count -> count.figure)
         .max();
   }
 
-  private void learnJoin(String key, PlanRecord.Join planned, RunRecord.Join ran, RunRecord run) {
+  private void learnJoin(
+      PlanRecord plan, PlanRecord.Join planned, RunRecord.Join ran, RunRecord run) {
     Instant time = Instant.parse(run.time);
+    String key = key(plan.fingerprint, planned.signature);
     for (int i = 0; i < ran.inputs.size(); i++) {
       RunRecord.Input input = ran.inputs.get(i);
-      Long size = planned.inputs.get(i).size;
-      if (ran.broadcastFailed && input.broadcast && !planned.decidedBy.equals(Request.HIVE)) {
-        remember(failures, key, new Lesson(i, time, size, 0));
+      PlanRecord.Input expected = planned.inputs.get(i);
+      if ((ran.cutOff || ran.outOfMemory)
+          && input.broadcast
+          && !planned.decidedBy.equals(Request.HIVE)) {
+        remember(
+            failures, key, new Lesson(i, time, expected, ran.cutOff ? plan.budget : OUT_OF_MEMORY));
       }
-      if (run.status.equals("succeeded") && input.rows != null && size != null) {
-        remember(counts, key, new Lesson(i, time, size, input.rows));
+      if (run.status.equals("succeeded")
+          && input.rows != null
+          && !input.partial
+          && expected.size != null) {
+        remember(counts, key, new Lesson(i, time, expected, input.rows));
       }
     }
   }
@@ -99,10 +111,12 @@ final class Lessons {
         .ifPresent(lessons::remove);
   }
 
-  private Stream<Lesson> current(Map<String, List<Lesson>> index, String key) {
+  /** A copy, so that no file is listed under the lock. */
+  private synchronized List<Lesson> current(Map<String, List<Lesson>> index, InputKey input) {
     Instant expired = clock.instant().minus(Duration.ofDays(LIFETIME_DAYS));
-    return index.getOrDefault(key, Collections.emptyList()).stream()
-        .filter(lesson -> lesson.time.isAfter(expired));
+    return index.getOrDefault(key(input.fingerprint, input.join), Collections.emptyList()).stream()
+        .filter(lesson -> lesson.input == input.position && lesson.time.isAfter(expired))
+        .collect(toList());
   }
 
   private static String key(String fingerprint, String signature) {
@@ -114,13 +128,17 @@ final class Lessons {
     final int input;
     final Instant time;
     final @Nullable Long size;
-    final long rows;
+    final @Nullable String literals;
 
-    Lesson(int input, Instant time, @Nullable Long size, long rows) {
+    /** The rows that were counted, or the budget that it was cut off at. */
+    final long figure;
+
+    Lesson(int input, Instant time, PlanRecord.Input planned, long figure) {
       this.input = input;
       this.time = time;
-      this.size = size;
-      this.rows = rows;
+      this.size = planned.size;
+      this.literals = planned.literals;
+      this.figure = figure;
     }
 
     boolean fits(OptionalLong sizeNow) {
@@ -130,7 +148,7 @@ final class Lessons {
     }
 
     boolean repeats(Lesson other) {
-      return input == other.input && time.equals(other.time) && rows == other.rows;
+      return input == other.input && time.equals(other.time) && figure == other.figure;
     }
   }
 }

@@ -44,6 +44,12 @@ public final class HashTableSize {
     }
   }
 
+  /** What one more row adds on MapReduce, with none of the estimate's headroom. */
+  public static double rowOfObjects(List<Field> fields) {
+    // A java.util.HashMap of Writable objects: entry, key, row container and row list.
+    return 190 + fields.stream().mapToDouble(Field::asObject).sum();
+  }
+
   public static double serializedRow(List<Field> fields) {
     return fields.stream().mapToDouble(Field::serialized).sum();
   }
@@ -53,9 +59,11 @@ public final class HashTableSize {
     if (rows == 0) {
       return 0; // Even if a width is unknown.
     }
+    if (Double.isInfinite(rows)) {
+      return rows;
+    }
     if (engine == Engine.MR) {
-      // A java.util.HashMap of Writable objects: entry, key, row container and row list.
-      double entries = rows * (190 + fields.stream().mapToDouble(Field::asObject).sum());
+      double entries = rows * rowOfObjects(fields);
       // It starts with room for 100,000 keys, phased in here so that a few rows count as tiny.
       return HEADROOM * entries + Math.min(1 << 20, 100 * rows);
     }

@@ -2,7 +2,7 @@ package io.joinpilot.lifecycle;
 
 import io.joinpilot.config.Settings;
 import io.joinpilot.hive.compat.ConfSwitch;
-import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.mr.MapReducePlan;
 import io.joinpilot.hive.mr.MapReduceSteering;
@@ -17,6 +17,7 @@ import io.joinpilot.hive.tez.TezPlan;
 import io.joinpilot.hive.tez.TezSteering;
 import io.joinpilot.join.Engine;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -65,7 +66,7 @@ public final class Compilation {
         Hints.take(
             tree, statement.settings.hints && statement.settings.mode == Settings.Mode.ENFORCE);
     switched = new ConfSwitch(statement.conf);
-    tables = new Tables(statement.conf);
+    tables = new Tables(statement.conf, name -> Hints.cteSources(tree, name));
     decisions = new Decisions(statement, faults);
     active =
         statement.hasKnownEngine()
@@ -78,14 +79,16 @@ public final class Compilation {
     if (earlier.statement.sql.equals(statement.sql) && !earlier.succeeded()) {
       boolean ran = earlier.run != null && earlier.run.hasStarted();
       attempt = earlier.attempt + (ran ? 1 : 0);
-      decisions.avoid(earlier.decisions.avoided());
-      if (earlier.run != null) {
-        decisions.avoid(earlier.run.inputsOutOfMemory());
-      }
+      decisions.follow(
+          earlier.decisions,
+          attempt,
+          earlier.run == null ? Collections.emptyMap() : earlier.run.inputsNotToHashAgain());
     }
   }
 
-  void inheritHints(Compilation outer) {
+  /** For the query that EXPLAIN ANALYZE runs. */
+  void nestIn(Compilation outer) {
+    decisions.allowNoRetry();
     hints = outer.hints;
   }
 
@@ -102,7 +105,7 @@ public final class Compilation {
     if (statement.settings.mode != Settings.Mode.ENFORCE || !decisions.mayAskAnything()) {
       return;
     }
-    if (HiveApi.lacks().isPresent()) {
+    if (HiveFeatures.lacks().isPresent()) {
       return;
     }
     Optional<String> obstacle = obstacle();
@@ -176,7 +179,7 @@ public final class Compilation {
     if (plan.joins().isEmpty()) {
       return Optional.empty();
     }
-    HiveApi.lacks()
+    HiveFeatures.lacks()
         .filter(member -> purpose == Purpose.RUN && !TOLD_OF_LACK.getAndSet(true))
         .ifPresent(
             member -> decisions.warnings.add("no join will be steered: this Hive lacks " + member));

@@ -50,7 +50,7 @@ public final class Compilations {
     if (earlier != null) {
       compilation.follow(earlier);
     }
-    outer.ifPresent(compilation::inheritHints);
+    outer.ifPresent(compilation::nestIn);
     enter(compilation);
     compilation.arm();
     return Optional.of(compilation);

@@ -6,7 +6,7 @@ import io.joinpilot.decide.CostModel;
 import io.joinpilot.decide.Decider;
 import io.joinpilot.decide.Decision;
 import io.joinpilot.decide.Request;
-import io.joinpilot.feedback.History;
+import io.joinpilot.feedback.InputKey;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
@@ -14,25 +14,30 @@ import io.joinpilot.hive.sql.Hint;
 import io.joinpilot.hive.sql.Hints;
 import io.joinpilot.hive.steer.DecidedJoin;
 import io.joinpilot.hive.steer.FaultBarrier;
+import io.joinpilot.hive.steer.GuardSupport;
 import io.joinpilot.hive.steer.JoinDecider;
 import io.joinpilot.join.Action;
+import io.joinpilot.join.SizedBy;
 import io.joinpilot.rules.Loaded;
 import io.joinpilot.rules.RuleMatch;
 import io.joinpilot.rules.RuleSet;
 import io.joinpilot.rules.TableGlobs;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** Everything that is asked of one statement's joins, and the decisions made so far. */
 final class Decisions implements JoinDecider {
+  /** A hash table of this many bytes at most. */
+  private static final long CHEAPER_THAN_A_SAMPLE = 10_000_000;
+
   final List<String> warnings = new ArrayList<>();
   final List<Hint> hints = new ArrayList<>();
   final List<RuleSet> ruleSets = new ArrayList<>();
@@ -43,9 +48,12 @@ final class Decisions implements JoinDecider {
   private final Map<Object, DecidedJoin> carriedOut = new HashMap<>();
   private final IdentityHashMap<DecidedJoin, List<Runnable>> matchCounts = new IdentityHashMap<>();
 
-  /** Signatures of the inputs whose hash tables ran out of memory in an earlier attempt. */
-  private final Set<String> avoided = new HashSet<>();
+  /**
+   * The inputs that an earlier attempt showed should not be hashed, by signature, with the reason.
+   */
+  private final Map<String, String> avoided = new HashMap<>();
 
+  private int retriesUsed;
   private final ConfSwitch runSettings;
   private boolean gathered;
 
@@ -90,12 +98,16 @@ final class Decisions implements JoinDecider {
             .anyMatch(rule -> forbidding.contains(rule.action()));
   }
 
-  void avoid(Collection<String> inputSignatures) {
-    avoided.addAll(inputSignatures);
+  /** Hive runs the statement again after a failure. */
+  void follow(Decisions earlier, int attempt, Map<String, String> failedInputs) {
+    retriesUsed = attempt - 1;
+    avoided.putAll(earlier.avoided);
+    avoided.putAll(failedInputs);
   }
 
-  Set<String> avoided() {
-    return avoided;
+  /** Hive runs the query of EXPLAIN ANALYZE once, whatever becomes of it. */
+  void allowNoRetry() {
+    retriesUsed = Integer.MAX_VALUE;
   }
 
   @Override
@@ -103,7 +115,38 @@ final class Decisions implements JoinDecider {
     if (!mayAskAnything()) {
       return new DecidedJoin(join, Decision.NONE);
     }
-    List<Request> failures = recall(join);
+    DecidedJoin decided = decideOnce(join);
+    Set<Integer> doubted = guessesThatMatter(decided);
+    return doubted.isEmpty() ? decided : decideOnce(join.sampling(doubted));
+  }
+
+  /** The inputs whose size is a guess, and which could be too large to hash. */
+  private Set<Integer> guessesThatMatter(DecidedJoin decided) {
+    Set<Integer> doubted = new HashSet<>();
+    List<JoinInput> inputs = decided.site.inputs();
+    for (int position = 0; position < inputs.size(); position++) {
+      int index = position;
+      JoinInput input = inputs.get(position);
+      boolean requested =
+          decided.decision.verdicts.stream()
+              .anyMatch(
+                  verdict ->
+                      verdict.request.input == index && verdict.request.action != Action.KEEP);
+      double harmless =
+          settings.auto ? Math.min(settings.budget, CHEAPER_THAN_A_SAMPLE) : settings.budget;
+      if (input.wasSized()
+          && (settings.auto || requested)
+          && input.sizedBy() == SizedBy.GUESS
+          && input.maxMemory() > harmless
+          // The strategy would tell whether rows of a denied table pass the user's filter.
+          && input.reads().stream().allMatch(statement.access::maySee)) {
+        doubted.add(position);
+      }
+    }
+    return doubted;
+  }
+
+  private DecidedJoin decideOnce(JoinSite join) {
     List<Request> requests = new ArrayList<>();
     for (Hint hint : hints) {
       hint.inputsOf(join)
@@ -127,7 +170,7 @@ final class Decisions implements JoinDecider {
       }
     }
     if (settings.auto || !requests.isEmpty()) {
-      requests.addAll(0, failures);
+      requests.addAll(0, bans(join));
     }
     CostModel auto = settings.auto ? CostModel.of(statement.engine()) : null;
     DecidedJoin decided =
@@ -136,33 +179,39 @@ final class Decisions implements JoinDecider {
     return decided;
   }
 
-  /** Applies the row counts of earlier runs, and returns a ban for each broadcast that failed. */
-  private List<Request> recall(JoinSite join) {
-    History history = statement.history();
-    String fingerprint = statement.fingerprint();
-    String signature = join.signature();
-    boolean known = history.knows(fingerprint, signature);
+  /** One for each input whose broadcast failed before. */
+  private List<Request> bans(JoinSite join) {
     List<Request> bans = new ArrayList<>();
     for (int position = 0; position < join.inputs().size(); position++) {
       JoinInput input = join.inputs().get(position);
-      if (!avoided.isEmpty() && avoided.contains(input.signature())) {
-        bans.add(ban(position, "its hash table ran out of memory in the last attempt"));
-      } else if (known && history.broadcastFailed(fingerprint, signature, position, input.size())) {
-        bans.add(ban(position, "its broadcast failed in an earlier run, at about this size"));
-      }
-      if (known && settings.auto) {
-        input.learn(history.actualRows(fingerprint, signature, position, input.size()));
+      Optional<String> why =
+          avoided.containsKey(input.signature())
+              ? Optional.of(avoided.get(input.signature()))
+              : statement.history().whyNotBroadcast(input.key(), settings.budget);
+      if (why.isPresent()) {
+        bans.add(new Request(Request.HISTORY, Action.STREAM, position, why.get()));
       }
     }
     return bans;
   }
 
-  private boolean isWhollyVisible(JoinSite join) {
-    return join.reads().allMatch(statement.access::maySee);
+  @Override
+  public String fingerprint() {
+    return statement.fingerprint();
   }
 
-  private static Request ban(int position, String why) {
-    return new Request(Request.HISTORY, Action.STREAM, position, why);
+  @Override
+  public OptionalLong countedRows(InputKey input) {
+    return mayAskAnything() ? statement.history().countedRows(input) : OptionalLong.empty();
+  }
+
+  @Override
+  public Optional<String> whyNoGuard() {
+    return GuardSupport.whyNot(statement.engine(), statement.conf, retriesUsed);
+  }
+
+  private boolean isWhollyVisible(JoinSite join) {
+    return join.reads().allMatch(statement.access::maySee);
   }
 
   private static void ask(

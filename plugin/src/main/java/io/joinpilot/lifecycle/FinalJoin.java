@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 
 /** One join of the final plan, and what was decided for it. */
 final class FinalJoin {
-  private static final String WITHHELD = "the figures are of a table that you may not read";
+  static final String WITHHELD = "the figures are of a table that you may not read";
 
   final int id;
   final PlannedJoin planned;
@@ -57,6 +57,7 @@ final class FinalJoin {
     join.stage = planned.stage;
     join.strategy = Words.of(planned.strategy);
     join.decidedBy = decidedBy();
+    join.guarded = planned.isGuarded();
     join.reason = whole ? reason() : WITHHELD;
     boolean open =
         planned.strategy == Strategy.CONDITIONAL && !(wasSteered() && decided.isBroadcast());

@@ -37,7 +37,7 @@ final class FinalJoins {
     this.decisions = decisions;
     isExplain = compiled.explain.isPresent();
     stages = new Stages(compiled.roots, plan);
-    JoinSites sites = new JoinSites(plan, statement.engine(), statement.conf);
+    JoinSites sites = new JoinSites(plan, statement.engine(), statement.conf, decisions);
     boolean observing = statement.settings.mode == Settings.Mode.OBSERVE;
     for (PlannedJoin join : plan.joinsInOrder()) {
       // A join that was not steered is decided now, so that its requests have an outcome too.
@@ -50,7 +50,7 @@ final class FinalJoins {
                           .tryToDecide(sites, join.operator)
                           .orElseGet(
                               () -> new DecidedJoin(sites.read(join.operator), Decision.NONE)));
-      sites.setLoad(join.operator, decided.loadIfCarriedOut());
+      sites.setLoad(join.operator, decided.loadIfCarriedOut(statement.settings.budget));
       String hivesReason = HivesReason.of(plan, join, decided.site, statement.conf);
       joins.add(new FinalJoin(joins.size() + 1, join, decided, hivesReason, observing));
     }
@@ -64,6 +64,12 @@ final class FinalJoins {
   /** For the user: without the figures of any table that is denied to them. */
   PlanRecord visible() {
     return record(statement.access::maySee);
+  }
+
+  boolean areWhollyVisible() {
+    return joins.stream()
+        .flatMap(join -> join.decided.site.reads())
+        .allMatch(statement.access::maySee);
   }
 
   Optional<String> rejection() {

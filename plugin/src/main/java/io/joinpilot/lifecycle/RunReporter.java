@@ -1,6 +1,7 @@
 package io.joinpilot.lifecycle;
 
 import io.joinpilot.decide.Request;
+import io.joinpilot.hive.mr.MeasuringResolver;
 import io.joinpilot.hive.read.Stages;
 import io.joinpilot.hive.steer.FaultBarrier;
 import io.joinpilot.log.BranchRecord;
@@ -10,10 +11,13 @@ import io.joinpilot.log.LogRecord;
 import io.joinpilot.log.PlanRecord;
 import io.joinpilot.log.RunRecord;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.plan.ConditionalResolver;
 import org.apache.hadoop.hive.ql.session.SessionState;
 
 /** Tells of a compiled statement: its plan, each conditional's choice, and how it ended. */
@@ -63,19 +67,26 @@ final class RunReporter {
             (task, stage) -> {
               if (task instanceof ConditionalTask) {
                 BranchWatcher.attach(
-                    (ConditionalTask) task, chosen -> branched(stage, chosen), faults);
+                    (ConditionalTask) task,
+                    (resolver, chosen) -> branched(resolver, stage, chosen),
+                    faults);
               }
             });
   }
 
-  private void branched(PlanRecord.Stage stage, List<Task<?>> chosen) {
+  private void branched(
+      ConditionalResolver resolver, PlanRecord.Stage stage, List<Task<?>> chosen) {
     BranchRecord record = statement.stamp(new BranchRecord(), finalJoins.attempt);
     record.stage = stage.id;
     record.chosen = Stages.ids(chosen);
     record.skipped = new ArrayList<>(stage.branches);
     record.skipped.removeAll(record.chosen);
-    record.reason = BranchWatcher.reason(finalJoins, stage, chosen, statement.conf);
+    record.reason = BranchWatcher.reason(finalJoins, resolver, stage, chosen, statement.conf);
     write(record);
+    if (resolver instanceof MeasuringResolver && !finalJoins.areWhollyVisible()) {
+      // The log has its copy already.
+      record.reason = FinalJoin.WITHHELD;
+    }
     entry.branches.add(record);
     if (stage.kind.equals(Stages.JOIN_CONDITIONAL)) {
       print(ConsoleLines.branch(record, plan));
@@ -117,16 +128,29 @@ final class RunReporter {
     return succeeded;
   }
 
-  /** The signatures of the inputs that we had hashed, where that ran out of memory. */
-  List<String> inputsOutOfMemory() {
-    List<String> signatures = new ArrayList<>();
+  /**
+   * By signature, with the reason. Hive usually retries only once, so after one failure nothing
+   * else of doubtful size is hashed either.
+   */
+  Map<String, String> inputsNotToHashAgain() {
+    Map<String, String> failed = new HashMap<>();
+    Map<String, String> inputs = new HashMap<>();
     for (FinalJoin join : finalJoins.joins) {
-      if (!join.decidedBy().equals(Request.HIVE) && join.planned.outcome().broadcastFailed) {
-        join.planned.hashed.forEach(
-            in -> signatures.add(join.decided.site.inputs().get(in).signature()));
+      RunRecord.Join outcome = join.planned.outcome();
+      for (int position : join.planned.hashed) {
+        String input = join.decided.site.inputs().get(position).signature();
+        if (outcome.cutOff) {
+          failed.put(input, "its hash table was cut off at the budget in the last attempt");
+        } else if (outcome.outOfMemory && !join.decidedBy().equals(Request.HIVE)) {
+          failed.put(input, "its hash table ran out of memory in the last attempt");
+        } else if (join.planned.isGuarded()) {
+          inputs.put(
+              input, "its size is in doubt, and the statement may not be tried a third time");
+        }
       }
     }
-    return signatures;
+    inputs.putAll(failed);
+    return failed.isEmpty() ? failed : inputs;
   }
 
   private void write(LogRecord record) {

@@ -69,7 +69,15 @@ public final class ConsoleLines {
       }
     }
     for (RunRecord.Join join : run.joins) {
-      if (join.broadcastFailed && run.backupsRun.isEmpty()) {
+      if (join.cutOff) {
+        lines.add(
+            line(
+                "the hash table of join "
+                    + join.id
+                    + " passed its share of the budget of "
+                    + Words.bytes(plan.budget)
+                    + " and was cut off; the join shuffles instead"));
+      } else if (join.broadcastFailed && run.backupsRun.isEmpty()) {
         lines.add(line("the hash table of join " + join.id + " could not be built"));
       }
     }

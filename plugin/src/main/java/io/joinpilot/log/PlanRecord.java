@@ -50,6 +50,10 @@ public final class PlanRecord extends LogRecord {
     public String strategy = "";
     public String decidedBy = "hive";
     public String reason = "";
+
+    /** Whether its hash tables are cut off at the budget. */
+    public boolean guarded;
+
     public List<Input> inputs = new ArrayList<>();
     public List<Request> requests = new ArrayList<>();
   }
@@ -69,6 +73,18 @@ public final class PlanRecord extends LogRecord {
     public @Nullable Long rows;
     public @Nullable Long size;
     public @Nullable Long memory;
+
+    /** What the rows and their hash table cannot exceed; absent if there is no such bound. */
+    public @Nullable Long rowsMax;
+
+    public @Nullable Long memoryMax;
+
+    /** The weakest source behind the figures. */
+    public @Nullable String sizedBy;
+
+    /** Four hex digits that change with the literals beneath this input. */
+    public @Nullable String literals;
+
     public String stats = "missing";
 
     /** Whether the plan hashes this input. False while a conditional leaves that open. */

@@ -31,6 +31,12 @@ public final class RunRecord extends LogRecord {
     /** Its hash table failed: the backup ran, or the task ran out of memory. */
     public boolean broadcastFailed;
 
+    /** It failed because the guard stopped it at the budget. */
+    public boolean cutOff;
+
+    /** It failed because its task ran out of memory. */
+    public boolean outOfMemory;
+
     /** In the order of the plan record's inputs. */
     public List<Input> inputs = new ArrayList<>();
   }
@@ -41,6 +47,11 @@ public final class RunRecord extends LogRecord {
 
     /** Absent where the engine does not count them. */
     public @Nullable Long rows;
+
+    /**
+     * Whether a LIMIT, or pruning by another input's keys, may have kept some rows from the count.
+     */
+    public boolean partial;
 
     /** Whether the run hashed this input, or tried to. */
     public boolean broadcast;

@@ -1,7 +1,7 @@
 package io.joinpilot.udtf;
 
-import io.joinpilot.hive.estimate.TableEstimate;
 import io.joinpilot.hive.table.PartitionStats;
+import io.joinpilot.hive.table.TableEstimate;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.hive.table.TableSize;
 import io.joinpilot.hive.table.Tables;
@@ -61,7 +61,7 @@ public final class StatsFunction extends TableFunction {
       if (!table.isView() && catalog.maySee(table)) {
         List<PartitionStats> partitions =
             table.isPartitioned() && !table.isNonNative()
-                ? Tables.slices(Hive.get().getAllPartitionsOf(table))
+                ? Tables.stats(Hive.get().getAllPartitionsOf(table))
                 : Collections.emptyList();
         TableRead read =
             new Tables(statement.conf).read(table, name, Catalog.columns(table), t -> partitions);
@@ -71,7 +71,7 @@ public final class StatsFunction extends TableFunction {
                 read.name(),
                 read.format(),
                 table.isPartitioned() ? partitions.size() : null,
-                TableSize.orNull(size.rows),
+                TableSize.orNull(size.rows.likely),
                 TableSize.orNull(size.bytes),
                 TableSize.orNull(TableEstimate.memory(read, statement.engine())),
                 Words.of(size.state),
@@ -83,7 +83,8 @@ public final class StatsFunction extends TableFunction {
 
   /** FOR COLUMNS counts the rows too. */
   private static @Nullable String analyze(TableRead read, TableSize size) {
-    boolean mended = size.state == StatsState.FRESH && (size.rows == 0 || read.hasColumnStats());
+    boolean mended =
+        size.state == StatsState.FRESH && (size.rows.likely == 0 || read.hasColumnStats());
     if (mended || !read.canBeAnalyzed()) {
       return null;
     }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.joinpilot.decide.Choice.Kind;
 import io.joinpilot.decide.MadeUpJoin.Input;
 import io.joinpilot.join.Engine;
+import io.joinpilot.join.JoinType;
+import io.joinpilot.join.SizedBy;
 import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -14,9 +16,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class CostModelTest {
+  /** Of a join that Hive would shuffle. */
   private static Choice auto(Engine engine, Input... inputs) {
-    return Decider.decide(MadeUpJoin.inner(inputs), List.of(), 1_000_000_000, CostModel.of(engine))
-        .choice;
+    return auto(engine, MadeUpJoin.inner(inputs));
+  }
+
+  private static Choice auto(Engine engine, Join join) {
+    return Decider.decide(join, List.of(), 1_000_000_000, CostModel.of(engine)).choice;
   }
 
   private static Input fact(long rows, long tasks, boolean bucketed) {
@@ -29,6 +35,12 @@ class CostModelTest {
     Input dimension = new Input("dimension", 5_000_000);
     assertThat(auto(engine, fact(100_000_000, 2, false), dimension).streamed).isZero();
     assertThat(auto(engine, fact(100_000_000, 1_000, false), dimension).kind)
+        .isEqualTo(Kind.HIVES_OWN);
+    assertThat(
+            auto(
+                    engine,
+                    MadeUpJoin.inner(fact(100_000_000, 1_000, false), dimension).thatHiveStreams(0))
+                .kind)
         .isEqualTo(Kind.SHUFFLE);
     assertThat(
             auto(engine, fact(10_000_000_000L, 1_000, false), new Input("small", 50_000)).streamed)
@@ -46,10 +58,41 @@ class CostModelTest {
 
   @ParameterizedTest
   @EnumSource
-  void whatCannotFitOrIsUnknownShuffles(Engine engine) {
-    assertThat(auto(engine, fact(-1, 2, false), new Input("d", 30_000_000)).kind)
+  void aBroadcastOfHivesIsOverruledIfItCannotFitAndNotIfItsSizeIsUnknownOrAGuess(Engine engine) {
+    Input fact = fact(1_000_000_000, 2, false);
+    Input large = new Input("d", 30_000_000);
+    assertThat(auto(engine, MadeUpJoin.inner(fact, large).thatHiveStreams(0)).kind)
         .isEqualTo(Kind.SHUFFLE);
-    assertThat(auto(engine, fact(-1, 2, false), new Input("d", 100)).streamed).isZero();
+    for (Input doubtful : List.of(large.by(SizedBy.GUESS), new Input("d", -1))) {
+      assertThat(auto(engine, MadeUpJoin.inner(fact, doubtful).thatHiveStreams(0)).kind)
+          .isEqualTo(Kind.HIVES_OWN);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void hivesPlanStaysUnlessAnotherIsClearlyCheaper(Engine engine) {
+    MadeUpJoin join = MadeUpJoin.inner(fact(1_000_000, 1, false), new Input("d", 900_000));
+    assertThat(auto(engine, join.thatHiveStreams(0)).kind).isEqualTo(Kind.HIVES_OWN);
+    assertThat(auto(engine, join.thatHiveStreams(1)).kind).isEqualTo(Kind.HIVES_OWN);
+    MadeUpJoin lopsided = MadeUpJoin.inner(fact(10_000_000, 1, false), new Input("d", 1_000));
+    assertThat(auto(engine, lopsided.thatHiveStreams(1)).streamed).isZero();
+  }
+
+  @Test
+  void aShuffleThatSeveralJoinsShareIsNotGivenUpForAHashTableInEach() {
+    Input sales = fact(3_000_000, 1, false);
+    Input returns = new Input("returns", 1_000_000);
+    assertThat(auto(Engine.TEZ, sales, returns).kind).isEqualTo(Kind.BROADCAST);
+    assertThat(auto(Engine.TEZ, sales.sharedBy(6), returns.sharedBy(6)).kind)
+        .isEqualTo(Kind.HIVES_OWN);
+  }
+
+  @Test
+  void aMillionRowsAreNotHashedForASemiJoinOfAFew() {
+    Join semi =
+        new MadeUpJoin(JoinType.LEFT, List.of(new Input("few", 500), new Input("many", 1_000_000)));
+    assertThat(auto(Engine.TEZ, semi).kind).isEqualTo(Kind.HIVES_OWN);
   }
 
   @Test
@@ -63,7 +106,7 @@ class CostModelTest {
 
   @Test
   void onlyMapReduceKeepsStreamingAMapJoinsRowsPastASomewhatLargerTable() {
-    HashTableLoad earlier = HashTableLoad.of(List.of(new Input("first", 100)), 1, true);
+    HashTableLoad earlier = HashTableLoad.ours(List.of(new Input("first", 100)), Long.MAX_VALUE);
     Input joined = new Input("joined", 30_000, 1, earlier, false);
     Input dimension = new Input("dimension", 70_000);
 
@@ -76,7 +119,7 @@ class CostModelTest {
     Input left = new Input("left", 10_000, 1_000, HashTableLoad.NONE, false, 1e10);
     Input right = new Input("right", 10_000, 1_000, HashTableLoad.NONE, false, 1e10);
 
-    assertThat(auto(Engine.MR, left, right).kind).isEqualTo(Kind.SHUFFLE);
+    assertThat(auto(Engine.MR, left, right).kind).isEqualTo(Kind.HIVES_OWN);
   }
 
   @Test

@@ -12,6 +12,7 @@ import io.joinpilot.decide.MadeUpJoin.Input;
 import io.joinpilot.join.Action;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
+import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.Strategy;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,13 +70,42 @@ class DeciderTest {
   }
 
   @Test
-  void anInputOverTheBudgetOrOfUnknownSizeIsHashedByNobody() {
-    for (Input input : List.of(LARGE, new Input("unknown", -1))) {
-      Decision decision =
-          decide(new MadeUpJoin(JoinType.LEFT, List.of(SMALL, input)), ask("r", BROADCAST, 1));
+  void anInputThatIsLikelyOverTheBudgetIsHashedByNobody() {
+    for (Input input :
+        List.of(LARGE, LARGE.by(SizedBy.SAMPLE), new Input("huge", 9_000).by(SizedBy.GUESS))) {
+      Decision decision = decide(leftJoinTo(input), ask("r", BROADCAST, 1));
+
       assertThat(decision.verdicts.get(0).reason).contains(input.alias(), "budget of 10 KB");
       assertThat(decision.choice.kind).isEqualTo(Kind.SHUFFLE);
     }
+  }
+
+  @Test
+  void anInputThatLikelyFitsOrIsAGuessIsTriedOnlyUnderTheGuard() {
+    for (Input input : List.of(MEDIUM.by(SizedBy.SAMPLE), LARGE.by(SizedBy.GUESS))) {
+      assertThat(outcomes(decide(leftJoinTo(input), ask("r", BROADCAST, 1))))
+          .containsExactly(Outcome.APPLIED);
+      assertRefusedAndLeftToHive(leftJoinTo(input).withoutGuard(), "no retries");
+    }
+    assertThat(outcomes(decide(leftJoinTo(MEDIUM).withoutGuard(), ask("r", BROADCAST, 1))))
+        .containsExactly(Outcome.APPLIED);
+  }
+
+  @Test
+  void anInputThatCannotBeSizedIsLeftToHive() {
+    assertRefusedAndLeftToHive(leftJoinTo(new Input("unknown", -1)), "unknown size");
+  }
+
+  private static MadeUpJoin leftJoinTo(Input input) {
+    return new MadeUpJoin(JoinType.LEFT, List.of(SMALL, input));
+  }
+
+  private static void assertRefusedAndLeftToHive(Join join, String reason) {
+    Decision decision = decide(join, ask("r", BROADCAST, 1));
+    assertThat(outcomes(decision)).containsExactly(Outcome.REFUSED);
+    assertThat(decision.verdicts.get(0).reason).contains(reason);
+    assertThat(decision.choice.kind).isEqualTo(Kind.HIVES_OWN);
+    assertThat(decision.neverHashed).isEmpty();
   }
 
   @Test
@@ -101,8 +131,7 @@ class DeciderTest {
     List<Input> inputs = new ArrayList<>();
     for (int i = 2 + random.nextInt(2); i > 0; i--) {
       HashTableLoad load =
-          HashTableLoad.of(
-              List.of(new Input("earlier", random.nextInt(150))), 1, random.nextBoolean());
+          HashTableLoad.ours(List.of(new Input("earlier", random.nextInt(150))), BUDGET);
       inputs.add(new Input("t" + i, random.nextInt(260) - 10, 1, load, false));
     }
     MadeUpJoin join =
@@ -134,7 +163,9 @@ class DeciderTest {
       hashed.remove(streamed);
       assertThat(join.whyNotStreamed(streamed)).isEmpty();
       assertThat(decision.neverHashed).isSubsetOf(streamed);
-      assertThat(inputs.get(streamed).load().bytes() + HashTableLoad.memory(hashed))
+      assertThat(
+              inputs.get(streamed).load().bytes()
+                  + hashed.stream().mapToDouble(HashTableLoad::memory).sum())
           .isLessThanOrEqualTo(BUDGET);
     }
   }

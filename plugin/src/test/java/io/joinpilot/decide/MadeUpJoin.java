@@ -1,6 +1,7 @@
 package io.joinpilot.decide;
 
 import io.joinpilot.join.JoinType;
+import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.StatsState;
 import io.joinpilot.join.TableFacts;
 import java.util.List;
@@ -9,7 +10,24 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
 /** A join of made-up statistics. */
-record MadeUpJoin(JoinType type, List<Input> inputs) implements Join {
+record MadeUpJoin(
+    JoinType type,
+    List<? extends Candidate> inputs,
+    HivesChoice hivesChoice,
+    Optional<String> whyNoGuard)
+    implements Join {
+  MadeUpJoin(JoinType type, List<? extends Candidate> inputs) {
+    this(type, inputs, HivesChoice.SHUFFLE, Optional.empty());
+  }
+
+  MadeUpJoin thatHiveStreams(int input) {
+    return new MadeUpJoin(type, inputs, new HivesChoice(input, false), whyNoGuard);
+  }
+
+  MadeUpJoin withoutGuard() {
+    return new MadeUpJoin(type, inputs, hivesChoice, Optional.of("no retries"));
+  }
+
   static MadeUpJoin inner(Input... inputs) {
     return new MadeUpJoin(JoinType.INNER, List.of(inputs));
   }
@@ -27,8 +45,29 @@ record MadeUpJoin(JoinType type, List<Input> inputs) implements Join {
       long tasks,
       HashTableLoad load,
       boolean bucketedOnKey,
-      double scannedRows)
+      double scannedRows,
+      SizedBy sizedBy,
+      int sharers)
       implements Candidate {
+    Input(
+        String alias,
+        long count,
+        long tasks,
+        HashTableLoad load,
+        boolean bucketedOnKey,
+        double scannedRows) {
+      this(alias, count, tasks, load, bucketedOnKey, scannedRows, SizedBy.STATISTICS, 1);
+    }
+
+    /** Only statistics give a bound here. */
+    Input by(SizedBy source) {
+      return new Input(alias, count, tasks, load, bucketedOnKey, scannedRows, source, sharers);
+    }
+
+    Input sharedBy(int joins) {
+      return new Input(alias, count, tasks, load, bucketedOnKey, scannedRows, sizedBy, joins);
+    }
+
     Input(String alias, long count, long tasks, HashTableLoad load, boolean bucketedOnKey) {
       this(alias, count, tasks, load, bucketedOnKey, count < 0 ? Double.POSITIVE_INFINITY : count);
     }
@@ -43,11 +82,6 @@ record MadeUpJoin(JoinType type, List<Input> inputs) implements Join {
     }
 
     @Override
-    public double likelyRows() {
-      return count < 0 ? Double.POSITIVE_INFINITY : count;
-    }
-
-    @Override
     public OptionalLong memory() {
       return count < 0 ? OptionalLong.empty() : OptionalLong.of(50 * count);
     }
@@ -58,8 +92,8 @@ record MadeUpJoin(JoinType type, List<Input> inputs) implements Join {
     }
 
     @Override
-    public double memoryCeiling() {
-      return HashTableLoad.memory(this);
+    public double maxMemory() {
+      return sizedBy == SizedBy.STATISTICS ? HashTableLoad.memory(this) : Double.POSITIVE_INFINITY;
     }
 
     @Override
@@ -70,11 +104,6 @@ record MadeUpJoin(JoinType type, List<Input> inputs) implements Join {
     @Override
     public Optional<String> whyNotHashed() {
       return Optional.empty();
-    }
-
-    @Override
-    public boolean rowsLearned() {
-      return false;
     }
 
     @Override

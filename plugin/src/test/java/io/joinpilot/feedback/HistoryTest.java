@@ -38,11 +38,11 @@ class HistoryTest {
     awaitRecords(dir, 2);
 
     History history = History.of(folder(dir));
-    await("the lesson", () -> history.knows("f", "sig"));
+    await("the lesson", () -> history.whyNotBroadcast(Run.input("f"), 0).isPresent());
 
-    assertThat(history.broadcastFailed("f", "sig", 1, SAME)).isTrue();
-    assertThat(history.actualRows("f", "sig", 1, SAME)).hasValue(42);
-    assertThat(History.inMemory().knows("f", "sig")).isFalse();
+    assertThat(history.whyNotBroadcast(Run.input("f"), 0).isPresent()).isTrue();
+    assertThat(history.countedRows(Run.input("f"))).hasValue(42);
+    assertThat(History.inMemory().whyNotBroadcast(Run.input("f"), 0).isPresent()).isFalse();
     awaitNoThread("joinpilot-history");
   }
 
@@ -54,7 +54,8 @@ class HistoryTest {
     try {
       History.of(folder(server.uri(dir))).learn(run.plan, run.run);
 
-      assertThat(History.of(folder(server.uri(dir))).broadcastFailed("f", "sig", 1, SAME)).isTrue();
+      assertThat(History.of(folder(server.uri(dir))).whyNotBroadcast(Run.input("f"), 0).isPresent())
+          .isTrue();
     } finally {
       server.answering.complete(null);
     }
@@ -74,9 +75,9 @@ class HistoryTest {
 
     Lessons lessons = load(RecentLog.MAX_BYTES);
 
-    assertThat(lessons.broadcastFailed("f", "sig", 1, SAME)).isTrue();
-    assertThat(lessons.actualRows("f", "sig", 1, SAME)).hasValue(42);
-    assertThat(lessons.knows("timeless", "sig")).isFalse();
+    assertThat(lessons.whyNotBroadcast(Run.input("f"), 0).isPresent()).isTrue();
+    assertThat(lessons.countedRows(Run.input("f"))).hasValue(42);
+    assertThat(lessons.countedRows(Run.input("timeless"))).isEmpty();
   }
 
   @Test
@@ -88,7 +89,7 @@ class HistoryTest {
     Lessons lessons = load(2L * counted("a").length() + 10);
 
     assertThat(List.of("a", "b", "c", "d"))
-        .filteredOn(fingerprint -> lessons.knows(fingerprint, "sig"))
+        .filteredOn(fingerprint -> lessons.countedRows(Run.input(fingerprint)).isPresent())
         .containsExactly("c", "d");
   }
 

@@ -30,18 +30,44 @@ class LessonsTest {
   void aFailureConcernsOneInputOfOneJoin() {
     new Run("f", NOW).broadcastFails().status("failed").teach(lessons);
 
-    assertThat(lessons.knows("f", "sig")).isTrue();
-    assertThat(lessons.broadcastFailed("f", "sig", 1, SAME)).isTrue();
-    assertThat(lessons.broadcastFailed("f", "sig", 0, SAME)).isFalse();
-    assertThat(lessons.broadcastFailed("f", "other", 1, SAME)).isFalse();
-    assertThat(lessons.broadcastFailed("other", "sig", 1, SAME)).isFalse();
+    assertThat(lessons.whyNotBroadcast(Run.input("f"), 0).isPresent()).isTrue();
+    assertThat(
+            lessons.whyNotBroadcast(new InputKey("f", "sig", 0, "abcd", () -> SAME), 0).isPresent())
+        .isFalse();
+    assertThat(
+            lessons
+                .whyNotBroadcast(new InputKey("f", "other", 1, "abcd", () -> SAME), 0)
+                .isPresent())
+        .isFalse();
+    assertThat(lessons.whyNotBroadcast(Run.input("other"), 0).isPresent()).isFalse();
   }
 
   @Test
   void hivesOwnFailureAndTheCountsOfAFailedRunTeachNothing() {
     new Run("f", NOW).broadcastFails().decidedBy("hive").rows(5).status("failed").teach(lessons);
 
-    assertThat(lessons.knows("f", "sig")).isFalse();
+    assertThat(lessons.whyNotBroadcast(Run.input("f"), 0)).isEmpty();
+    assertThat(lessons.countedRows(Run.input("f"))).isEmpty();
+  }
+
+  @Test
+  void aCancelledRunBansNothingAndACountThatWasCutShortSizesNothing() {
+    new Run("f", NOW).isCancelled().teach(lessons);
+    new Run("f", NOW).rows(5).stopsEarly().teach(lessons);
+
+    assertThat(lessons.whyNotBroadcast(Run.input("f"), 0)).isEmpty();
+    assertThat(lessons.countedRows(Run.input("f"))).isEmpty();
+  }
+
+  @Test
+  void aCountAndACutOffHoldForTheirOwnLiteralsAndTheCutOffForItsBudget() {
+    new Run("f", NOW).rows(5).isCutOffAt(100).teach(lessons);
+
+    assertThat(lessons.countedRows(Run.input("f"))).hasValue(5);
+    assertThat(lessons.whyNotBroadcast(Run.input("f"), 100)).get().asString().contains("cut off");
+    assertThat(lessons.whyNotBroadcast(Run.input("f"), 101)).isEmpty();
+    assertThat(lessons.countedRows(Run.input("f", "0000", SAME))).isEmpty();
+    assertThat(lessons.whyNotBroadcast(Run.input("f", "0000", SAME), 100)).isEmpty();
   }
 
   @ParameterizedTest
@@ -59,8 +85,9 @@ class LessonsTest {
     new Run("f", NOW).broadcastFails().rows(5).size(then).teach(lessons);
     OptionalLong sizeNow = now == null ? OptionalLong.empty() : OptionalLong.of(now);
 
-    assertThat(lessons.broadcastFailed("f", "sig", 1, sizeNow)).isEqualTo(failed);
-    assertThat(lessons.actualRows("f", "sig", 1, sizeNow).isPresent()).isEqualTo(counted);
+    assertThat(lessons.whyNotBroadcast(Run.input("f", "abcd", sizeNow), 0).isPresent())
+        .isEqualTo(failed);
+    assertThat(lessons.countedRows(Run.input("f", "abcd", sizeNow)).isPresent()).isEqualTo(counted);
   }
 
   @Test
@@ -69,10 +96,9 @@ class LessonsTest {
     new Run("old", limit).broadcastFails().rows(5).teach(lessons);
     new Run("young", limit.plusSeconds(1)).broadcastFails().teach(lessons);
 
-    assertThat(lessons.knows("old", "sig")).isFalse();
-    assertThat(lessons.broadcastFailed("old", "sig", 1, SAME)).isFalse();
-    assertThat(lessons.actualRows("old", "sig", 1, SAME)).isEmpty();
-    assertThat(lessons.broadcastFailed("young", "sig", 1, SAME)).isTrue();
+    assertThat(lessons.whyNotBroadcast(Run.input("old"), 0).isPresent()).isFalse();
+    assertThat(lessons.countedRows(Run.input("old"))).isEmpty();
+    assertThat(lessons.whyNotBroadcast(Run.input("young"), 0).isPresent()).isTrue();
   }
 
   @Test
@@ -82,9 +108,9 @@ class LessonsTest {
       new Run("f" + i, NOW).rows(i).teach(lessons);
     }
 
-    assertThat(lessons.knows("f0", "sig")).isFalse();
-    assertThat(lessons.actualRows("f1", "sig", 1, SAME)).hasValue(1);
-    assertThat(lessons.broadcastFailed("failed", "sig", 1, SAME)).isTrue();
+    assertThat(lessons.countedRows(Run.input("f0"))).isEmpty();
+    assertThat(lessons.countedRows(Run.input("f1"))).hasValue(1);
+    assertThat(lessons.whyNotBroadcast(Run.input("failed"), 0).isPresent()).isTrue();
   }
 
   @Property(tries = 200, seed = "7")
@@ -101,7 +127,7 @@ class LessonsTest {
 
     runs.forEach(run -> run.teach(learnt));
 
-    assertThat(learnt.actualRows("f", "sig", 1, SAME))
+    assertThat(learnt.countedRows(Run.input("f")))
         .hasValue(newestFirst.stream().limit(Lessons.RUNS_PER_INPUT).max(Long::compare).get());
   }
 }

@@ -5,6 +5,7 @@ import io.joinpilot.log.PlanRecord;
 import io.joinpilot.log.RunRecord;
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** A run of one join, "sig", whose input 1 is broadcast and has 1,000 bytes on disk. */
 final class Run {
@@ -23,6 +24,7 @@ final class Run {
     planned.decidedBy = "a-rule";
     planned.inputs = List.of(new PlanRecord.Input(), new PlanRecord.Input());
     planned.inputs.forEach(input -> input.size = 1000L);
+    planned.inputs.forEach(input -> input.literals = "abcd");
     plan.joins.add(planned);
     ran.inputs = List.of(new RunRecord.Input(), new RunRecord.Input());
     ran.inputs.get(1).broadcast = true;
@@ -30,8 +32,35 @@ final class Run {
     run.status = "succeeded";
   }
 
+  Run isCutOffAt(long budget) {
+    plan.budget = budget;
+    ran.broadcastFailed = true;
+    ran.cutOff = true;
+    return this;
+  }
+
+  Run isCancelled() {
+    ran.broadcastFailed = true;
+    return status("failed");
+  }
+
+  Run stopsEarly() {
+    ran.inputs.get(1).partial = true;
+    return this;
+  }
+
+  /** The broadcast input, in a later run. */
+  static InputKey input(String fingerprint, String literals, OptionalLong size) {
+    return new InputKey(fingerprint, "sig", 1, literals, () -> size);
+  }
+
+  static InputKey input(String fingerprint) {
+    return input(fingerprint, "abcd", OptionalLong.of(1000));
+  }
+
   Run broadcastFails() {
     ran.broadcastFailed = true;
+    ran.outOfMemory = true;
     return this;
   }
 

@@ -26,6 +26,12 @@ final class CompileBenchmark implements Callable<Integer> {
   @Option(names = "--runs", defaultValue = "40", description = "0 leaves TPC-H out.")
   private int runs;
 
+  @Option(
+      names = "--shape-runs",
+      defaultValue = "5",
+      description = "0 leaves the deep and the wide plan out.")
+  private int shapeRuns;
+
   @Option(names = "--partition-runs", defaultValue = "5")
   private int partitionRuns;
 
@@ -48,13 +54,18 @@ final class CompileBenchmark implements Callable<Integer> {
       hive.set("joinpilot.log.dir", server.root().resolve("log").toString());
       Map<String, String> ruleFiles = new LinkedHashMap<>();
       ruleFiles.put("stock", "");
+      ruleFiles.put("no rules", "");
       ruleFiles.put("1,000 rules", rules(server.root(), 1_000).toString());
       ruleFiles.put("10,000 rules", rules(server.root(), 10_000).toString());
       System.out.println(
-          "| Statements | Engine | Stock | 1,000 rules | 10,000 rules |\n|---|---|---|---|---|");
+          "| Statements | Engine | Stock | No rules | 1,000 rules | 10,000 rules |\n|---|---|---|---|---|---|");
       List<String> tpch = IntStream.of(3, 5, 9, 10, 18).mapToObj(TpchData::query).toList();
       if (runs > 0) {
         compare(hive, "TPC-H 3, 5, 9, 10, 18", tpch, ruleFiles, runs);
+      }
+      if (shapeRuns > 0) {
+        compare(hive, "50 nested expressions", List.of(nested(50)), ruleFiles, shapeRuns);
+        compare(hive, "4,000 columns", List.of(wide(hive, 4_000)), ruleFiles, shapeRuns);
       }
       if (partitions > 0) {
         createPartitions(hive);
@@ -80,6 +91,25 @@ final class CompileBenchmark implements Callable<Integer> {
     String sized = "- { name: sized, when: { stats: fresh, memory: '> 1000GB' }, then: stream }\n";
     return Files.writeString(
         folder.resolve(count + ".yaml"), "version: 1\nrules:\n" + rules + sized);
+  }
+
+  /** Each level reads the one beneath it three times. */
+  private static String nested(int depth) {
+    String query = "SELECT n_nationkey id, n_name s FROM nation";
+    for (int level = 0; level < depth; level++) {
+      query =
+          "SELECT id, max(CASE WHEN id = 1 THEN s WHEN id = 2 THEN upper(s) ELSE lower(s) END) s FROM (%s) t GROUP BY id"
+              .formatted(query);
+    }
+    return "SELECT t.s, r.r_name FROM (" + query + ") t JOIN region r ON t.id = r.r_regionkey";
+  }
+
+  private static String wide(HiveSession hive, int columns) {
+    hive.run(
+        IntStream.range(0, columns)
+            .mapToObj(column -> "c" + column + " string")
+            .collect(Collectors.joining(", ", "CREATE TABLE wide (k bigint, ", ") STORED AS ORC")));
+    return "SELECT * FROM wide w JOIN nation n ON w.k = n.n_nationkey";
   }
 
   private void createPartitions(HiveSession hive) {

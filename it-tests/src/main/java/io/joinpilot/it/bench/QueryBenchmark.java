@@ -57,7 +57,10 @@ final class QueryBenchmark implements Callable<Integer> {
             .withFullJit()
             .withHeap("12g")
             .withPluginOnClassPath()
-            .with("hive.explain.user", "false");
+            .with("hive.explain.user", "false")
+            // Once it spills, the default sorter of Tez 0.10.4 can take minutes over a shuffle of
+            // seconds.
+            .with("tez.runtime.sorter.class", "LEGACY");
     Scoreboard scores = new Scoreboard(scale, runs);
     try (HiveServer server = HiveServer.start(options);
         HiveSession hive = server.connect();

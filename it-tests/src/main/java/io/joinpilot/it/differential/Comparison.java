@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +16,13 @@ import java.util.Set;
 /** Runs a statement without the hook, and then steered in each way that changes its plan. */
 final class Comparison {
   private static final String HOOKS = "hive.semantic.analyzer.hook";
+  private static final List<String> SHORT_CUTS =
+      List.of(
+          "hive.auto.convert.join",
+          "hive.auto.convert.sortmerge.join",
+          "hive.optimize.bucketmapjoin",
+          "hive.optimize.bucketmapjoin.sortedmerge",
+          "hive.vectorized.execution.enabled");
   private static final int ROWS_SHOWN = 3;
 
   /** The rule file of each way to steer. The one for auto has no rules. */
@@ -30,50 +38,51 @@ final class Comparison {
   }
 
   /** Leaves the hook off. */
-  void run(HiveSession hive, JoinStatement statement, String label, Tally tally) {
+  Tally run(HiveSession hive, JoinStatement statement, String label) {
+    Tally tally = new Tally();
     List<String> changing;
     List<String> stockRows;
     try {
       String stockPlan = plan(hive, statement);
-      if (!stockPlan.contains("Join Operator")) {
-        return;
-      }
-      tally.joins++;
-      changing = waysThatChange(hive, statement, stockPlan);
-      if (changing.isEmpty()) {
-        return;
-      }
-      try {
-        stockRows = statement.rows(hive);
-      } catch (StatementFailed e) {
-        tally.failedInStockHive++;
-        return;
-      }
-    } catch (StatementFailed stockHiveCannotCompileIt) {
-      return;
+      tally.joins = stockPlan.contains("Join Operator") ? 1 : 0;
+      changing = tally.joins == 0 ? List.of() : waysThatChange(hive, statement, stockPlan);
+      stockRows = changing.isEmpty() ? List.of() : statement.rows(hive);
+    } catch (StatementFailed e) {
+      tally.failedInStockHive = tally.joins;
+      return tally;
     }
     for (String way : changing) {
       tally.steeredRuns++;
       steer(hive, way);
-      String difference;
-      try {
-        difference = difference(hive, statement, stockRows);
-      } catch (Impatient.Hung hung) {
-        tally.differences.add(label + ", " + way + " hangs");
-        System.out.println(label + ", " + way + " hangs");
-        throw hung;
-      }
+      String difference = difference(hive, statement, stockRows);
       hive.set(HOOKS, "");
       if (!difference.isEmpty()) {
-        String repeatable =
-            difference(hive, statement, stockRows).isEmpty()
-                ? ""
-                : " (so does stock Hive, run again)";
-        String report = "%s, %s differs%s: %s".formatted(label, way, repeatable, difference);
-        tally.differences.add(report);
-        System.out.println(report + "\n  " + statement.sql().replaceAll("\\s+", " "));
+        tally.differences.add(
+            "%s, %s differs%s: %s\n  %s"
+                .formatted(
+                    label,
+                    way,
+                    doubt(hive, statement, stockRows),
+                    difference,
+                    statement.sql().replaceAll("\\s+", " ")));
       }
     }
+    return tally;
+  }
+
+  /** Stock Hive can be the wrong one, or give any of several right answers. */
+  private static String doubt(HiveSession hive, JoinStatement statement, List<String> stockRows) {
+    if (!difference(hive, statement, stockRows).isEmpty()) {
+      return " (so does stock Hive, run again)";
+    }
+    Map<String, String> changed = new HashMap<>();
+    for (String key : SHORT_CUTS) {
+      changed.put(key, String.valueOf(hive.get(key)));
+      hive.set(key, "false");
+    }
+    boolean differs = !difference(hive, statement, stockRows).isEmpty();
+    changed.forEach(hive::set);
+    return differs ? " (so does stock Hive's plainest plan)" : "";
   }
 
   private List<String> waysThatChange(HiveSession hive, JoinStatement statement, String stockPlan) {

@@ -63,6 +63,7 @@ public final class Differential implements Callable<Integer> {
             .withJvmArg("-XX:TieredStopAtLevel=4")
             .withJvmArg("-Dfixture.log.level=WARN")
             .with("hive.explain.user", "false")
+            .with("hive.driver.parallel.compilation", "true")
             // The files load bucket files that were written elsewhere.
             .with("hive.strict.checks.bucketing", "false");
     Map<String, Tally> byEngine = new LinkedHashMap<>();

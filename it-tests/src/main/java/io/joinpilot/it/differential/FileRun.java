@@ -1,5 +1,7 @@
 package io.joinpilot.it.differential;
 
+import static java.util.Objects.requireNonNull;
+
 import io.joinpilot.it.fixture.HiveServer;
 import io.joinpilot.it.fixture.HiveSession;
 import io.joinpilot.it.fixture.StatementFailed;
@@ -10,10 +12,12 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Takes .q files through one server, each in a connection of its own, and clears up after each. */
 final class FileRun {
@@ -22,8 +26,9 @@ final class FileRun {
   /** What would hide the plan from us, or needs Hive's own test classes. */
   private static final String IGNORED =
       "(?is)set\\s+hive\\.(explain\\.user|execution\\.(engine|mode)|exec\\.(pre|post|failure)\\.hooks)\\b.*"
-          + "|(desc|show|add|dfs|!).*";
+          + "|(desc|show|add|reset|dfs|!).*";
 
+  private static final String OF_ONE_CONNECTION = "(?is)(set|use|create\\s+temporary)\\b.*";
   private static final int FAULT_LINES_SHOWN = 5;
 
   private final HiveServer server;
@@ -41,27 +46,42 @@ final class FileRun {
   }
 
   void run(QueryFile file) {
-    try (HiveSession hive = new Impatient(server.connect(), file.name())) {
-      file.datasets().forEach(name -> load(hive, name));
-      // Each query once, for as long as no setting or table changes.
-      Set<String> compared = new HashSet<>();
-      for (int index = 0; index < file.statements().size(); index++) {
-        String statement = file.statements().get(index);
-        if (statement.matches(IGNORED)) {
-          continue;
-        }
-        Optional<JoinStatement> query = JoinStatement.of(statement);
-        if (query.isPresent() && compared.add(query.get().sql().replaceAll("\\s+", ""))) {
-          compare(hive, query.get(), file.name() + ", statement " + (index + 1));
-        }
-        if (!JoinStatement.isExplain(statement) && query.map(JoinStatement::writes).orElse(true)) {
-          compared.clear();
-          attempt(hive, statement);
-        }
+    Map<String, HiveSession> sessions = new LinkedHashMap<>();
+    try (HiveSession setUp = new Impatient(server.connect(), file.name())) {
+      file.datasets().forEach(name -> load(setUp, name));
+      for (String engine : byEngine.keySet()) {
+        HiveSession hive =
+            engine.equals("tez") ? setUp : new Impatient(server.connect(), file.name());
+        hive.set(ENGINE, engine);
+        sessions.put(engine, hive);
       }
-      dropTables(hive, file);
+      runStatements(file, setUp, sessions);
+      dropTables(setUp, file);
+      sessions.values().stream().filter(hive -> !hive.equals(setUp)).forEach(HiveSession::close);
     }
     reportOurFaults(file);
+  }
+
+  private void runStatements(QueryFile file, HiveSession setUp, Map<String, HiveSession> sessions) {
+    // Each query once, for as long as no setting or table changes.
+    Set<String> compared = new HashSet<>();
+    for (int index = 0; index < file.statements().size(); index++) {
+      String statement = file.statements().get(index);
+      if (statement.matches(IGNORED)) {
+        continue;
+      }
+      Optional<JoinStatement> query = JoinStatement.of(statement);
+      if (query.isPresent() && compared.add(query.get().sql().replaceAll("\\s+", ""))) {
+        compare(sessions, query.get(), file.name() + ", statement " + (index + 1));
+      }
+      if (!JoinStatement.isExplain(statement) && query.map(JoinStatement::writes).orElse(true)) {
+        compared.clear();
+        attempt(setUp, statement);
+        sessions.values().stream()
+            .filter(hive -> !hive.equals(setUp) && statement.matches(OF_ONE_CONNECTION))
+            .forEach(hive -> attempt(hive, statement));
+      }
+    }
   }
 
   /** They do not fail a statement, and so would not show in its rows. */
@@ -80,13 +100,28 @@ final class FileRun {
     }
   }
 
-  private void compare(HiveSession hive, JoinStatement query, String place) {
+  /**
+   * The engines run a query side by side, which halves the time. In one JVM they can disturb each
+   * other, so only what goes wrong again alone is reported.
+   */
+  private void compare(Map<String, HiveSession> sessions, JoinStatement query, String place) {
+    Map<String, Tally> together = new ConcurrentHashMap<>();
+    if (!query.writes()) {
+      sessions.entrySet().parallelStream()
+          .forEach(
+              engine ->
+                  together.put(engine.getKey(), comparison.run(engine.getValue(), query, place)));
+    }
     byEngine.forEach(
-        (engine, tally) -> {
-          hive.set(ENGINE, engine);
-          comparison.run(hive, query, place + ", " + engine, tally);
+        (engine, total) -> {
+          Tally tally = together.get(engine);
+          if (tally == null || !tally.isClean()) {
+            tally =
+                comparison.run(requireNonNull(sessions.get(engine)), query, place + ", " + engine);
+          }
+          tally.differences.forEach(System.out::println);
+          total.add(tally);
         });
-    hive.set(ENGINE, "tez");
   }
 
   private void load(HiveSession hive, String dataset) {

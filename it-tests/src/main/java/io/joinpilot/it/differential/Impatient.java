@@ -5,6 +5,8 @@ import io.joinpilot.it.fixture.Result;
 import io.joinpilot.it.fixture.StatementFailed;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -13,8 +15,11 @@ import java.util.concurrent.TimeUnit;
 final class Impatient implements HiveSession {
   private static final int SECONDS = 45;
 
+  private static final ExecutorService WORKERS = Executors.newCachedThreadPool();
+
   private final HiveSession hive;
   private final String name;
+  private boolean steered;
   private boolean hung;
 
   /** The server is of no further use. */
@@ -33,8 +38,11 @@ final class Impatient implements HiveSession {
 
   @Override
   public Result run(String sql) {
+    if (sql.startsWith("SET hive.semantic.analyzer.hook=")) {
+      steered = !sql.endsWith("=");
+    }
     try {
-      return CompletableFuture.supplyAsync(() -> hive.run(sql))
+      return CompletableFuture.supplyAsync(() -> hive.run(sql), WORKERS)
           .orTimeout(SECONDS, TimeUnit.SECONDS)
           .join();
     } catch (CompletionException e) {
@@ -42,7 +50,12 @@ final class Impatient implements HiveSession {
         throw failed;
       }
       hung = true;
-      throw new Hung(name + ": " + e.getCause() + " in " + sql.replaceAll("\\s+", " "));
+      throw new Hung(
+          name
+              + (steered ? ", steered: " : ", stock: ")
+              + e.getCause()
+              + " in "
+              + sql.replaceAll("\\s+", " "));
     }
   }
 

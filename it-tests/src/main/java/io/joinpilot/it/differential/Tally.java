@@ -3,12 +3,23 @@ package io.joinpilot.it.differential;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What the comparisons on one engine came to. */
+/** What some comparisons came to. */
 final class Tally {
   int joins;
   int failedInStockHive;
   int steeredRuns;
   final List<String> differences = new ArrayList<>();
+
+  void add(Tally other) {
+    joins += other.joins;
+    failedInStockHive += other.failedInStockHive;
+    steeredRuns += other.steeredRuns;
+    differences.addAll(other.differences);
+  }
+
+  boolean isClean() {
+    return differences.isEmpty() && failedInStockHive == 0;
+  }
 
   @Override
   public String toString() {

@@ -91,7 +91,9 @@ class DefaultsIT {
       assertThat(pilot.hive().get("hive.server2.enable.doAs")).isEqualTo("true");
       assertThat(pilot.hive().run("EXPLAIN " + JOIN).console().toString())
           .doesNotContain("JoinPilot: warning");
-      Told ran = new Steered(JOIN, "1 Köln").hasTheRows(pilot, "shuffle");
+      Told ran =
+          new Steered("SELECT n.pad FROM towns t JOIN names n ON t.v = length(n.pad)", "x", "y")
+              .hasTheRows(pilot, "shuffle");
       assertThat(ran.join().decidedBy).isEqualTo("in-queue");
       assertThat(ran.plan().budget).isEqualTo(300 << 20);
     }

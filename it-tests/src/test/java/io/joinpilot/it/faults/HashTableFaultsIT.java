@@ -3,11 +3,10 @@ package io.joinpilot.it.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.ServerLog;
 import io.joinpilot.it.support.Told;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -20,17 +19,16 @@ class HashTableFaultsIT {
 
   @BeforeAll
   static void createTables() {
-    String numbers = " FROM (SELECT posexplode(split(space(%d), ' ')) AS (k, x)) t";
     Lab.once(
         "hash table faults",
         "CREATE TABLE many_decimals STORED AS ORC AS SELECT k, cast(k AS decimal(12,2)) a,"
             + " cast(1.5 AS decimal(7,2)) b, lpad(k, 100, 'x') pad"
-            + numbers.formatted(299_999),
+            + Numbers.upTo(300_000),
         "CREATE TABLE some_decimals STORED AS ORC AS SELECT k * 100 k, cast(0.25 AS decimal(5,2)) n"
-            + numbers.formatted(2_999),
-        "CREATE TABLE overstated STORED AS ORC AS SELECT k" + numbers.formatted(999),
+            + Numbers.upTo(3_000),
+        "CREATE TABLE overstated STORED AS ORC AS SELECT k" + Numbers.upTo(1_000),
         "ALTER TABLE overstated UPDATE STATISTICS SET ('numRows'='400000000', 'rawDataSize'='1600000000')",
-        "ALTER TABLE overstated UPDATE STATISTICS FOR COLUMN k SET ('numDVs'='400000000')");
+        "ALTER TABLE overstated UPDATE STATISTICS FOR COLUMN k SET ('numDVs'='400000000', 'numNulls'='0', 'lowValue'='0', 'highValue'='400000000')");
   }
 
   @Test
@@ -39,17 +37,16 @@ class HashTableFaultsIT {
   }
 
   @Test
-  void tezLeavesItsBuffersOnlyTheHeapThatTheHashTableDoesNotNeed() throws IOException {
+  void tezLeavesItsBuffersOnlyTheHeapThatTheHashTableDoesNotNeed() {
     Pilot pilot =
         Lab.on("tez")
             .set("hive.tez.container.size", 1024)
             .set("hive.tez.java.opts", "-Xmx160m")
             .set("joinpilot.broadcast", "many_decimals");
-    int before = Files.readAllLines(Lab.server().serverLog(), StandardCharsets.ISO_8859_1).size();
+    ServerLog log = new ServerLog(Lab.server());
     double hashed = (double) pilot.run(DECIMALS).input("d").memory / (160 << 20);
     assertThat(
-            Files.readAllLines(Lab.server().serverLog(), StandardCharsets.ISO_8859_1).stream()
-                .skip(before)
+            log.lines().stream()
                 .filter(line -> line.contains("Setting tez.task.scale.memory.reserve-fraction"))
                 .map(line -> Double.valueOf(line.substring(line.lastIndexOf(' ')))))
         .singleElement()

@@ -2,6 +2,7 @@ package io.joinpilot.it.faults;
 
 import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.Pilot;
 import java.util.List;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
@@ -26,8 +27,15 @@ class KeyFaultsIT {
   @Test
   void zerosOfBothSignsMatch() {
     for (String key : List.of("z.d", "z.f", "z.s")) {
-      new Steered("SELECT z.s, o.i FROM zeros z JOIN one_zero o ON o.i = " + key, "0.0 0", "-0.0 0")
-          .broadcast(Lab.on("tez").set("mapreduce.job.reduces", 1), "one_zero");
+      Steered join =
+          new Steered(
+              "SELECT z.s, o.i FROM zeros z JOIN one_zero o ON o.i = " + key, "0.0 0", "-0.0 0");
+      Pilot pilot = Lab.on("tez").set("mapreduce.job.reduces", 1);
+      if (key.equals("z.d") && HiveVersion.underTest() == HiveVersion.V4_0) {
+        // Its shuffle is right if both zeros reach one reducer.
+        join.stockHivePlans(pilot.withNoSmallTables(), "shuffle");
+      }
+      join.hasTheRows(pilot.set("joinpilot.broadcast", "one_zero"), "map");
     }
   }
 
@@ -56,6 +64,24 @@ class KeyFaultsIT {
   void aWholeNumberIsNeverNanSoItsJoinToADoubleIsSteered() {
     new Steered("SELECT z.s FROM zeros z JOIN one_zero o ON z.d = o.i + 1", "1")
         .shuffle(Lab.on("mr"), "zeros");
+  }
+
+  @Test
+  void theFirstSecondOf1970BesideANullKey() {
+    Lab.once(
+        "moments",
+        "CREATE TABLE moments (n int, t timestamp) STORED AS ORC",
+        "INSERT INTO moments VALUES (1, NULL), (2, '1970-01-01 00:00:00')");
+    String sql = "SELECT a.n, b.n FROM moments a LEFT JOIN moments b ON a.t %s b.t";
+
+    new Steered(sql.formatted("="), "1 null", "2 2")
+        .broadcast(Lab.on("mr").set("hive.cbo.enable", false), "moments");
+    new Steered(sql.formatted("<=>"), "1 1", "2 2")
+        .isRefused(
+            Lab.on("mr").set("hive.cbo.enable", false).withNoSmallTables(),
+            "shuffle",
+            "moments",
+            "timestamp");
   }
 
   @Test

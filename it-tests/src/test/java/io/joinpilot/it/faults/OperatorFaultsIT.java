@@ -80,8 +80,8 @@ class OperatorFaultsIT {
   void anAntiJoinMergedWithAnOuterJoin(String engine) {
     Assumptions.assumeTrue(HiveVersion.underTest() != HiveVersion.V3_1, "new in Hive 4");
     String sql =
-        "SELECT o.v, r.b FROM one_key o LEFT JOIN rhs r ON o.v = r.a LEFT ANTI JOIN letters t ON o.v = t.n";
-    Pilot pilot = Lab.on(engine).set("hive.merge.nway.joins", true).set("hive.cbo.enable", false);
+        "SELECT o.v, r.b FROM one_key o LEFT JOIN rhs r ON o.v = r.a LEFT JOIN letters t ON o.v = t.n WHERE t.n IS NULL";
+    Pilot pilot = Lab.on(engine).set("hive.merge.nway.joins", true);
     HivePlan stock = pilot.stock(sql);
     Told told = pilot.set("joinpilot.shuffle", "letters").explain(sql);
     assertThat(told.join().inputs).hasSize(3);

@@ -43,11 +43,23 @@ class RandomJoinsIT {
       Optional<List<String>> stock = stockRows(pilot, query);
       if (stock.isEmpty()
           || !(stock.get().equals(expected) || problem instanceof StatementFailed)) {
-        Assumptions.abort("stock Hive " + (stock.isEmpty() ? "fails" : "is wrong") + " too");
+        Assumptions.abort(
+            stock
+                .map(rows -> "stock Hive is wrong too: " + difference(rows, expected))
+                .orElse("stock Hive fails too"));
       }
       throw new AssertionError(
           "seed " + seed + ": " + query + "\n" + problem.getMessage(), problem);
     }
+  }
+
+  private static String difference(List<String> rows, List<String> expected) {
+    return "%d rows for %d, with %s for %s"
+        .formatted(
+            rows.size(),
+            expected.size(),
+            rows.stream().filter(row -> !expected.contains(row)).limit(2).toList(),
+            expected.stream().filter(row -> !rows.contains(row)).limit(2).toList());
   }
 
   private static Optional<List<String>> stockRows(Pilot pilot, RandomJoins query) {

@@ -1,9 +1,16 @@
 package io.joinpilot.hive.compat;
 
-import java.lang.invoke.MethodType;
+import static io.joinpilot.hive.compat.Reflection.call;
+import static io.joinpilot.hive.compat.Reflection.callWithFlag;
+import static io.joinpilot.hive.compat.Reflection.construct;
+import static io.joinpilot.hive.compat.Reflection.find;
+import static io.joinpilot.hive.compat.Reflection.list;
+import static io.joinpilot.hive.compat.Reflection.map;
+import static io.joinpilot.hive.compat.Reflection.type;
+import static java.util.Objects.requireNonNull;
+
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,14 +21,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.api.AggrStats;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.ql.CompilationOpContext;
+import org.apache.hadoop.hive.ql.QueryDisplay;
 import org.apache.hadoop.hive.ql.exec.ColumnInfo;
 import org.apache.hadoop.hive.ql.exec.JoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -31,6 +39,7 @@ import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
 import org.apache.hadoop.hive.ql.lib.TaskGraphWalker;
 import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.optimizer.ConvertJoinMapJoin;
 import org.apache.hadoop.hive.ql.optimizer.physical.CommonJoinTaskDispatcher;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
@@ -43,21 +52,16 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FetchWork;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.HiveOperation;
+import org.apache.hadoop.hive.ql.plan.LateralViewJoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.OpTraits;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
-import org.apache.hadoop.hive.ql.plan.VectorMapJoinDesc;
-import org.jspecify.annotations.Nullable;
+import org.apache.hadoop.hive.ql.stats.Partish;
 
-/**
- * Everything that differs between Hive versions. Each member is found by probing the running Hive,
- * never by its version string, because vendors patch Hive.
- */
+/** Calls that differ between Hive versions, each found by probing the running Hive. */
 public final class HiveApi {
-  private static final Map<List<Object>, Method> METHODS = new ConcurrentHashMap<>();
-
   private HiveApi() {}
 
   // Hive 3.1 declares these as ArrayList or LinkedHashMap, and later versions as List or Map: a
@@ -124,6 +128,10 @@ public final class HiveApi {
     return list(call(group, "getOutputColumnNames"));
   }
 
+  public static List<String> outputNames(LateralViewJoinDesc view) {
+    return list(call(view, "getOutputInternalColNames"));
+  }
+
   public static Map<String, Operator<?>> aliasToWork(MapWork work) {
     return map(call(work, "getAliasToWork"));
   }
@@ -145,7 +153,7 @@ public final class HiveApi {
   }
 
   public static Set<String> sampledAliases(MapWork work) {
-    return HiveApi.<String, Object>map(call(work, "getNameToSplitSample")).keySet();
+    return Reflection.<String, Object>map(call(work, "getNameToSplitSample")).keySet();
   }
 
   public static Map<String, TableScanOperator> topOps(ParseContext parse) {
@@ -186,6 +194,26 @@ public final class HiveApi {
         : list(stats.getColStats());
   }
 
+  /** Hive 4 asks a storage handler for these; 3.1 has no such call. */
+  public static Map<String, String> handlersFigures(Table table) {
+    Object handler = table.getStorageHandler();
+    return offers(handler, "canProvideBasicStatistics")
+        ? map(call(handler, "getBasicStatistics", Partish.buildFor(table)))
+        : Collections.emptyMap();
+  }
+
+  public static List<ColumnStatisticsObj> handlersColumnStats(Table table) {
+    Object handler = table.getStorageHandler();
+    return offers(handler, "canProvideColStatistics", table)
+        ? list(call(handler, "getColStatistics", table))
+        : Collections.emptyList();
+  }
+
+  private static boolean offers(Object handler, String question, Object... arguments) {
+    return find(handler.getClass(), question, arguments).isPresent()
+        && Boolean.TRUE.equals(call(handler, question, arguments));
+  }
+
   /** Hive 3.1 also takes a bucketing version. */
   public static OpTraits noTraits() {
     Constructor<?> constructor = OpTraits.class.getConstructors()[0];
@@ -193,7 +221,7 @@ public final class HiveApi {
         Arrays.stream(constructor.getParameterTypes())
             .map(type -> type == int.class ? Integer.valueOf(-1) : null)
             .toArray();
-    return (OpTraits) create(constructor, blanks);
+    return (OpTraits) construct(constructor, blanks);
   }
 
   /** Hive 3.1 also takes the read and written entities, which join conversion does not use. */
@@ -201,12 +229,58 @@ public final class HiveApi {
     Constructor<?> constructor = OptimizeTezProcContext.class.getConstructors()[0];
     Object[] all = {parse.getConf(), parse, new HashSet<>(), new HashSet<>()};
     return (OptimizeTezProcContext)
-        create(constructor, Arrays.copyOf(all, constructor.getParameterCount()));
+        construct(constructor, Arrays.copyOf(all, constructor.getParameterCount()));
+  }
+
+  /**
+   * The input that Hive's own map join would stream, or -1, without converting the join. The fields
+   * are those that the optimizer sets for itself before it asks.
+   */
+  public static int hivesBigTable(JoinOperator join, ParseContext parse) {
+    HiveConf conf = parse.getConf();
+    ConvertJoinMapJoin optimizer = new ConvertJoinMapJoin();
+    try {
+      for (Field field : ConvertJoinMapJoin.class.getDeclaredFields()) {
+        field.setAccessible(true);
+        if (field.getName().equals("hashTableLoadFactor")) {
+          field.set(optimizer, conf.getFloat("hive.hashtable.loadfactor", 0));
+        } else if (field.getName().equals("hashMapDataStructure")) {
+          field.set(
+              optimizer,
+              find(field.getType(), "of", join.getConf()).get().invoke(null, join.getConf()));
+        }
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("ConvertJoinMapJoin", e);
+    }
+    Object[] question = {
+      join, tezContext(parse), 1, false, conf.getLong(HiveKeys.UNCONDITIONAL_SIZE, 0), true
+    };
+    if (find(ConvertJoinMapJoin.class, "getMapJoinConversionPos", question).isPresent()) {
+      return (Integer) requireNonNull(call(optimizer, "getMapJoinConversionPos", question));
+    }
+    Object conversion = call(optimizer, "getMapJoinConversion", question);
+    return conversion == null ? -1 : (Integer) requireNonNull(call(conversion, "getBigTablePos"));
+  }
+
+  /** Hive keeps a stage's exit code only where its web page reads it. */
+  public static OptionalInt exitCode(Task<?> task) {
+    try {
+      Field field = Task.class.getDeclaredField("queryDisplay");
+      field.setAccessible(true);
+      QueryDisplay display = (QueryDisplay) field.get(task);
+      return Operators.copy(display == null ? null : display.getTaskDisplays()).stream()
+          .filter(shown -> shown.getTaskId().equals(task.getId()) && shown.getReturnValue() != null)
+          .mapToInt(QueryDisplay.TaskDisplay::getReturnValue)
+          .findFirst();
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("queryDisplay", e);
+    }
   }
 
   /** Hive 4 renamed the dispatcher interface in the walker's constructor. */
   public static TaskGraphWalker walker(CommonJoinTaskDispatcher dispatcher) {
-    return (TaskGraphWalker) create(TaskGraphWalker.class.getConstructors()[0], dispatcher);
+    return (TaskGraphWalker) construct(TaskGraphWalker.class.getConstructors()[0], dispatcher);
   }
 
   /** Hive 4 moved this out of the driver. */
@@ -228,27 +302,6 @@ public final class HiveApi {
       }
     }
     throw new SemanticException("This Hive has no authorization call that JoinPilot knows");
-  }
-
-  /** Hive 3.1 vectorizes a map join that carries a struct, array or map, and then fails on it. */
-  public static boolean mapJoinCarriesComplexValues() {
-    return find(VectorMapJoinDesc.class, "getSupportsValueTypes").isPresent();
-  }
-
-  /** Hive 4 leaves a shuffle that sorts alone, and has this method to tell one. */
-  public static boolean skipsSortedShuffles() {
-    return !find(ReduceSinkDesc.class, "isOrdering").isPresent();
-  }
-
-  /** They came after the last fix to the vectorized outer join that we depend on. */
-  public static boolean hasAntiJoins() {
-    return type("org.apache.hadoop.hive.ql.exec.vector.mapjoin.VectorMapJoinAntiJoinLongOperator")
-        .isPresent();
-  }
-
-  /** Hive 4 cuts a text file's header and footer out of its splits, where 3.1 reads past them. */
-  public static boolean skipsLinesBySplit() {
-    return type("org.apache.hadoop.hive.ql.io.SkippingTextInputFormat").isPresent();
   }
 
   /** No version has a method for this; without the counter, operators are numbered one higher. */
@@ -278,112 +331,5 @@ public final class HiveApi {
               .orElse(-1);
       sinks.forEach(sink -> call(sink, "setBucketingVersion", version));
     }
-  }
-
-  /** What steering needs and this Hive lacks, if anything. */
-  public static Optional<String> lacks() {
-    return Probe.LACKS;
-  }
-
-  private static final class Probe {
-    static final Optional<String> LACKS = probe();
-
-    private static Optional<String> probe() {
-      try {
-        int parameters = OptimizeTezProcContext.class.getConstructors()[0].getParameterCount();
-        if (parameters != 2 && parameters != 4) {
-          return Optional.of("a known constructor of OptimizeTezProcContext");
-        }
-        require(ConvertJoinMapJoin.class, "process");
-        require(JoinOperator.class, "setCompilationOpContext");
-        require(CommonJoinTaskDispatcher.class, "processCurrentTask");
-        require(CommonJoinTaskDispatcher.class, "getTotalKnownInputSize");
-        require(ParseContext.class, "setTopOps");
-        noTraits();
-        for (String key : HiveKeys.NEEDED_TO_STEER) {
-          if (HiveConf.getConfVars(key) == null) {
-            return Optional.of("the setting " + key);
-          }
-        }
-        return Optional.empty();
-      } catch (RuntimeException | LinkageError e) {
-        return Optional.of(String.valueOf(e.getMessage()));
-      }
-    }
-
-    private static void require(Class<?> type, String name) {
-      if (Arrays.stream(type.getMethods()).noneMatch(method -> method.getName().equals(name))) {
-        throw new NoSuchMethodError(type.getSimpleName() + "." + name);
-      }
-    }
-  }
-
-  private static Optional<Class<?>> type(String name) {
-    try {
-      return Optional.of(Class.forName(name, true, Task.class.getClassLoader()));
-    } catch (ClassNotFoundException e) {
-      return Optional.empty();
-    }
-  }
-
-  private static @Nullable Object callWithFlag(Object target, String name, Object... arguments) {
-    Object[] flagged = Arrays.copyOf(arguments, arguments.length + 1);
-    flagged[arguments.length] = false;
-    return call(
-        target, name, find(target.getClass(), name, flagged).isPresent() ? flagged : arguments);
-  }
-
-  private static @Nullable Object call(Object target, String name, Object... arguments) {
-    Method method =
-        METHODS.computeIfAbsent(
-            Arrays.asList(target.getClass(), name, arguments.length),
-            key ->
-                find(target.getClass(), name, arguments)
-                    .orElseThrow(() -> new NoSuchMethodError(target.getClass() + "." + name)));
-    try {
-      return method.invoke(target, arguments);
-    } catch (InvocationTargetException e) {
-      throw new IllegalStateException(name + " failed", e.getCause());
-    } catch (IllegalAccessException e) {
-      throw new LinkageError(name, e);
-    }
-  }
-
-  private static Optional<Method> find(Class<?> start, String name, Object... arguments) {
-    for (Class<?> type = start; type != null; type = type.getSuperclass()) {
-      for (Method method : type.getDeclaredMethods()) {
-        if (method.getName().equals(name) && accepts(method.getParameterTypes(), arguments)) {
-          method.setAccessible(true);
-          return Optional.of(method);
-        }
-      }
-    }
-    return Optional.empty();
-  }
-
-  private static boolean accepts(Class<?>[] types, Object[] arguments) {
-    boolean accepts = types.length == arguments.length;
-    for (int i = 0; accepts && i < types.length; i++) {
-      accepts = MethodType.methodType(types[i]).wrap().returnType().isInstance(arguments[i]);
-    }
-    return accepts;
-  }
-
-  private static Object create(Constructor<?> constructor, Object... arguments) {
-    try {
-      return constructor.newInstance(arguments);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(constructor.getName(), e);
-    }
-  }
-
-  @SuppressWarnings("unchecked")
-  private static <T> List<T> list(@Nullable Object value) {
-    return value == null ? Collections.emptyList() : (List<T>) value;
-  }
-
-  @SuppressWarnings("unchecked")
-  private static <K, V> Map<K, V> map(@Nullable Object value) {
-    return value == null ? Collections.emptyMap() : (Map<K, V>) value;
   }
 }

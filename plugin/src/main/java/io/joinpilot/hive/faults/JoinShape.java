@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
 import java.util.Arrays;
 import java.util.List;
@@ -16,9 +17,13 @@ import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 /** A join that is yet to be decided, as far as Hive's faults depend on it. */
 public final class JoinShape {
   final List<InputShape> inputs;
+  final JoinDesc desc;
+  final Engine engine;
   private final List<JoinType> types;
 
-  public JoinShape(JoinDesc join, List<InputShape> inputs) {
+  public JoinShape(JoinDesc join, List<InputShape> inputs, Engine engine) {
+    this.desc = join;
+    this.engine = engine;
     this.inputs = inputs;
     this.types = Arrays.stream(join.getConds()).map(JoinTypes::of).collect(toList());
   }

@@ -8,7 +8,7 @@ import static io.joinpilot.hive.faults.Remedy.setting;
 import static io.joinpilot.join.Engine.MR;
 import static io.joinpilot.join.Engine.TEZ;
 
-import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
@@ -51,6 +51,19 @@ public enum KnownFault {
       noMapJoin(
           JoinShape::hasComplexKey,
           "Hive's hash tables are not sure to match keys of a complex type"),
+      MR),
+  TIMESTAMP_BESIDE_NULL_KEY(
+      "3.1 to 4.2",
+      "KeyFaultsIT.theFirstSecondOf1970BesideANullKey",
+      edit(TimestampKeys::hashNoNulls),
+      MR),
+  TIMESTAMP_BESIDE_MATCHING_NULL_KEY(
+      "3.1 to 4.2",
+      "KeyFaultsIT.theFirstSecondOf1970BesideANullKey",
+      noMapJoin(
+          TimestampKeys::mustHashNulls,
+          "this hash table fails on a timestamp key beside a NULL one"),
+      TEZ,
       MR),
   MIXED_BUCKETING_VERSIONS(
       "3.1",
@@ -96,7 +109,7 @@ public enum KnownFault {
       "3.1",
       "OperatorFaultsIT.aColumnOfAComplexType",
       noMapJoin(
-          join -> join.hasComplexValue() && !HiveApi.mapJoinCarriesComplexValues(),
+          join -> join.hasComplexValue() && !HiveFeatures.mapJoinCarriesComplexValues(),
           "this Hive's vectorized map join fails on a column of a complex type"),
       TEZ),
   /** HIVE-22120. */

@@ -2,22 +2,15 @@ package io.joinpilot.hive.faults;
 
 import static java.util.stream.Collectors.toList;
 
-import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.Splice;
 import io.joinpilot.join.JoinType;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
-import org.apache.hadoop.hive.ql.parse.SemanticException;
-import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
-import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** Shapes and remedies for the faults of map joins on Tez. */
 final class MapJoins {
@@ -33,7 +26,7 @@ final class MapJoins {
 
   /** When a batch has one key and no match, the native operator forgets which rows it had. */
   static boolean filterTheirPreservedSideUnsafely(SteeredPlan plan) {
-    return !HiveApi.hasAntiJoins()
+    return !HiveFeatures.hasAntiJoins()
         && descriptors(plan)
             .filter(join -> !join.isNoOuterJoin())
             .anyMatch(join -> !Operators.copy(join.getFilters().get(streamed(join))).isEmpty());
@@ -54,13 +47,10 @@ final class MapJoins {
    * An inner join that adds no column forwards a batch of one key once for each match, and the next
    * map join changes that batch in between. A filter gives the batch back as it was.
    */
-  static void shieldRepeatedBatches(SteeredPlan plan) throws SemanticException {
+  static void shieldRepeatedBatches(SteeredPlan plan) {
     for (Operator<?> join : plan.mapJoins().collect(toList())) {
       if (addsNoColumn((MapJoinDesc) join.getConf()) && feedsAnotherMapJoin(join)) {
-        // Hive would take out a filter that is plainly TRUE.
-        List<ExprNodeDesc> zero = new ArrayList<>();
-        zero.add(new ExprNodeConstantDesc(TypeInfoFactory.intTypeInfo, 0));
-        Splice.filter(join, ExprNodeGenericFuncDesc.newInstance(new GenericUDFOPNotNull(), zero));
+        Splice.filter(join, Splice.alwaysTrue());
       }
     }
   }
@@ -69,8 +59,10 @@ final class MapJoins {
     byte hashed = (byte) (1 - join.getPosBigTable());
     return join.getConds().length == 1
         && JoinTypes.of(join.getConds()[0]) == JoinType.INNER
-        && join.getExprs().get(hashed).stream()
-            .allMatch(value -> join.getKeys().get(hashed).stream().anyMatch(value::isSame));
+        && Operators.copy(join.getExprs().get(hashed)).stream()
+            .allMatch(
+                value ->
+                    Operators.copy(join.getKeys().get(hashed)).stream().anyMatch(value::isSame));
   }
 
   private static boolean feedsAnotherMapJoin(Operator<?> join) {

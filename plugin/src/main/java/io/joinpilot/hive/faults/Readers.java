@@ -3,6 +3,7 @@ package io.joinpilot.hive.faults;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.table.TableRead;
 import java.util.HashMap;
 import java.util.List;
@@ -108,7 +109,7 @@ final class Readers {
    * Hive 4 leaks or doubles a footer in a short file, a compressed one, or after a blank header.
    */
   static boolean mappersMayMisreadFooter(JoinShape join) {
-    return HiveApi.skipsLinesBySplit()
+    return HiveFeatures.skipsLinesBySplit()
         && join.scans().anyMatch(scan -> isSet(properties(scan), FOOTER));
   }
 

@@ -3,7 +3,9 @@ package io.joinpilot.hive.faults;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.Splice;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -12,10 +14,8 @@ import java.util.Map;
 import org.apache.hadoop.hive.ql.exec.ColumnInfo;
 import org.apache.hadoop.hive.ql.exec.JoinUtil;
 import org.apache.hadoop.hive.ql.exec.Operator;
-import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** Shapes and remedies for the faults of shuffle joins. */
 final class ShuffleJoins {
@@ -31,7 +31,7 @@ final class ShuffleJoins {
    * join has put NULLs among them, and the two shuffles may hash differently.
    */
   static boolean maySkipNextShuffle(SteeredPlan plan) {
-    return plan.shuffleJoins().findAny().isPresent() && HiveApi.skipsSortedShuffles();
+    return plan.shuffleJoins().findAny().isPresent() && HiveFeatures.skipsSortedShuffles();
   }
 
   /**
@@ -47,7 +47,7 @@ final class ShuffleJoins {
         if (losesFilterResults(desc, position)) {
           pad(join, position, offset);
         }
-        offset += desc.getExprs().get(position).size();
+        offset += Operators.copy(desc.getExprs().get(position)).size();
       }
       if (HiveApi.columns(join).size() > outputs.size()) {
         Splice.select(join, outputs);
@@ -56,16 +56,16 @@ final class ShuffleJoins {
   }
 
   private static boolean losesFilterResults(JoinDesc join, byte position) {
-    return join.getFilterMap() != null
-        && join.getFilterMap()[position] != null
-        && join.getExprs().get(position).isEmpty()
+    return !join.isNoOuterJoin()
+        && !Operators.copy(join.getFilters().get(position)).isEmpty()
+        && Operators.copy(join.getExprs().get(position)).isEmpty()
         && JoinUtil.initSpillTables(join, false)[position] == null;
   }
 
   private static void pad(Operator<?> join, byte position, int offset) {
     JoinDesc desc = (JoinDesc) join.getConf();
     String name = "_pad" + position;
-    ExprNodeDesc constant = new ExprNodeConstantDesc(TypeInfoFactory.intTypeInfo, 0);
+    ExprNodeDesc constant = Splice.alwaysTrue();
     // A conditional's map joins were copied from this join, and must not see the change.
     Map<Byte, List<ExprNodeDesc>> values = new HashMap<>(desc.getExprs());
     values.put(position, new ArrayList<>(Collections.singletonList(constant)));

@@ -137,12 +137,18 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
         decided == null ? HashTableLoad.NONE : claimSizes(decided, aliases, settings);
     HashTableLoad merged = own.and(loads.getOrDefault(next, HashTableLoad.NONE));
     if (merged.holdsOurs()) {
-      allowMerge(next, aliases, merged.bytes() <= decider.budget());
+      allowMerge(next, aliases, merged.maxBytes() <= decider.budget());
     }
     int localBefore = localAliases(next).size();
     return converted -> {
       if (converted instanceof ConditionalTask) {
         restrict((ConditionalTask) converted, decided, aliases);
+        if (decided != null
+            && decided.isBroadcast()
+            && !decided.broadcast().isBounded(decider.budget())) {
+          LocalTaskGuard.install(
+              (ConditionalTask) converted, decided, aliases, decider.budget(), context);
+        }
       } else {
         boolean wasMerged = localAliases(next).size() > localBefore && !next.equals(task);
         loads.put(wasMerged ? next : converted, wasMerged ? merged : own);
@@ -169,8 +175,8 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
       settings.set(HiveKeys.UNCONDITIONAL_SIZE, hashedAliases);
       settings.set(HiveKeys.SMALL_TABLE_SIZE, hashedAliases);
       // Only a conditional has a backup stage.
-      settings.set(HiveKeys.UNCONDITIONAL, decided.broadcast().surelyFits(decider.budget()));
-      return HashTableLoad.of(decided.broadcast().hashedInputs(), 1, true);
+      settings.set(HiveKeys.UNCONDITIONAL, !decided.broadcast().needsBackup(decider.budget()));
+      return HashTableLoad.ours(decided.broadcast().hashedInputs(), decider.budget());
     }
     decided.decision.neverHashed.forEach(position -> claim(aliases.get(position), TOO_LARGE));
     // Left to itself, Hive streams the largest input that may stream, or one of unknown size.
@@ -180,8 +186,8 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
         .max(Comparator.comparingLong(position -> shownSize(aliases.get(position))))
         .map(
             streamed ->
-                HashTableLoad.of(
-                    new MapJoinOption(decided.site, streamed).hashedInputs(), 1, false))
+                HashTableLoad.hives(
+                    new MapJoinOption(decided.site, streamed).hashedInputs(), 1, decider.budget()))
         .orElse(HashTableLoad.NONE);
   }
 

@@ -2,11 +2,13 @@ package io.joinpilot.hive.mr;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.read.PlanGraph;
 import io.joinpilot.hive.read.PlannedJoin;
 import io.joinpilot.hive.read.Stages;
 import io.joinpilot.join.Strategy;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.RunRecord;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -29,21 +31,27 @@ import org.jspecify.annotations.Nullable;
 
 /** A join in one MapReduce job. */
 final class MapReduceJoin extends PlannedJoin {
+  private static final int LOCAL_TASK_OUT_OF_MEMORY = 3;
+
   private final Task<?> job;
 
   /** The local task that builds the job's hash tables, or else the job. */
   private final Task<?> first;
 
-  private MapReduceJoin(Operator<?> join, Task<?> job, Strategy strategy) {
+  private final PlanGraph plan;
+
+  private MapReduceJoin(PlanGraph plan, Operator<?> join, Task<?> job, Strategy strategy) {
     super(join, job.getId(), strategy, hashedBy(join, strategy));
+    this.plan = plan;
     this.job = job;
     List<Task<?>> before = Operators.copy(job.getParentTasks());
     this.first =
         before.stream().filter(t -> t.getWork() instanceof MapredLocalWork).findFirst().orElse(job);
   }
 
-  static PlannedJoin of(Operator<?> join, Task<?> job, Optional<ConditionalTask> chooser) {
-    MapReduceJoin plain = new MapReduceJoin(join, job, strategy(join));
+  static PlannedJoin of(
+      PlanGraph plan, Operator<?> join, Task<?> job, Optional<ConditionalTask> chooser) {
+    MapReduceJoin plain = new MapReduceJoin(plan, join, job, strategy(join));
     if (!chooser.isPresent()) {
       return plain;
     }
@@ -52,10 +60,17 @@ final class MapReduceJoin extends PlannedJoin {
     for (Task<?> branch : chooser.get().getListTasks()) {
       Optional<Operator<?>> copy = branch.equals(job) ? Optional.empty() : ownJoin(job(branch));
       copy.ifPresent(
-          mapJoin -> mapJoins.add(new MapReduceJoin(mapJoin, job(branch), strategy(mapJoin))));
+          mapJoin ->
+              mapJoins.add(new MapReduceJoin(plan, mapJoin, job(branch), strategy(mapJoin))));
     }
     mapJoins.forEach(mapJoin -> hashed.addAll(mapJoin.hashed));
     return new PlannedJoin(join, chooser.get().getId(), Strategy.CONDITIONAL, hashed) {
+      @Override
+      public boolean isGuarded() {
+        return mapJoins.stream()
+            .anyMatch(branch -> !LocalTaskGuard.markers(branch.first).isEmpty());
+      }
+
       @Override
       public Set<Integer> hashedInBranch(String branch) {
         return mapJoins.stream()
@@ -73,7 +88,7 @@ final class MapReduceJoin extends PlannedJoin {
           return tried.get().outcome();
         }
         RunRecord.Join outcome = plain.outcome();
-        outcome.broadcastFailed = tried.isPresent();
+        tried.ifPresent(branch -> branch.describeFailure(outcome, true));
         tried.ifPresent(b -> b.hashed.forEach(input -> outcome.inputs.get(input).broadcast = true));
         return outcome;
       }
@@ -118,17 +133,30 @@ final class MapReduceJoin extends PlannedJoin {
       outcome.stage = stage;
       outcome.strategy = Words.of(strategy);
     }
-    String failure =
-        HiveApi.failure(job).map(Throwable::toString).orElse("") + job.getDiagnosticsMessage();
-    boolean buildFailed = first.done() && !Stages.ran(job);
-    outcome.broadcastFailed = !hashed.isEmpty() && (buildFailed || tellsOfMemoryFailure(failure));
+    describeFailure(outcome, first.done() && !Stages.ran(job));
     for (int position = 0; position < inputCount(operator); position++) {
       RunRecord.Input input = new RunRecord.Input();
       input.broadcast = Stages.ran(first) && hashed.contains(position);
       input.rows = hashed.contains(position) ? null : rows(position);
+      input.partial =
+          input.rows != null
+              && !countsAllRows(plan, Operators.parents(operator).subList(position, position + 1));
       outcome.inputs.add(input);
     }
     return outcome;
+  }
+
+  /** A local task also fails when it is cancelled, or cannot read a file. */
+  private void describeFailure(RunRecord.Join outcome, boolean gaveUp) {
+    if (!hashed.isEmpty()) {
+      String failure =
+          HiveApi.failure(job).map(Throwable::toString).orElse("") + job.getDiagnosticsMessage();
+      outcome.cutOff = LocalTaskGuard.markers(first).stream().anyMatch(File::exists);
+      outcome.outOfMemory =
+          tellsOfMemoryFailure(failure)
+              || (!outcome.cutOff && HiveApi.exitCode(first).orElse(0) == LOCAL_TASK_OUT_OF_MEMORY);
+      outcome.broadcastFailed = gaveUp || outcome.outOfMemory;
+    }
   }
 
   /** Only a job has counters, so what a local task hashes goes uncounted. */

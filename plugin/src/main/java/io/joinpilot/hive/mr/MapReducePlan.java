@@ -1,5 +1,6 @@
 package io.joinpilot.hive.mr;
 
+import io.joinpilot.decide.HivesChoice;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
@@ -107,7 +108,7 @@ public final class MapReducePlan implements FinalPlan {
         }
         joins.add(
             MapReduceJoin.of(
-                operator, task, chooser.filter(c -> chosen.equals(Optional.of(operator)))));
+                this, operator, task, chooser.filter(c -> chosen.equals(Optional.of(operator)))));
       }
     }
   }
@@ -171,7 +172,8 @@ public final class MapReducePlan implements FinalPlan {
   @Override
   public Optional<TableRead> table(Operator<?> operator) {
     return scansTable(operator)
-        ? tables.read((TableScanDesc) operator.getConf(), table -> tables.slicesAt(paths(operator)))
+        ? tables.read(
+            (TableScanDesc) operator.getConf(), table -> tables.statsAt(table, paths(operator)))
         : Optional.empty();
   }
 
@@ -216,9 +218,12 @@ public final class MapReducePlan implements FinalPlan {
         .map(FileSinkDesc.class::cast)
         .filter(sink -> sink.getWriteType() != AcidUtils.Operation.NOT_ACID || sink.isMmTable())
         .findFirst()
-        .map(
-            sink ->
-                "its size is in doubt, and a stage that writes a transactional table can have no backup");
+        .map(sink -> "a stage that writes a transactional table can have no backup");
+  }
+
+  @Override
+  public HivesChoice hivesChoice(Operator<?> join, JoinSite site) {
+    return HivesSizeRule.choice((JoinDesc) join.getConf(), site.inputs(), conf);
   }
 
   @Override

@@ -69,7 +69,7 @@ public final class MapReduceSteering implements Steering {
   @Override
   public int onJoin(ParseContext parse, JoinOperator join, Set<Integer> candidates)
       throws SemanticException {
-    JoinSites sites = new JoinSites(new LiveGraph(parse, tables), Engine.MR, conf);
+    JoinSites sites = new JoinSites(new LiveGraph(parse, tables), Engine.MR, conf, decider);
     Optional<DecidedJoin> decided = decider.tryToDecide(sites, join);
     if (decided.isPresent()) {
       boolean mayBeHashedLater =
@@ -99,10 +99,10 @@ public final class MapReduceSteering implements Steering {
 
   private void decideAll(Compiled compiled, Map<Operator<?>, DecidedJoin> decisions) {
     MapReducePlan plan = new MapReducePlan(compiled.roots, conf, tables);
-    JoinSites sites = new JoinSites(plan, Engine.MR, conf);
+    JoinSites sites = new JoinSites(plan, Engine.MR, conf, decider);
     for (PlannedJoin join : plan.joinsInOrder()) {
       DecidedJoin decided = decider.decide(sites.read(join.operator));
-      sites.setLoad(join.operator, decided.loadIfCarriedOut());
+      sites.setLoad(join.operator, decided.loadIfCarriedOut(decider.budget()));
       decider.carriedOut(plan.identity(join.operator), decided);
       decisions.put(join.operator, decided);
     }

@@ -1,5 +1,7 @@
 package io.joinpilot.hive.read;
 
+import static java.util.stream.Collectors.toList;
+
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import java.util.ArrayList;
@@ -46,6 +48,10 @@ public final class JoinEdge {
         values.add(value);
       }
     }
+  }
+
+  static List<Operator<?>> sources(List<JoinEdge> edges) {
+    return edges.stream().map(edge -> edge.source).collect(toList());
   }
 
   public static List<JoinEdge> of(PlanGraph graph, Operator<?> join, int position) {

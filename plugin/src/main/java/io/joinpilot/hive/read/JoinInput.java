@@ -1,24 +1,31 @@
 package io.joinpilot.hive.read;
 
+import static java.util.stream.Collectors.toList;
+
 import io.joinpilot.decide.Candidate;
 import io.joinpilot.decide.HashTableLoad;
+import io.joinpilot.estimate.Column;
+import io.joinpilot.estimate.InputEstimate;
+import io.joinpilot.estimate.Rows;
+import io.joinpilot.feedback.InputKey;
+import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.Operators;
-import io.joinpilot.hive.estimate.Column;
-import io.joinpilot.hive.estimate.Side;
 import io.joinpilot.hive.faults.InputShape;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.hive.table.TableSize;
-import io.joinpilot.join.HashTableSize;
+import io.joinpilot.join.Engine;
+import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.StatsState;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.PlanRecord;
-import java.util.ArrayList;
+import io.joinpilot.plan.JoinNode;
+import io.joinpilot.plan.PlanNode;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
-import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.jspecify.annotations.Nullable;
 
@@ -26,36 +33,55 @@ import org.jspecify.annotations.Nullable;
  * One input of a join in Hive's plan. Asking for a figure checks the files; describing it does not.
  */
 public final class JoinInput implements Candidate {
-  public final List<JoinEdge> feeds;
+  final List<JoinEdge> edges;
   private final JoinSites sites;
-  private final List<TableRead> reads = new ArrayList<>();
+  private final JoinNode join;
+  private final int position;
+  private final PlanStatistics.Depth depth;
+  private final List<TableRead> reads;
   private final boolean joined;
   private final HashTableLoad load;
-  private @Nullable Side checked;
-  private OptionalLong learnedRows = OptionalLong.empty();
 
-  JoinInput(JoinSites sites, List<JoinEdge> feeds) {
+  /** The operators that make its rows in the join's own stage or vertex. */
+  private final List<Operator<?>> local;
+
+  private @Nullable InputEstimate sized;
+
+  JoinInput(JoinSites sites, List<JoinEdge> edges, JoinNode join, int position, boolean sampled) {
     this.sites = sites;
-    this.feeds = feeds;
-    this.load = sites.load(feeds);
-    List<Operator<?>> beneath = sites.beneath(feeds);
-    beneath.forEach(operator -> sites.graph.table(operator).ifPresent(reads::add));
-    joined = beneath.stream().anyMatch(Operators::isJoin);
+    this.edges = edges;
+    this.join = join;
+    this.position = position;
+    this.depth = sampled ? PlanStatistics.Depth.SAMPLES : PlanStatistics.Depth.FILES;
+    this.load = sites.load(edges);
+    PlanNode source = join.inputs.get(position).source;
+    reads = sites.tables(source);
+    joined =
+        Operators.reach(Collections.singletonList(source), PlanNode::sources).stream()
+            .anyMatch(JoinNode.class::isInstance);
+    local =
+        Operators.reach(
+            JoinEdge.sources(edges),
+            operator ->
+                Operators.isShuffle(operator)
+                    ? Collections.emptyList()
+                    : Operators.parents(operator));
   }
 
   @Override
   public String alias() {
     List<String> aliases =
-        reads.stream().map(read -> read.alias).distinct().sorted().collect(Collectors.toList());
+        reads.stream().map(read -> read.alias).distinct().sorted().collect(toList());
     return aliases.size() == 1 ? aliases.get(0) : "(" + String.join(", ", aliases) + ")";
   }
 
-  /** Names this input in another compilation of the statement. */
+  /** Names this input in a retry, where Hive may join in another order, and the time is later. */
   public String signature() {
-    return reads.stream()
-        .map(read -> read.alias + ":" + read.name())
-        .sorted()
-        .collect(Collectors.joining(","));
+    return join.inputs.get(position).source.signature.id();
+  }
+
+  public InputKey key() {
+    return sites.key(join, position);
   }
 
   @Override
@@ -69,23 +95,9 @@ public final class JoinInput implements Candidate {
     return reads;
   }
 
-  /** Puts the rows that an earlier run counted in place of the estimate. */
-  public void learn(OptionalLong rows) {
-    // That run may have had other literals, so it cannot lower an estimate that goes by them.
-    boolean lowers = rows.isPresent() && (double) rows.getAsLong() < checked().flow.rows;
-    if (!lowers || sites.beneath(feeds).stream().noneMatch(sites.checking::judgesLiterals)) {
-      learnedRows = rows;
-    }
-  }
-
-  @Override
-  public boolean rowsLearned() {
-    return learnedRows.isPresent();
-  }
-
   @Override
   public OptionalLong rows() {
-    return known(rows(checked()));
+    return known(sized().rows.likely);
   }
 
   @Override
@@ -95,12 +107,17 @@ public final class JoinInput implements Candidate {
 
   @Override
   public OptionalLong memory() {
-    return known(memory(checked(), rows(checked())));
+    return known(sized().memory(layout()));
   }
 
   @Override
-  public double memoryCeiling() {
-    return memory(checked(), checked().flow.ceiling);
+  public double maxMemory() {
+    return sized().maxMemory(layout());
+  }
+
+  @Override
+  public SizedBy sizedBy() {
+    return sized().sizedBy();
   }
 
   @Override
@@ -110,29 +127,23 @@ public final class JoinInput implements Candidate {
 
   @Override
   public OptionalDouble keyNulls() {
-    List<Column> keys = checked().keys();
-    double share = keys.stream().mapToDouble(key -> key.stats.nullShare).max().orElse(Double.NaN);
+    double share =
+        sized().keys().stream().mapToDouble(key -> key.values.nullShare).max().orElse(Double.NaN);
     return Double.isNaN(share) ? OptionalDouble.empty() : OptionalDouble.of(share);
   }
 
   @Override
   public double rowBytes() {
-    return HashTableSize.serializedRow(checked().fields());
+    return sized().rowBytes();
   }
 
   @Override
   public Optional<String> whyNotHashed() {
-    for (JoinEdge feed : feeds) {
-      Optional<String> why = sites.graph.whyNotHashed(feed.feeder);
-      if (why.isPresent()) {
-        return Optional.of(alias() + " cannot be hashed: " + why.get());
-      }
+    Optional<String> why = sites.remedies.whyNotHashed(shape());
+    for (JoinEdge edge : edges) {
+      why = why.isPresent() ? why : sites.graph.whyNotHashed(edge.feeder);
     }
-    return sites.remedies.whyNotHashed(shape()).map(why -> alias() + " cannot be hashed: " + why);
-  }
-
-  InputShape shape() {
-    return sites.shape(feeds, key -> key >= keys().size() || !keys().get(key).castFromExact);
+    return why.map(reason -> alias() + " cannot be hashed: " + reason);
   }
 
   @Override
@@ -141,19 +152,25 @@ public final class JoinInput implements Candidate {
   }
 
   @Override
-  public double likelyRows() {
-    return learnedRows.isPresent() ? (double) learnedRows.getAsLong() : checked().flow.likely;
-  }
-
-  @Override
   public double scannedRows() {
-    return sites.scannedRows(feeds);
+    return sites.graph.tables(sites.sameVertex(edges, true)).stream()
+        .mapToDouble(table -> table.size(true).rows.likely)
+        .sum();
   }
 
   @Override
   public long tasks() {
-    double carried = likelyRows() * rowBytes();
-    return sites.tasks(feeds, Double.isFinite(carried) ? carried : bytes(true));
+    return sites.tasks(edges, sized().rows.likely * rowBytes());
+  }
+
+  @Override
+  public int sharers() {
+    return sites.engine == Engine.TEZ ? sites.plan.uses(join.inputs.get(position)) : 1;
+  }
+
+  @Override
+  public boolean isPrunedAtRunTime() {
+    return local.stream().anyMatch(sites.graph::isPrunedAtRunTime);
   }
 
   @Override
@@ -162,71 +179,106 @@ public final class JoinInput implements Candidate {
       return false;
     }
     TableRead read = reads.get(0);
-    List<String> keys = keys().stream().map(key -> key.origin).collect(Collectors.toList());
+    List<String> keys = keys().stream().map(key -> key.origin).collect(toList());
     return read.table.getBucketCols().stream()
         .allMatch(column -> keys.contains(read.alias + "." + column.toLowerCase(Locale.ROOT)));
+  }
+
+  /** Bytes of the tables that its own stage scans; infinity if it reads an earlier stage's rows. */
+  public double bytesScanned() {
+    return local.stream()
+        .filter(operator -> operator.getNumParent() == 0)
+        .mapToDouble(
+            root ->
+                sites.graph.table(root).map(table -> table.size(true).bytes).orElse(Rows.UNKNOWN))
+        .sum();
   }
 
   public List<Column> keys() {
     return asKnown().keys();
   }
 
+  /** Whether a decision has asked for its rows or memory. */
+  public boolean wasSized() {
+    return sized != null;
+  }
+
   /** The figures that the decision went by or, if it needed none, the metastore's. */
   public PlanRecord.Input describe() {
-    Side side = asKnown();
+    boolean checked = filesChecked();
+    InputEstimate estimate = asKnown();
     PlanRecord.Input input = new PlanRecord.Input();
     input.alias = alias();
     input.table = table().orElse(null);
     input.reads = tableNames();
-    input.rows = TableSize.orNull(rows(side));
-    input.size = TableSize.orNull(bytes(false));
-    input.memory = TableSize.orNull(memory(side, rows(side)));
-    input.stats = Words.of(state(false));
+    input.rows = TableSize.orNull(estimate.rows.likely);
+    input.rowsMax = TableSize.orNull(estimate.rows.max);
+    input.size = TableSize.orNull(bytes(checked));
+    input.memory = TableSize.orNull(estimate.memory(layout()));
+    input.memoryMax = TableSize.orNull(estimate.maxMemory(layout()));
+    input.sizedBy = input.rows == null ? null : Words.of(estimate.sizedBy());
+    input.literals = join.inputs.get(position).source.signature.literals();
+    input.stats = Words.of(state(checked));
     input.unanalyzed =
         reads.stream()
-            .filter(read -> read.size(false).state != StatsState.FRESH && read.canBeAnalyzed())
+            .filter(read -> read.size(checked).state != StatsState.FRESH && read.canBeAnalyzed())
             .map(TableRead::name)
             .distinct()
-            .collect(Collectors.toList());
+            .collect(toList());
     return input;
   }
 
-  private Side asKnown() {
-    boolean filesChecked = checked != null || reads.stream().allMatch(TableRead::filesChecked);
-    return filesChecked ? checked() : sites.trusting.side(feeds);
+  InputShape shape() {
+    return new InputShape(
+        edges.isEmpty() ? Collections.emptyList() : edges.get(0).keys,
+        edges.isEmpty() ? Collections.emptyList() : edges.get(0).values,
+        local,
+        sites.graph.tables(local),
+        local.stream().anyMatch(sites.graph::isSampled),
+        key -> key >= keys().size() || !keys().get(key).neverNan,
+        sites.conf);
   }
 
-  private Side checked() {
-    if (checked == null) {
-      checked = sites.checking.side(feeds);
+  /** For a key that its packed table cannot hold, Tez keeps objects, as MapReduce does. */
+  private Engine layout() {
+    return edges.stream().allMatch(edge -> HiveFeatures.packsKeys(edge.keys))
+        ? sites.engine
+        : Engine.MR;
+  }
+
+  private boolean filesChecked() {
+    return wasSized() || reads.stream().allMatch(TableRead::filesChecked);
+  }
+
+  private InputEstimate asKnown() {
+    return filesChecked()
+        ? sized()
+        : sites.estimate(join, position, PlanStatistics.Depth.METASTORE);
+  }
+
+  private InputEstimate sized() {
+    if (sized == null) {
+      sized = sites.estimate(join, position, depth);
     }
-    return checked;
+    return sized;
   }
 
   private List<String> tableNames() {
-    return reads.stream().map(TableRead::name).distinct().sorted().collect(Collectors.toList());
+    return reads.stream().map(TableRead::name).distinct().sorted().collect(toList());
   }
 
-  private double rows(Side side) {
-    return learnedRows.isPresent() ? (double) learnedRows.getAsLong() : side.flow.rows;
+  private double bytes(boolean checkFiles) {
+    return reads.stream().mapToDouble(read -> read.size(checkFiles).bytes).sum();
   }
 
-  private double memory(Side side, double rows) {
-    return Double.isInfinite(rows) ? rows : HashTableSize.of(sites.engine, rows, side.fields());
-  }
-
-  private double bytes(boolean look) {
-    return reads.stream().mapToDouble(read -> read.size(look).bytes).sum();
-  }
-
-  private StatsState state(boolean look) {
+  private StatsState state(boolean checkFiles) {
     return reads.stream()
-        .map(read -> read.size(look).state)
+        .map(read -> read.size(checkFiles).state)
         .reduce(StatsState::worst)
         .orElse(StatsState.MISSING);
   }
 
-  private static OptionalLong known(double figure) {
+  static OptionalLong known(double figure) {
     return Double.isFinite(figure) ? OptionalLong.of(Math.round(figure)) : OptionalLong.empty();
   }
 }

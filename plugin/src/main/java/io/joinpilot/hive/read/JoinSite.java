@@ -1,22 +1,24 @@
 package io.joinpilot.hive.read;
 
+import io.joinpilot.decide.HivesChoice;
 import io.joinpilot.decide.Join;
+import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.faults.JoinShape;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.JoinType;
-import io.joinpilot.join.SqlShape;
 import io.joinpilot.join.Words;
+import io.joinpilot.plan.JoinNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.optimizer.MapJoinProcessor;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
-import org.jspecify.annotations.Nullable;
 
 /** A join in Hive's plan, with what may legally be done to it. */
 public final class JoinSite implements Join {
@@ -26,13 +28,18 @@ public final class JoinSite implements Join {
   private final List<JoinInput> inputs = new ArrayList<>();
   private final Optional<String> whyNoMapJoin;
   private final Optional<String> whyNoBackup;
-  private @Nullable String signature;
+  private final Operator<?> operator;
+  private final JoinNode node;
 
-  JoinSite(JoinSites sites, Operator<?> join) {
-    desc = (JoinDesc) join.getConf();
+  /** {@code sampled} are the positions of the inputs whose size may rest on a sample. */
+  JoinSite(JoinSites sites, Operator<?> join, Set<Integer> sampled) {
     this.sites = sites;
+    operator = join;
+    desc = (JoinDesc) join.getConf();
+    node = sites.plan.join(join);
     for (int position = 0; position <= desc.getConds().length; position++) {
-      inputs.add(new JoinInput(sites, JoinEdge.of(sites.graph, join, position)));
+      List<JoinEdge> edges = JoinEdge.of(sites.graph, join, position);
+      inputs.add(new JoinInput(sites, edges, node, position, sampled.contains(position)));
     }
     type = JoinTypes.of(desc, feeds().stream().anyMatch(feed -> !feed.keys.isEmpty()));
     whyNoBackup = sites.graph.whyNoBackup(join);
@@ -52,7 +59,8 @@ public final class JoinSite implements Join {
   }
 
   private JoinShape shape() {
-    return new JoinShape(desc, inputs.stream().map(JoinInput::shape).collect(Collectors.toList()));
+    return new JoinShape(
+        desc, inputs.stream().map(JoinInput::shape).collect(Collectors.toList()), sites.engine);
   }
 
   @Override
@@ -67,7 +75,7 @@ public final class JoinSite implements Join {
 
   @Override
   public boolean isVectorized() {
-    return sites.vectorizes();
+    return sites.conf.getBoolean(HiveKeys.VECTORIZED, true);
   }
 
   @Override
@@ -78,6 +86,26 @@ public final class JoinSite implements Join {
   @Override
   public Optional<String> whyNoBackup() {
     return whyNoBackup;
+  }
+
+  @Override
+  public Optional<String> whyNoGuard() {
+    return whyNoBackup.isPresent() ? whyNoBackup : sites.surroundings.whyNoGuard();
+  }
+
+  @Override
+  public HivesChoice hivesChoice() {
+    return sites.graph.hivesChoice(operator, this);
+  }
+
+  /** The same join, with a sample in place of each guess about these inputs. */
+  public JoinSite sampling(Set<Integer> positions) {
+    return new JoinSite(sites, operator, positions);
+  }
+
+  /** The type that the inputs' keys at this position are compared as. */
+  public String keyType(int key) {
+    return node.inputs.get(0).keys.get(key).type;
   }
 
   @Override
@@ -103,16 +131,10 @@ public final class JoinSite implements Join {
 
   /** Names this join in other statements of the same fingerprint. */
   public String signature() {
-    if (signature == null) {
-      List<String> parts = new ArrayList<>();
-      inputs.forEach(input -> parts.add(input.signature()));
-      parts.add(Words.of(type));
-      signature = SqlShape.digest(String.join("|", parts));
-    }
-    return signature;
+    return node.signature.id();
   }
 
   private List<JoinEdge> feeds() {
-    return inputs.stream().flatMap(input -> input.feeds.stream()).collect(Collectors.toList());
+    return inputs.stream().flatMap(input -> input.edges.stream()).collect(Collectors.toList());
   }
 }

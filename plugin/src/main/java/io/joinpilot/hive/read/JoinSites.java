@@ -1,21 +1,29 @@
 package io.joinpilot.hive.read;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
 import io.joinpilot.decide.HashTableLoad;
+import io.joinpilot.estimate.Estimator;
+import io.joinpilot.estimate.InputEstimate;
+import io.joinpilot.feedback.InputKey;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
-import io.joinpilot.hive.estimate.Estimator;
-import io.joinpilot.hive.faults.InputShape;
 import io.joinpilot.hive.faults.Remedies;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.Engine;
-import java.util.ArrayList;
+import io.joinpilot.plan.JoinNode;
+import io.joinpilot.plan.PlanNode;
+import io.joinpilot.plan.ScanNode;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.TableType;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -29,22 +37,46 @@ public final class JoinSites {
   final PlanGraph graph;
   final Engine engine;
   final Remedies remedies;
-  final Estimator trusting;
-  final Estimator checking;
-  private final Configuration conf;
+  final PlanReader plan;
+  final Configuration conf;
+  final Surroundings surroundings;
+  private final Map<PlanStatistics.Depth, Estimator> estimators =
+      new EnumMap<>(PlanStatistics.Depth.class);
   private final Map<Object, HashTableLoad> loads = new HashMap<>();
 
-  public JoinSites(PlanGraph graph, Engine engine, Configuration conf) {
+  /** What deciding needs to know that is not in the plan. */
+  public interface Surroundings {
+    String fingerprint();
+
+    OptionalLong countedRows(InputKey input);
+
+    /** Why no hash table of this statement can be cut off at the budget. */
+    Optional<String> whyNoGuard();
+  }
+
+  public JoinSites(PlanGraph graph, Engine engine, Configuration conf, Surroundings surroundings) {
     this.graph = graph;
     this.engine = engine;
     this.remedies = new Remedies(engine);
+    this.plan = new PlanReader(graph);
     this.conf = conf;
-    this.trusting = new Estimator(graph, false);
-    this.checking = new Estimator(graph, true);
+    this.surroundings = surroundings;
+    for (PlanStatistics.Depth depth : PlanStatistics.Depth.values()) {
+      estimators.put(
+          depth,
+          new Estimator(
+              new PlanStatistics(
+                  plan, depth, (join, input) -> surroundings.countedRows(key(join, input)))));
+    }
+  }
+
+  /** Reads a join before its turn, since Hive takes the tree apart as it converts the others. */
+  public void preload(Operator<?> join) {
+    plan.join(join);
   }
 
   public JoinSite read(Operator<?> join) {
-    return new JoinSite(this, join);
+    return new JoinSite(this, join, Collections.emptySet());
   }
 
   /** Notes what is hashed where this join's output is made. */
@@ -52,18 +84,46 @@ public final class JoinSites {
     loads.put(graph.identity(join), load);
   }
 
-  HashTableLoad load(List<JoinEdge> feeds) {
+  InputEstimate estimate(JoinNode join, int input, PlanStatistics.Depth depth) {
+    return requireNonNull(estimators.get(depth)).input(join, input);
+  }
+
+  InputKey key(JoinNode join, int position) {
+    PlanNode input = join.inputs.get(position).source;
+    return new InputKey(
+        surroundings.fingerprint(),
+        join.signature.id(),
+        position,
+        input.signature.literals(),
+        () ->
+            JoinInput.known(
+                tables(input).stream().mapToDouble(read -> read.size(true).bytes).sum()));
+  }
+
+  /** Every table beneath a node. */
+  List<TableRead> tables(PlanNode node) {
+    return Operators.reach(Collections.singletonList(node), PlanNode::sources).stream()
+        .filter(ScanNode.class::isInstance)
+        .map(scan -> plan.table((ScanNode) scan))
+        .collect(toList());
+  }
+
+  HashTableLoad load(List<JoinEdge> edges) {
     HashTableLoad load = HashTableLoad.NONE;
-    for (Operator<?> operator : sameVertex(feeds, true)) {
+    for (Operator<?> operator : sameVertex(edges, true)) {
       if (Operators.isJoin(operator)) {
         load = load.orHeavier(loads.getOrDefault(graph.identity(operator), HashTableLoad.NONE));
       }
     }
-    List<Operator<?>> own = sameVertex(feeds, false);
+    Set<Operator<?>> own = new LinkedHashSet<>(sameVertex(edges, false));
+    edges.forEach(edge -> own.add(edge.feeder));
     for (Operator<?> operator : own) {
       for (Operator<?> branch : Operators.children(operator)) {
         // A multi-insert forks, and each of its branches may hash in this vertex.
-        if (engine == Engine.TEZ && !own.contains(branch) && !Operators.isShuffle(operator)) {
+        if (engine == Engine.TEZ
+            && operator.getNumChild() > 1
+            && !own.contains(branch)
+            && !Operators.isShuffle(operator)) {
           load = load.and(heaviestFrom(branch));
         }
       }
@@ -87,12 +147,11 @@ public final class JoinSites {
   /**
    * The tasks that make an input's rows: a split of the tables scanned there, or else a reducer.
    */
-  long tasks(List<JoinEdge> feeds, double carriedBytes) {
-    double scanned = 0;
-    for (Operator<?> operator : sameVertex(feeds, false)) {
-      Optional<TableRead> table = graph.table(operator);
-      scanned += table.isPresent() ? table.get().size(true).bytes : 0;
-    }
+  long tasks(List<JoinEdge> edges, double carriedBytes) {
+    double scanned =
+        graph.tables(sameVertex(edges, false)).stream()
+            .mapToDouble(table -> table.size(true).bytes)
+            .sum();
     double split =
         engine == Engine.TEZ
             ? Math.min(SPLIT_BYTES, conf.getDouble("tez.grouping.max-size", SPLIT_BYTES))
@@ -101,39 +160,8 @@ public final class JoinSites {
     if (reducers <= 0) {
       reducers = carriedBytes / conf.getDouble("hive.exec.reducers.bytes.per.reducer", SPLIT_BYTES);
     }
-    double tasks = scanned > 0 ? scanned / split : reducers;
+    double tasks = scanned > 0 && Double.isFinite(scanned) ? scanned / split : reducers;
     return (long) Math.max(1, Math.ceil(Double.isFinite(tasks) ? tasks : 1000));
-  }
-
-  /** Without the tables beneath an earlier join or shuffle, which are read for that. */
-  double scannedRows(List<JoinEdge> feeds) {
-    double rows = 0;
-    for (Operator<?> operator : sameVertex(feeds, true)) {
-      rows += graph.table(operator).map(table -> table.size(true).rows).orElse(0.0);
-    }
-    return rows;
-  }
-
-  InputShape shape(List<JoinEdge> feeds, IntPredicate keyMayBeNan) {
-    List<Operator<?>> operators =
-        Operators.reach(
-            sources(feeds),
-            operator ->
-                Operators.isShuffle(operator)
-                    ? Collections.emptyList()
-                    : Operators.parents(operator));
-    return new InputShape(
-        feeds.isEmpty() ? Collections.emptyList() : feeds.get(0).keys,
-        feeds.isEmpty() ? Collections.emptyList() : feeds.get(0).values,
-        operators,
-        graph.tables(operators),
-        operators.stream().anyMatch(graph::isSampled),
-        keyMayBeNan,
-        conf);
-  }
-
-  boolean vectorizes() {
-    return conf.getBoolean("hive.vectorized.execution.enabled", true);
   }
 
   /** Whether Hive, as it is set, plans bucket or sort-merge joins on this table. */
@@ -148,20 +176,15 @@ public final class JoinSites {
         || !conf.getBoolean("hive.disable.unsafe.external.table.operations", false);
   }
 
-  List<Operator<?>> beneath(List<JoinEdge> feeds) {
-    return Operators.reach(sources(feeds), graph::upstream);
-  }
-
-  private List<Operator<?>> sameVertex(List<JoinEdge> feeds, boolean stopAtJoins) {
+  /**
+   * The operators that make an input's rows since the last shuffle, across the files between jobs.
+   */
+  List<Operator<?>> sameVertex(List<JoinEdge> edges, boolean stopAtJoins) {
     return Operators.reach(
-        sources(feeds),
+        JoinEdge.sources(edges),
         operator ->
             Operators.isShuffle(operator) || (stopAtJoins && Operators.isJoin(operator))
                 ? Collections.emptyList()
                 : graph.upstream(operator));
-  }
-
-  private static List<Operator<?>> sources(List<JoinEdge> feeds) {
-    return feeds.stream().map(feed -> feed.source).collect(Collectors.toCollection(ArrayList::new));
   }
 }

@@ -1,16 +1,25 @@
 package io.joinpilot.hive.read;
 
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.decide.HivesChoice;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.hive.table.Tables;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.hive.ql.exec.JoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.parse.ParseContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.DynamicPruningEventDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 
@@ -18,10 +27,48 @@ import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 public final class LiveGraph implements PlanGraph {
   private final ParseContext parse;
   private final Tables tables;
+  private final Set<Operator<?>> pruned = new HashSet<>();
 
   public LiveGraph(ParseContext parse, Tables tables) {
     this.parse = parse;
     this.tables = tables;
+    for (Operator<?> operator : operators()) {
+      if (operator.getConf() instanceof DynamicPruningEventDesc) {
+        pruned.add(((DynamicPruningEventDesc) operator.getConf()).getTableScan());
+      }
+    }
+  }
+
+  /** As they stand now. */
+  public List<Operator<?>> operators() {
+    return Operators.from(HiveApi.topOps(parse).values());
+  }
+
+  public List<Operator<?>> joins() {
+    return operators().stream().filter(Operators::isJoin).collect(toList());
+  }
+
+  /**
+   * Hive adds a runtime filter for every join at first, and keeps it only for a very large table.
+   */
+  @Override
+  public boolean isPrunedAtRunTime(Operator<?> scan) {
+    long large =
+        parse.getConf().getLong("hive.tez.bigtable.minsize.semijoin.reduction", Long.MAX_VALUE);
+    return pruned.contains(scan)
+        || (scan.getStatistics() != null
+            && scan.getStatistics().getNumRows() >= large
+            && parse.getRsToSemiJoinBranchInfo().values().stream()
+                .anyMatch(filter -> filter.getTsOp().equals(scan)));
+  }
+
+  @Override
+  public HivesChoice hivesChoice(Operator<?> join, JoinSite site) {
+    boolean converts =
+        parse.getConf().getBoolean(HiveKeys.AUTO_CONVERT, true) && !parse.getDisableMapJoin();
+    return converts && join instanceof JoinOperator && join.getStatistics() != null
+        ? new HivesChoice(HiveApi.hivesBigTable((JoinOperator) join, parse), false)
+        : HivesChoice.SHUFFLE;
   }
 
   @Override
@@ -46,7 +93,7 @@ public final class LiveGraph implements PlanGraph {
         scan.getConf(),
         table -> {
           try {
-            return Tables.slices(parse.getPrunedPartitions(scan).getPartitions());
+            return Tables.stats(parse.getPrunedPartitions(scan).getPartitions());
           } catch (SemanticException e) {
             throw new IllegalStateException(e);
           }

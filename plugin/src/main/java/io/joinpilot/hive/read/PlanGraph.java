@@ -1,5 +1,6 @@
 package io.joinpilot.hive.read;
 
+import io.joinpilot.decide.HivesChoice;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.table.TableRead;
 import java.util.ArrayList;
@@ -39,6 +40,16 @@ public interface PlanGraph {
   /** Whether this operator scans only a sample of its table. */
   default boolean isSampled(Operator<?> scan) {
     return false;
+  }
+
+  /** Whether this operator is a scan that skips partitions or rows by another input's keys. */
+  default boolean isPrunedAtRunTime(Operator<?> scan) {
+    return false;
+  }
+
+  /** What Hive would make of a join that it has not converted yet. */
+  default HivesChoice hivesChoice(Operator<?> join, JoinSite site) {
+    return HivesChoice.SHUFFLE;
   }
 
   /** The tables that these operators scan. */

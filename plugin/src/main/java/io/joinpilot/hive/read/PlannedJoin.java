@@ -1,12 +1,15 @@
 package io.joinpilot.hive.read;
 
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.join.Strategy;
 import io.joinpilot.log.RunRecord;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.apache.hadoop.hive.ql.plan.LimitDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 
 /** A join as it stands in the final plan. */
@@ -28,6 +31,29 @@ public abstract class PlannedJoin {
 
   /** What has become of it so far, without its id and its inputs' aliases. */
   public abstract RunRecord.Join outcome();
+
+  /** Whether its hash tables are cut off at the budget. */
+  public boolean isGuarded() {
+    return false;
+  }
+
+  /**
+   * Whether all rows of an input were sure to pass these operators. A task stops reading once a
+   * LIMIT is met, and pruning leaves a scan only the rows that one run's other input has keys for.
+   */
+  protected static boolean countsAllRows(PlanGraph graph, List<Operator<?>> feeders) {
+    List<Operator<?>> after =
+        Operators.reach(
+            feeders,
+            operator ->
+                Operators.isShuffle(operator)
+                    ? Collections.emptyList()
+                    : Operators.children(operator));
+    return after.stream().noneMatch(operator -> operator.getConf() instanceof LimitDesc)
+        && Operators.reach(feeders, graph::upstream).stream()
+            .noneMatch(
+                operator -> operator.getName().equals("TNK") || graph.isPrunedAtRunTime(operator));
+  }
 
   /** The inputs that this branch of its conditional hashes; none for any other stage. */
   public Set<Integer> hashedInBranch(String branch) {

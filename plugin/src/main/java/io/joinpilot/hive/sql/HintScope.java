@@ -1,6 +1,7 @@
 package io.joinpilot.hive.sql;
 
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.table.CteSources;
 import io.joinpilot.join.Action;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,6 +22,9 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 
 /** Finds the table scans that an alias stands for, through subqueries, CTEs and views. */
 final class HintScope {
+  /** What Hive scans for a SELECT without FROM. */
+  private static final String NO_TABLE = "_dummy_table";
+
   private final IdentityHashMap<ASTNode, List<ASTNode>> definitions = new IdentityHashMap<>();
 
   /** The tables that the statement reads under their own name. */
@@ -62,18 +66,42 @@ final class HintScope {
     return blocks;
   }
 
+  CteSources cteSources(ASTNode statement, String name) {
+    List<ASTNode> nodes =
+        Ast.all(statement).stream()
+            .filter(node -> isSource(node) && Ast.kind(parent(node)).equals("TOK_CTE"))
+            .filter(cte -> alias(cte).equalsIgnoreCase(name))
+            .flatMap(cte -> beneath(cte, statement).stream())
+            .collect(Collectors.toList());
+    List<Table> tables = new ArrayList<>();
+    nodes.stream()
+        .filter(node -> isTable(node) && definition(node).isEmpty())
+        .forEach(reference -> table(name(reference)).ifPresent(tables::add));
+    return new CteSources(
+        tables,
+        nodes.stream().map(Ast::kind).anyMatch(kind -> kind.matches("TOK_(\\w*GROUPBY|SELECTDI)")));
+  }
+
   private List<String> scans(ASTNode root, ASTNode except) {
-    Set<ASTNode> skipped = Collections.singleton(except);
+    List<String> scans = new ArrayList<>();
+    for (ASTNode node : beneath(root, except)) {
+      if (isTable(node)) {
+        scans.addAll(scanNames(node));
+      } else if (Ast.kind(node).equals("TOK_QUERY") && !Ast.child(node, "TOK_FROM").isPresent()) {
+        scans.add(Hint.scan(NO_TABLE, NO_TABLE));
+      }
+    }
+    return scans;
+  }
+
+  /** Through the definitions of CTEs and views. */
+  private List<ASTNode> beneath(ASTNode root, ASTNode except) {
     return Operators.reach(
-            Collections.singletonList(root),
-            node -> {
-              List<ASTNode> next = isTable(node) ? definition(node) : Ast.children(node);
-              return next.stream().filter(n -> !skipped.contains(n)).collect(Collectors.toList());
-            })
-        .stream()
-        .filter(HintScope::isTable)
-        .flatMap(table -> scanNames(table).stream())
-        .collect(Collectors.toList());
+        Collections.singletonList(root),
+        node -> {
+          List<ASTNode> next = isTable(node) ? definition(node) : Ast.children(node);
+          return next.stream().filter(child -> !child.equals(except)).collect(Collectors.toList());
+        });
   }
 
   /** Under a row filter or column mask, Hive gives the alias to a subquery and none to the scan. */
@@ -105,14 +133,23 @@ final class HintScope {
   }
 
   private static List<ASTNode> view(List<String> name) {
+    Optional<Table> view = table(name).filter(Table::isView);
+    try {
+      return view.isPresent()
+          ? Collections.singletonList(ParseUtils.parse(view.get().getViewExpandedText(), null))
+          : Collections.emptyList();
+    } catch (ParseException e) {
+      return Collections.emptyList(); // Hive meets the same fault, and tells the user.
+    }
+  }
+
+  private static Optional<Table> table(List<String> name) {
     String database = name.size() > 1 ? name.get(0) : SessionState.get().getCurrentDatabase();
     try {
-      Table table = Hive.get().getTable(database, name.get(Math.min(1, name.size() - 1)), false);
-      return table != null && table.isView()
-          ? Collections.singletonList(ParseUtils.parse(table.getViewExpandedText(), null))
-          : Collections.emptyList();
-    } catch (HiveException | ParseException e) {
-      return Collections.emptyList(); // Hive meets the same fault, and tells the user.
+      return Optional.ofNullable(
+          Hive.get().getTable(database, name.get(Math.min(1, name.size() - 1)), false));
+    } catch (HiveException e) {
+      return Optional.empty(); // Hive meets the same fault, and tells the user.
     }
   }
 

@@ -1,5 +1,6 @@
 package io.joinpilot.hive.sql;
 
+import io.joinpilot.hive.table.CteSources;
 import io.joinpilot.join.Action;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -90,6 +91,11 @@ public final class Hints {
           }
         });
     return resolved;
+  }
+
+  /** What the statement's CTE of this name reads. */
+  public static CteSources cteSources(ASTNode statement, String name) {
+    return new HintScope(statement).cteSources(statement, name);
   }
 
   private static ASTNode block(ASTNode hint) {

@@ -4,7 +4,7 @@ import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.Decision;
 import io.joinpilot.decide.HashTableLoad;
 import io.joinpilot.decide.MapJoinOption;
-import io.joinpilot.hive.estimate.Column;
+import io.joinpilot.estimate.Column;
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.join.JoinType;
@@ -42,7 +42,7 @@ public final class DecidedJoin {
         matched.add(ofInput.get(key));
       }
       keys.add(matched.stream().map(DecidedJoin::name).collect(Collectors.joining(" = ")));
-      warnOfRounding(site.inputs().get(0).feeds.get(0).keys.get(key).getTypeString(), matched);
+      warnOfRounding(site.keyType(key), matched);
       warnOfNulls(matched);
     }
   }
@@ -53,12 +53,12 @@ public final class DecidedJoin {
   }
 
   /** What JoinPilot would then have hashed where this join's output is made. */
-  public HashTableLoad loadIfCarriedOut() {
+  public HashTableLoad loadIfCarriedOut(long budget) {
     if (!isBroadcast()) {
       return decision.crowdedBy;
     }
     HashTableLoad before = site.inputs().get(decision.choice.streamed).load();
-    return before.and(HashTableLoad.of(broadcast().hashedInputs(), 1, true));
+    return before.and(HashTableLoad.ours(broadcast().hashedInputs(), budget));
   }
 
   /** Whether the join may come out otherwise than Hive would have planned it. */
@@ -91,13 +91,13 @@ public final class DecidedJoin {
       JoinType otherSide = position == 0 ? JoinType.RIGHT : JoinType.LEFT;
       if (preserving.contains(site.type())
           && site.type() != otherSide
-          && key.stats.nullShare >= MANY_NULLS) {
+          && key.values.nullShare >= MANY_NULLS) {
         shuffleWarnings.add(
             String.format(
                 Locale.ROOT,
                 "%s is NULL in %.0f%% of rows, and a shuffle sends them all to one reducer",
                 name(key),
-                100 * key.stats.nullShare));
+                100 * key.values.nullShare));
       }
     }
   }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.apache.hadoop.hive.ql.exec.Operator;
 
 /** What an engine's steering needs of the statement that it steers. */
-public interface JoinDecider {
+public interface JoinDecider extends JoinSites.Surroundings {
   /** Changes nothing, in the plan or here. */
   DecidedJoin decide(JoinSite join);
 

@@ -1,5 +1,7 @@
 package io.joinpilot.hive.table;
 
+import static java.util.stream.Collectors.toList;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -7,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.metadata.AuthorizationException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
@@ -36,7 +39,13 @@ public final class Access {
   }
 
   public boolean maySee(TableRead read) {
-    return maySee(read.table, read.columns);
+    return maySee(read.table, read.columns)
+        && read.sizedFrom.stream()
+            .allMatch(
+                source ->
+                    maySee(
+                        source,
+                        source.getCols().stream().map(FieldSchema::getName).collect(toList())));
   }
 
   public boolean maySee(Table table, List<String> columns) {

@@ -1,138 +1,189 @@
 package io.joinpilot.hive.table;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.estimate.Rows;
+import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.StatsState;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.metadata.Table;
 
-/** Holds the metastore's figures against the files, on a sample where there are many. */
+/** Checks the metastore's statistics against the files, on a sample where there are many. */
 final class FileCheck {
-  static final int PARTITIONS_LISTED = 32;
-  static final int FILES_OPENED = 8;
+  private static final int PARTITIONS_LISTED = 32;
+  private static final int FILES_OPENED = 8;
 
+  /** How far a row count may be from what the files suggest, when not all of them were counted. */
+  private static final double TOLERATED_FACTOR = 4;
+
+  /** How near they must be for the row count to be a bound. */
+  private static final double CONFIRMING_FACTOR = 1.1;
+
+  /** Lines of a text file that may be its header and footer. */
+  private static final double TOLERATED_PER_FILE = 5;
+
+  private final Table table;
   private final Configuration conf;
-  private final FileReaders shapes;
-  private final boolean transactional;
-  private final List<FileStatus> countedFiles = new ArrayList<>();
-  private final List<FileStatus> uncountedFiles = new ArrayList<>();
-  private double countedRows;
-  private double countedBytes;
-  private double uncountedBytes;
+  private final Map<DataFile, FileContents> opened = new LinkedHashMap<>();
+  private Rows rows = new Rows(0, 0, SizedBy.STATISTICS);
+  private double bytes;
   private StatsState state = StatsState.FRESH;
 
-  FileCheck(Configuration conf, FileReaders shapes, boolean transactional) {
+  private FileCheck(Table table, Configuration conf) {
+    this.table = table;
     this.conf = conf;
-    this.shapes = shapes;
-    this.transactional = transactional;
   }
 
-  TableSize measure(List<PartitionStats> slices) throws IOException {
+  static TableSize of(Table table, List<PartitionStats> partitions, Configuration conf)
+      throws IOException {
+    FileCheck check = new FileCheck(table, conf);
     Map<Boolean, List<PartitionStats>> byTrust =
-        slices.stream()
-            .collect(Collectors.partitioningBy(slice -> slice.claimedState() == StatsState.FRESH));
+        partitions.stream()
+            .collect(Collectors.partitioningBy(p -> p.claimedState() == StatsState.FRESH));
+    int files = 0;
     for (List<PartitionStats> group : byTrust.values()) {
-      measureAlike(group);
+      files += check.measure(group);
     }
-    List<FileStatus> opened = sampleFiles(uncountedFiles);
-    double rows = countedRows;
-    double unopenedBytes = uncountedBytes;
-    double densest = 0;
-    for (FileStatus file : opened) {
-      double fileRows = shapes.of(file).rows;
-      rows += fileRows;
-      unopenedBytes -= (double) file.getLen();
-      densest = Math.max(densest, fileRows / (double) file.getLen());
-    }
-    rows += unopenedBytes > 0 ? unopenedBytes * densest : 0;
-    List<FileStatus> sample = new ArrayList<>(opened);
-    sample.addAll(sampleFiles(countedFiles));
-    return new TableSize(rows, countedBytes + uncountedBytes, state, sample);
+    boolean allOpened = files == check.opened.size() && Double.isFinite(check.rows.max);
+    return new TableSize(check.rows, check.bytes, check.state, check.opened, allOpened);
   }
 
-  /** Partitions that are not listed are taken to be like the worst of those that are. */
-  private void measureAlike(List<PartitionStats> group) throws IOException {
-    List<PartitionStats> listed = spread(group, PARTITIONS_LISTED);
-    double largestUncounted = 0;
-    int uncounted = 0;
-    for (PartitionStats slice : listed) {
-      double before = uncountedBytes;
-      list(slice);
-      largestUncounted = Math.max(largestUncounted, uncountedBytes - before);
-      uncounted += uncountedBytes > before ? 1 : 0;
+  /** Returns how many files it listed. */
+  private int measure(List<PartitionStats> group) throws IOException {
+    Set<PartitionStats> chosen = new LinkedHashSet<>(spread(group, PARTITIONS_LISTED));
+    // Files that were added show as many bytes for few rows.
+    Optional<PartitionStats> oddest =
+        group.stream().max(Comparator.comparingDouble(p -> p.bytes() / (p.rows() + 1)));
+    oddest.ifPresent(chosen::add);
+    List<Listing> listings = new ArrayList<>();
+    List<DataFile> files = new ArrayList<>();
+    for (PartitionStats partition : chosen) {
+      Listing listing = new Listing(partition, table, conf);
+      listings.add(listing);
+      files.addAll(listing.files);
     }
-    int unlisted = group.size() - listed.size();
-    if (unlisted == 0) {
-      return;
+    open(files, oddest);
+    Rows before = rows;
+    double bytesBefore = bytes;
+    listings.forEach(this::add);
+    if (chosen.size() < group.size()) {
+      List<PartitionStats> rest = group.stream().filter(p -> !chosen.contains(p)).collect(toList());
+      addUnlisted(rest, chosen, rows.likely - before.likely, bytes - bytesBefore);
     }
-    List<PartitionStats> rest = new ArrayList<>(group);
-    rest.removeAll(listed);
-    if (group.get(0).claimedState() == StatsState.FRESH) {
-      TableSize claimed = TableSize.claimed(rest);
-      countedRows += claimed.rows;
-      countedBytes += claimed.bytes;
-      uncountedBytes += largestUncounted * unlisted * uncounted / listed.size();
-    } else {
-      // Partitions without statistics may hold anything, even when all those listed are empty.
-      state = state.worst(TableSize.claimed(rest).state);
-      countedRows += uncounted == 0 ? Double.POSITIVE_INFINITY : 0;
-      uncountedBytes += largestUncounted * unlisted;
+    return files.size();
+  }
+
+  /** The largest first: of each format, of the oddest partition, and then over all sizes. */
+  private void open(List<DataFile> files, Optional<PartitionStats> oddest) throws IOException {
+    files.sort(Comparator.comparingLong(DataFile::length).reversed());
+    Set<DataFile> chosen = new LinkedHashSet<>(spread(files, FILES_OPENED));
+    Set<String> formats = new HashSet<>();
+    files.stream().filter(file -> formats.add(file.format)).forEach(chosen::add);
+    files.stream()
+        .filter(file -> oddest.equals(Optional.of(file.partition)))
+        .limit(1)
+        .forEach(chosen::add);
+    for (DataFile file : chosen) {
+      opened.put(file, file.contents(conf));
     }
   }
 
-  private void list(PartitionStats slice) throws IOException {
-    List<FileStatus> files = new ArrayList<>();
-    collectFiles(slice.location.get(), files);
-    double bytes = (double) files.stream().mapToLong(FileStatus::getLen).sum();
-    StatsState claimed = slice.claimedState();
-    // A transactional table keeps replaced files for a while, and Hive sees every write to it.
-    if (claimed == StatsState.FRESH && (transactional || bytes == slice.bytes())) {
-      countedRows += slice.rows();
-      countedBytes += Math.min(bytes, slice.bytes());
-      countedFiles.addAll(files);
-    } else if (bytes > 0 || (slice.rows() > 0 && claimed != StatsState.MISSING)) {
+  private void add(Listing listing) {
+    double inFiles = 0;
+    boolean exact = true;
+    boolean guessed = false;
+    for (DataFile file : listing.files) {
+      DataFile like = opened.containsKey(file) ? file : mostLike(file);
+      FileContents contents = requireNonNull(opened.get(like));
+      inFiles += contents.rows * (double) file.length() / (double) like.length();
+      exact &= like.equals(file) && contents.rowsExact;
+      guessed |= contents.guessed;
+    }
+    PartitionStats claim = listing.partition;
+    bytes += listing.bytes();
+    if (isVouchedFor(listing) && (guessed ? claim.rows() > 0 : agrees(listing, inFiles, exact))) {
+      boolean confirmed =
+          listing.isWhole && (exact || (!guessed && inFiles <= CONFIRMING_FACTOR * claim.rows()));
+      double most = confirmed ? Math.max(claim.rows(), inFiles) : Rows.UNKNOWN;
+      rows = rows.plus(new Rows(claim.rows(), most, SizedBy.STATISTICS));
+    } else if (!listing.files.isEmpty()
+        || (claim.rows() > 0 && claim.claimedState() != StatsState.MISSING)) {
       // A new table or partition is vouched for as empty, which is not a count gone stale.
-      state = state.worst(claimed).worst(slice.rows() > 0 ? StatsState.STALE : StatsState.MISSING);
-      uncountedBytes += bytes;
-      uncountedFiles.addAll(files);
+      state =
+          state
+              .worst(claim.claimedState())
+              .worst(claim.rows() > 0 ? StatsState.STALE : StatsState.MISSING);
+      rows =
+          rows.plus(
+              new Rows(
+                  inFiles,
+                  exact && listing.isWhole ? inFiles : Rows.UNKNOWN,
+                  guessed ? SizedBy.GUESS : SizedBy.FILES));
     }
   }
 
-  private void collectFiles(Path folder, List<FileStatus> files) throws IOException {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new InterruptedIOException();
-    }
-    FileStatus[] entries;
-    try {
-      entries = folder.getFileSystem(conf).listStatus(folder, FileCheck::holdsRows);
-    } catch (FileNotFoundException e) {
-      return; // Hive reads a missing folder as an empty one.
-    }
-    for (FileStatus entry : entries) {
-      if (entry.isDirectory()) {
-        collectFiles(entry.getPath(), files);
-      } else if (entry.getLen() > 0) {
-        files.add(entry);
-      }
-    }
+  /** Hive's size of a transactional table also counts files that hold no rows. */
+  private boolean isVouchedFor(Listing listing) {
+    return listing.partition.claimedState() == StatsState.FRESH
+        && (AcidUtils.isTransactionalTable(table) || listing.bytes() == listing.partition.bytes());
   }
 
-  private static boolean holdsRows(Path path) {
-    String name = path.getName();
-    return !name.startsWith("_") && !name.startsWith(".") && !name.startsWith("delete_delta_");
+  /** ANALYZE with NOSCAN corrects the size and vouches for the old row count. */
+  private static boolean agrees(Listing listing, double inFiles, boolean exact) {
+    double claimed = listing.partition.rows();
+    boolean text = listing.files.stream().anyMatch(file -> file.format.equals("text"));
+    return exact
+        ? Math.abs(inFiles - claimed)
+            <= (text && claimed > 0 ? TOLERATED_PER_FILE * listing.files.size() : 0)
+        : inFiles <= TOLERATED_FACTOR * claimed && claimed <= TOLERATED_FACTOR * inFiles;
   }
 
-  /** Always includes the largest, where most rows are likely to be. */
-  private static List<FileStatus> sampleFiles(List<FileStatus> files) {
-    files.sort(Comparator.comparingLong(FileStatus::getLen).reversed());
-    return spread(files, FILES_OPENED);
+  /** Rows per byte go by the format, and in a small file by its footer's share. */
+  private DataFile mostLike(DataFile file) {
+    return opened.keySet().stream()
+        .filter(other -> other.format.equals(file.format))
+        .min(
+            Comparator.comparingDouble(
+                other -> Math.abs(Math.log((double) other.length() / (double) file.length()))))
+        .orElseThrow(IllegalStateException::new);
+  }
+
+  /** Partitions that are not listed are taken to be off by as much as those that are. */
+  private void addUnlisted(
+      List<PartitionStats> rest,
+      Set<PartitionStats> listed,
+      double listedRows,
+      double listedBytes) {
+    double scale = (double) rest.size() / listed.size();
+    TableSize claimed = TableSize.claimed(rest);
+    if (claimed.state == StatsState.FRESH) {
+      TableSize ofListed = TableSize.claimed(new ArrayList<>(listed));
+      double missed = Math.max(0, listedRows - ofListed.rows.likely) * scale;
+      rows = rows.plus(new Rows(claimed.rows.likely + missed, Rows.UNKNOWN, SizedBy.STATISTICS));
+      bytes += claimed.bytes + Math.max(0, listedBytes - ofListed.bytes) * scale;
+    } else {
+      state = state.worst(claimed.state);
+      rows =
+          rows.plus(
+              new Rows(
+                  listedRows * scale,
+                  Rows.UNKNOWN,
+                  listedRows > 0 ? SizedBy.FILES : SizedBy.GUESS));
+      bytes += listedBytes * scale;
+    }
   }
 
   /** Evenly spaced, from the first to the last. */

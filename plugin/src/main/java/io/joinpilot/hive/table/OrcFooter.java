@@ -20,6 +20,8 @@ final class OrcFooter {
   /** What an element of a collection costs beside its own bytes. */
   static final double ELEMENT_BYTES = 24;
 
+  private static final double NUMBER_BYTES = 12;
+
   private OrcFooter() {}
 
   static FileContents read(Configuration conf, FileStatus file, List<String> columns)
@@ -48,7 +50,7 @@ final class OrcFooter {
       double bytes = 0;
       for (int id = field.getId(); id <= field.getMaximumId(); id++) {
         double elements = id == field.getId() ? 0 : (double) statistics[id].getNumberOfValues();
-        bytes += elements * ELEMENT_BYTES + textBytes(statistics[id]);
+        bytes += elements * ELEMENT_BYTES + valueBytes(statistics[id]);
       }
       widths.put(row.getFieldNames().get(i).toLowerCase(Locale.ROOT), bytes / rows);
       // Hive falls back on position for a column that was renamed, or written as _col0.
@@ -56,15 +58,16 @@ final class OrcFooter {
         widths.putIfAbsent(columns.get(i), bytes / rows);
       }
     }
-    return new FileContents(rows, widths, 0);
+    return FileContents.counted(rows, widths, 0, true);
   }
 
-  private static double textBytes(ColumnStatistics statistics) {
+  /** A number counts as the text that it becomes if its column is altered to a string. */
+  private static double valueBytes(ColumnStatistics statistics) {
     if (statistics instanceof StringColumnStatistics) {
       return (double) ((StringColumnStatistics) statistics).getSum();
     }
     return statistics instanceof BinaryColumnStatistics
         ? (double) ((BinaryColumnStatistics) statistics).getSum()
-        : 0;
+        : NUMBER_BYTES * (double) statistics.getNumberOfValues();
   }
 }

@@ -39,7 +39,7 @@ final class ParquetFooter {
           widths.merge(path[0].toLowerCase(Locale.ROOT), bytes / rows, Double::sum);
         }
       }
-      return new FileContents((double) reader.getRecordCount(), widths, 0);
+      return FileContents.counted((double) reader.getRecordCount(), widths, 0, false);
     }
   }
 

@@ -2,62 +2,58 @@ package io.joinpilot.hive.table;
 
 import static java.util.stream.Collectors.toList;
 
-import io.joinpilot.join.StatsState;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.TableFacts;
-import java.io.IOException;
-import java.security.PrivilegedExceptionAction;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
+import java.util.OptionalDouble;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.metadata.Table;
-import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One scan of a table: its partitions and columns, as the metastore and the files describe them.
  */
 public final class TableRead implements TableFacts {
-  private static final Logger LOG = LoggerFactory.getLogger(TableRead.class);
-
-  /** The length that a file name may have, which is what a partition's value is kept in. */
-  private static final double PARTITION_VALUE_BYTES = 64;
-
   public final Table table;
   public final String alias;
   public final List<String> columns;
 
-  private final List<PartitionStats> slices;
-  private final Configuration conf;
-  private final TimeLimit timeLimit;
-  private final Map<String, Double> widthsInFiles = new HashMap<>();
+  final List<PartitionStats> parts;
+
+  /** For a materialized CTE, the tables whose figures its own give away. */
+  final List<Table> sizedFrom;
+
+  /** For a table that has no files of its own to check. */
+  private final Optional<TableSize> given;
+
+  private final TableFiles files;
   private @Nullable TableSize claimed;
-  private @Nullable TableSize measured;
   private @Nullable Map<String, ColumnStats> columnStats;
-  private @Nullable String lookupProblem;
 
   TableRead(
       Table table,
       String alias,
       List<String> columns,
-      List<PartitionStats> slices,
-      Configuration conf,
-      TimeLimit timeLimit) {
+      List<PartitionStats> parts,
+      Optional<CteSources> cte,
+      TableFiles files) {
     this.table = table;
     this.alias = alias;
     this.columns = columns;
-    this.slices = slices;
-    this.conf = conf;
-    this.timeLimit = timeLimit;
+    this.parts = parts;
+    this.given = cte.isPresent() ? cte.map(CteSources::guess) : TableSize.withoutFiles(table);
+    this.sizedFrom = cte.map(sources -> sources.tables).orElse(Collections.emptyList());
+    this.files = files;
   }
 
   @Override
@@ -67,14 +63,10 @@ public final class TableRead implements TableFacts {
 
   @Override
   public String format() {
-    String reader =
+    return DataFile.formatOf(
         table.isNonNative()
             ? table.getProperty("storage_handler")
-            : String.valueOf(table.getTTable().getSd().getInputFormat());
-    return reader
-        .substring(reader.lastIndexOf('.') + 1)
-        .toLowerCase(Locale.ROOT)
-        .replaceAll("^(mapred|hive)|(container)?(inputformat|storagehandler)$", "");
+            : table.getSd().getInputFormat());
   }
 
   @Override
@@ -82,110 +74,62 @@ public final class TableRead implements TableFacts {
     return table.getParameters();
   }
 
-  /**
-   * A materialized CTE has no files until the statement runs, and a storage handler none at all.
-   */
   public boolean canBeAnalyzed() {
-    return !table.isNonNative() && !table.isMaterializedTable();
+    return !given.isPresent();
   }
 
   /** None for a table that is not partitioned. */
   public List<Partition> partitions() {
-    return slices.stream().map(slice -> slice.partition).filter(Objects::nonNull).collect(toList());
+    return parts.stream().map(part -> part.partition).filter(Objects::nonNull).collect(toList());
   }
 
   public List<Path> folders() {
-    return slices.stream()
-        .map(slice -> slice.location.get())
+    return parts.stream()
+        .map(part -> part.location.get())
         .filter(Objects::nonNull)
         .collect(toList());
   }
 
+  /** Whether {@link #size} can check the files at no further cost. */
   public boolean filesChecked() {
-    return measured != null;
+    return given.isPresent() || files.wereChecked();
   }
 
   public boolean hasColumnStats() {
-    return columns.stream().anyMatch(column -> !Double.isNaN(stats(column, true).nullShare));
+    return !columnStats().isEmpty();
   }
 
-  /**
-   * The size of what is read.
-   *
-   * @param look whether to check the files; without it, the metastore's word stands unless they
-   *     have been checked already
-   */
-  public TableSize size(boolean look) {
-    if (!canBeAnalyzed()) {
-      return TableSize.UNKNOWN;
-    }
+  /** The metastore's word stands if the files are not to be checked, or cannot be. */
+  public TableSize size(boolean checkFiles) {
     if (claimed == null) {
-      claimed = TableSize.claimed(slices);
+      claimed = given.orElseGet(() -> TableSize.claimed(parts));
     }
-    if (look && measured == null) {
-      FileCheck survey = new FileCheck(conf, shapes(), AcidUtils.isTransactionalTable(table));
-      measured = lookUp(() -> survey.measure(slices)).orElse(TableSize.unknown(claimed.state));
-    }
-    return measured == null ? claimed : measured;
+    return checkFiles && !given.isPresent() ? files.size().orElse(claimed) : claimed;
   }
 
-  /** Nothing is known of a column once its table has changed. */
-  public ColumnStats stats(String column, boolean look) {
-    if (size(look).state != StatsState.FRESH) {
-      return ColumnStats.NONE;
-    }
-    if (columnStats == null) {
-      columnStats = ColumnStatsCache.of(table, slices, columns);
-    }
-    return columnStats.getOrDefault(column, ColumnStats.NONE);
-  }
-
-  /** Average bytes of a column whose type does not fix them. */
-  public double width(String column, boolean look) {
-    if (table.isPartitionKey(column)) {
-      return PARTITION_VALUE_BYTES;
-    }
-    TableSize size = size(look);
-    double analyzed = stats(column, look).averageLength;
-    if (Double.isFinite(analyzed) || Double.isInfinite(size.rows)) {
-      return analyzed;
-    }
-    if (measured == null) {
-      // Parquet's rawDataSize can be far below even the compressed size.
-      double raw = slices.stream().mapToDouble(PartitionStats::rawBytes).sum();
-      return Math.max(raw, size.bytes) / Math.max(1, size.rows);
-    }
-    FileReaders shapes = shapes();
-    return widthsInFiles.computeIfAbsent(
-        column,
-        key -> lookUp(() -> widest(shapes, size.sample, column)).orElse(Double.POSITIVE_INFINITY));
+  public OptionalDouble sampledShare(List<ExprNodeDesc> passed, List<ExprNodeDesc> conditions) {
+    return given.isPresent() ? OptionalDouble.empty() : files.sampledShare(passed, conditions);
   }
 
   /** Why the files could not be checked, if they could not. */
   public Optional<String> lookupProblem() {
-    return Optional.ofNullable(lookupProblem);
+    return files.wereChecked() && !files.size().isPresent()
+        ? Optional.of("the files of " + name() + " could not be checked in time, or at all")
+        : Optional.empty();
   }
 
-  private static double widest(FileReaders shapes, List<FileStatus> files, String column)
-      throws IOException {
-    double widest = 0;
-    for (FileStatus file : files) {
-      widest = Math.max(widest, shapes.of(file).width(column));
+  Map<String, ColumnStats> columnStats() {
+    if (columnStats == null) {
+      columnStats = new HashMap<>();
+      if (!given.isPresent()) {
+        columnStats = ColumnStatsCache.of(table, parts, columns);
+      } else if (given.get().rows.source == SizedBy.HANDLER) {
+        for (ColumnStatisticsObj column : HiveApi.handlersColumnStats(table)) {
+          columnStats.put(
+              column.getColName(), ColumnStats.of(column.getStatsData(), given.get().rows.likely));
+        }
+      }
     }
-    return widest;
-  }
-
-  private FileReaders shapes() {
-    return new FileReaders(conf, table, format());
-  }
-
-  private <T> Optional<T> lookUp(PrivilegedExceptionAction<T> work) {
-    try {
-      return Optional.of(timeLimit.run(UserGroupInformation.getCurrentUser(), work));
-    } catch (IOException e) {
-      LOG.warn("JoinPilot could not check the files of {}", name(), e);
-      lookupProblem = "the files of " + name() + " could not be checked in time, or at all";
-      return Optional.empty();
-    }
+    return columnStats;
   }
 }

@@ -1,27 +1,48 @@
 package io.joinpilot.hive.table;
 
+import io.joinpilot.estimate.Rows;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.StatsState;
 import java.util.Collections;
 import java.util.List;
-import org.apache.hadoop.fs.FileStatus;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** How much of a table is read. An unknown figure is infinity. */
 public final class TableSize {
-  static final TableSize UNKNOWN = unknown(StatsState.MISSING);
+  private static final Logger LOG = LoggerFactory.getLogger(TableSize.class);
+  private static final double USUAL_ROW_BYTES_ON_DISK = 50;
 
-  public final double rows;
+  public final Rows rows;
   public final double bytes;
   public final StatsState state;
 
-  /** Some of the files, if they were listed. */
-  final List<FileStatus> sample;
+  /** The files that were looked into. */
+  final Map<DataFile, FileContents> opened;
 
-  TableSize(double rows, double bytes, StatsState state, List<FileStatus> sample) {
+  /** Whether those are all of the files. */
+  final boolean allOpened;
+
+  TableSize(
+      Rows rows,
+      double bytes,
+      StatsState state,
+      Map<DataFile, FileContents> opened,
+      boolean allOpened) {
     this.rows = rows;
     this.bytes = bytes;
     this.state = state;
-    this.sample = sample;
+    this.opened = opened;
+    this.allOpened = allOpened;
+  }
+
+  TableSize(Rows rows, double bytes, StatsState state) {
+    this(rows, bytes, state, Collections.emptyMap(), false);
   }
 
   /** A figure as users see it: whole, or null if it is unknown. */
@@ -29,22 +50,49 @@ public final class TableSize {
     return Double.isFinite(figure) ? Long.valueOf(Math.round(figure)) : null;
   }
 
-  static TableSize unknown(StatsState state) {
-    return new TableSize(
-        Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY, state, Collections.emptyList());
-  }
-
-  /** The metastore's word, unchecked. */
-  static TableSize claimed(List<PartitionStats> slices) {
+  /** The metastore's word. Unchecked, it is no bound. */
+  static TableSize claimed(List<PartitionStats> partitions) {
     double rows = 0;
     double bytes = 0;
     StatsState state = StatsState.FRESH;
-    for (PartitionStats slice : slices) {
-      StatsState claimed = slice.claimedState();
-      rows += claimed == StatsState.FRESH ? slice.rows() : Double.POSITIVE_INFINITY;
-      bytes += slice.bytes();
+    for (PartitionStats partition : partitions) {
+      StatsState claimed = partition.claimedState();
+      double bySize = partition.bytes() / USUAL_ROW_BYTES_ON_DISK;
+      rows +=
+          claimed == StatsState.FRESH
+              ? partition.rows()
+              : Math.max(bySize, claimed == StatsState.STALE ? partition.rows() : 0);
+      bytes += partition.bytes();
       state = state.worst(claimed);
     }
-    return new TableSize(rows, bytes, state, Collections.emptyList());
+    SizedBy source = state == StatsState.FRESH ? SizedBy.STATISTICS : SizedBy.GUESS;
+    return new TableSize(new Rows(rows, Rows.UNKNOWN, source), bytes, state);
+  }
+
+  /** Empty for a table whose rows are in files of its own. */
+  static Optional<TableSize> withoutFiles(Table table) {
+    if (table.getDbName().equals("_dummy_database")) {
+      // What Hive scans for a SELECT without FROM.
+      return Optional.of(new TableSize(new Rows(1, 1, SizedBy.STATISTICS), 0, StatsState.FRESH));
+    }
+    return table.isNonNative() ? Optional.of(ofHandler(table)) : Optional.empty();
+  }
+
+  private static TableSize ofHandler(Table table) {
+    try {
+      PartitionStats given = PartitionStats.of(table, HiveApi.handlersFigures(table));
+      if (Double.isFinite(given.rows())) {
+        return new TableSize(
+            new Rows(given.rows(), Rows.UNKNOWN, SizedBy.HANDLER), given.bytes(), StatsState.FRESH);
+      }
+    } catch (IllegalStateException e) {
+      LOG.warn("JoinPilot got no figures from the storage handler of {}", table.getTableName(), e);
+    }
+    // The metastore does not see what others write there, and calls a new table empty.
+    double counted = PartitionStats.of(table, table.getParameters()).rows();
+    return new TableSize(
+        counted > 0 ? new Rows(counted, Rows.UNKNOWN, SizedBy.GUESS) : Rows.UNSIZED,
+        Rows.UNKNOWN,
+        StatsState.MISSING);
   }
 }

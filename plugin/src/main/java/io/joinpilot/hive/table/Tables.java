@@ -28,12 +28,19 @@ public final class Tables {
 
   private final Configuration conf;
   private final TimeLimit timeLimit = new TimeLimit(LOOKUP_SECONDS);
+  private final Function<String, CteSources> ctes;
   private final IdentityHashMap<TableScanDesc, TableRead> reads = new IdentityHashMap<>();
   private Collection<ReadEntity> entities = Collections.emptyList();
   private @Nullable Map<Path, Partition> partitionsByPath;
 
   public Tables(Configuration conf) {
+    this(conf, name -> new CteSources(Collections.emptyList(), false));
+  }
+
+  /** {@code ctes} looks up a materialized CTE by its name. */
+  public Tables(Configuration conf, Function<String, CteSources> ctes) {
     this.conf = conf;
+    this.ctes = ctes;
   }
 
   /** A finished plan names its partitions by path alone; these entities have their statistics. */
@@ -65,18 +72,22 @@ public final class Tables {
       String alias,
       List<String> columns,
       Function<Table, List<PartitionStats>> partitions) {
-    List<PartitionStats> slices =
+    List<PartitionStats> parts =
         table.isPartitioned() && !table.isNonNative()
             ? partitions.apply(table)
-            : Collections.singletonList(
-                new PartitionStats(table::getTableName, table::getPath, table.getParameters()));
-    return new TableRead(table, alias, columns, slices, conf, timeLimit);
+            : Collections.singletonList(PartitionStats.of(table, table.getParameters()));
+    Optional<CteSources> cte =
+        table.isMaterializedTable()
+            ? Optional.of(ctes.apply(table.getTableName()))
+            : Optional.empty();
+    return new TableRead(
+        table, alias, columns, parts, cte, new TableFiles(table, parts, conf, timeLimit));
   }
 
-  public static List<PartitionStats> slices(Collection<Partition> partitions) {
-    List<PartitionStats> slices = new ArrayList<>();
-    partitions.forEach(partition -> slices.add(slice(partition)));
-    return slices;
+  public static List<PartitionStats> stats(Collection<Partition> partitions) {
+    List<PartitionStats> parts = new ArrayList<>();
+    partitions.forEach(partition -> parts.add(PartitionStats.of(partition)));
+    return parts;
   }
 
   public Set<Partition> partitionsAt(Collection<Path> paths) {
@@ -98,22 +109,17 @@ public final class Tables {
     return partitionsByPath;
   }
 
-  public List<PartitionStats> slicesAt(Collection<Path> paths) {
-    List<PartitionStats> slices = new ArrayList<>();
+  public List<PartitionStats> statsAt(Table table, Collection<Path> paths) {
+    List<PartitionStats> parts = new ArrayList<>();
     for (Path path : paths) {
       Partition partition = partitionsByPath().get(path);
       if (partition != null) {
-        slices.add(slice(partition));
+        parts.add(PartitionStats.of(partition));
       } else if (!"nullscan".equals(path.toUri().getScheme())) {
-        slices.add(new PartitionStats(path::getName, () -> path, Collections.emptyMap()));
+        parts.add(PartitionStats.at(table, path));
       }
     }
-    return slices;
-  }
-
-  private static PartitionStats slice(Partition partition) {
-    return new PartitionStats(
-        partition::getName, partition::getDataLocation, partition.getParameters(), partition);
+    return parts;
   }
 
   /** Hive 3.1 drops the table from a scan that it copies, and keeps only its name. */

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.metastore.api.SerDeInfo;
 import org.apache.hadoop.hive.serde2.lazy.LazyUtils;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
@@ -19,11 +19,6 @@ final class TextSample {
 
   /** More, because a decompressor reads ahead, and that hides how much of the file it used. */
   private static final int DECOMPRESSED_BYTES = 16 << 20;
-
-  /** Later lines may be shorter than the first ones, or compress better. */
-  private static final double PLAIN_MARGIN = 1.2;
-
-  private static final double COMPRESSED_MARGIN = 2;
 
   private final double[] fieldBytes;
   private final int delimiter;
@@ -37,12 +32,16 @@ final class TextSample {
   }
 
   /** Empty unless the table's rows are plainly delimited. */
-  static String delimiter(Table table) {
-    if (!String.valueOf(table.getSerializationLib()).endsWith(".LazySimpleSerDe")) {
+  static String delimiter(SerDeInfo serde, Map<String, String> ofTable) {
+    Map<String, String> options =
+        new HashMap<>(serde.isSetParameters() ? serde.getParameters() : ofTable);
+    options.putAll(ofTable);
+    if (!String.valueOf(serde.getSerializationLib()).endsWith(".LazySimpleSerDe")
+        || options.containsKey("escape.delim")) {
       return "";
     }
-    String setting = table.getSerdeParam("field.delim");
-    String fallback = table.getSerdeParam("serialization.format");
+    String setting = options.get("field.delim");
+    String fallback = options.get("serialization.format");
     return String.valueOf((char) LazyUtils.getByte(setting == null ? fallback : setting, (byte) 1));
   }
 
@@ -54,15 +53,17 @@ final class TextSample {
     try (FSDataInputStream raw = file.getPath().getFileSystem(conf).open(file.getPath());
         InputStream text = codec == null ? raw : codec.createInputStream(raw)) {
       boolean whole = sample.count(text, codec == null ? PLAIN_BYTES : DECOMPRESSED_BYTES);
+      Map<String, Double> widths = sample.widths(columns);
+      double line = (double) sample.bytes / (double) Math.max(1, sample.lines);
       if (whole) {
-        return sample.shape(1, columns);
+        return FileContents.counted((double) sample.lines, widths, line, true);
       }
-      if (raw.getPos() >= file.getLen()) {
-        // All read ahead and yet not all decompressed: there is no telling how much follows.
-        return sample.shape(Double.POSITIVE_INFINITY, columns);
-      }
-      double margin = codec == null ? PLAIN_MARGIN : COMPRESSED_MARGIN;
-      return sample.shape(margin * (double) file.getLen() / (double) raw.getPos(), columns);
+      double rows =
+          (double) Math.max(1, sample.lines) * (double) file.getLen() / (double) raw.getPos();
+      // All read ahead and yet not all decompressed: there is no telling how much follows.
+      return raw.getPos() >= file.getLen()
+          ? FileContents.guessed(2 * rows, line)
+          : FileContents.sampled(rows, widths, line);
     }
   }
 
@@ -89,19 +90,20 @@ final class TextSample {
     if (next == '\n' || next == '\r') {
       lines += next == '\n' && last == '\r' ? 0 : 1;
       field = 0;
-    } else if (next == delimiter) {
+    } else if (next == delimiter && field < fieldBytes.length - 1) {
+      // A table may give its last column the rest of the line.
       field++;
     } else if (field < fieldBytes.length) {
       fieldBytes[field]++;
     }
   }
 
-  private FileContents shape(double scale, List<String> columns) {
+  private Map<String, Double> widths(List<String> columns) {
     double rows = (double) Math.max(1, lines);
     Map<String, Double> widths = new HashMap<>();
     for (int i = 0; delimiter != Integer.MIN_VALUE && i < columns.size(); i++) {
       widths.put(columns.get(i), fieldBytes[i] / rows);
     }
-    return new FileContents(rows * scale, widths, (double) bytes / rows);
+    return widths;
   }
 }

@@ -1,5 +1,9 @@
 package io.joinpilot.hive.tez;
 
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.decide.BudgetShares;
+import io.joinpilot.decide.Candidate;
 import io.joinpilot.decide.HashTableLoad;
 import io.joinpilot.decide.MapJoinOption;
 import io.joinpilot.hive.compat.ConfSwitch;
@@ -14,6 +18,7 @@ import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.Strategy;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +31,7 @@ import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 
 /** The hash tables of one statement, and what Hive's later steps must know of ours. */
 final class HashTables {
+  private static final String WRITE_BUFFER = "hive.mapjoin.optimized.hashtable.wbsize";
   private static final String RESERVED_SHARE = "hive.tez.task.scale.memory.reserve.fraction";
 
   private static final double USUALLY_RESERVED = 0.3;
@@ -37,8 +43,8 @@ final class HashTables {
   private static final double MOST_RESERVED = 0.7;
 
   private final long budget;
-  private final List<HashTableLoad> all = new ArrayList<>();
-  private final Map<Object, Long> ours = new HashMap<>();
+  private final Map<Object, List<Candidate>> hashedInputs = new HashMap<>();
+  private final Map<Object, HashTableLoad> byJoin = new HashMap<>();
 
   private final Map<Object, Map<Integer, Long>> keyCounts = new HashMap<>();
 
@@ -60,8 +66,12 @@ final class HashTables {
     MapJoinOption mapJoin = new MapJoinOption(decided.site, desc.getPosBigTable());
     boolean partitioned = desc.isBucketMapJoin() || desc.isDynamicPartitionHashJoin();
     int parts = partitioned ? Math.max(1, converted.getOpTraits().getNumBuckets()) : 1;
-    HashTableLoad own = HashTableLoad.of(mapJoin.hashedInputs(), parts, decided.isBroadcast());
-    all.add(own);
+    HashTableLoad own =
+        decided.isBroadcast()
+            ? HashTableLoad.ours(mapJoin.hashedInputs(), budget)
+            : HashTableLoad.hives(mapJoin.hashedInputs(), parts, budget);
+    byJoin.put(LiveGraph.identityOnTez(converted), own);
+    hashedInputs.put(LiveGraph.identityOnTez(converted), mapJoin.hashedInputs());
     if (decided.steers()) {
       Map<Integer, Long> keys = new HashMap<>();
       for (int position : PlannedJoin.hashedBy(converted, Strategy.MAP)) {
@@ -75,8 +85,6 @@ final class HashTables {
       monitor.setNoConditionalTaskSize(budget);
       monitor.setAdjustedNoConditionalTaskSize(budget);
       desc.setInMemoryDataSize((long) own.bytes());
-
-      ours.put(LiveGraph.identityOnTez(converted), (long) own.bytes());
     }
     return desc.isDynamicPartitionHashJoin()
         ? own
@@ -88,13 +96,51 @@ final class HashTables {
    * several vertices into one, and not all of its steps check their size. It is safe when all of
    * the statement's tables fit together.
    */
-  void protect(ConfSwitch settings) {
-    if (ours.isEmpty()) {
-      return;
-    }
-    if (all.stream().mapToDouble(HashTableLoad::bytes).sum() > budget) {
+  void protect(ConfSwitch settings, boolean canGuard) {
+    Collection<HashTableLoad> all = byJoin.values();
+    if (all.stream().anyMatch(HashTableLoad::holdsOurs)
+        && all.stream().mapToDouble(load -> canGuard ? load.bytes() : load.maxBytes()).sum()
+            > (double) budget) {
       settings.set("hive.optimize.shared.work", false);
     }
+  }
+
+  /** Where a vertex's hash tables could pass the budget, gives each of ours a limit. */
+  void guard(List<BaseWork> vertices, ConfSwitch settings) {
+    double smallest = Double.POSITIVE_INFINITY;
+    int guards = 0;
+    for (BaseWork vertex : vertices) {
+      List<Operator<?>> joins = mapJoins(vertex);
+      List<Double> limits =
+          BudgetShares.of(joins.stream().map(this::load).collect(toList()), budget);
+      for (int index = 0; index < limits.size(); index++) {
+        Operator<?> join = joins.get(index);
+        if (load(join).holdsOurs()) {
+          double limit =
+              BudgetShares.ofEachInput(
+                  hashedInputs.getOrDefault(LiveGraph.identityOnTez(join), new ArrayList<>()),
+                  limits.get(index));
+          MapJoinDesc desc = (MapJoinDesc) join.getConf();
+          desc.setMemoryMonitorInfo(
+              new BudgetMonitor(
+                  desc.getMemoryMonitorInfo(), (long) limit, desc.getConds().length, ++guards));
+          smallest = Math.min(smallest, limit);
+        }
+      }
+    }
+    if (guards > 0) {
+      // A table's size counts whole write buffers, so these must be small beside its limit.
+      long usual = Long.parseLong(settings.get(WRITE_BUFFER));
+      settings.set(WRITE_BUFFER, Math.min(usual, BudgetMonitor.writeBufferFor((long) smallest)));
+    }
+  }
+
+  private static List<Operator<?>> mapJoins(BaseWork vertex) {
+    return TezPlan.operators(vertex).stream().filter(Operators::isMapJoin).collect(toList());
+  }
+
+  private HashTableLoad load(Operator<?> join) {
+    return byJoin.getOrDefault(LiveGraph.identityOnTez(join), HashTableLoad.NONE);
   }
 
   /** Tells the remedies which of a plan's map joins we steered. */
@@ -118,14 +164,15 @@ final class HashTables {
   void reserveMemory(List<BaseWork> vertices, Configuration conf, ConfSwitch settings) {
     double largest = 0;
     for (BaseWork vertex : vertices) {
-      long bytes =
-          TezPlan.operators(vertex).stream()
-              .filter(Operators::isMapJoin)
-              .mapToLong(join -> ours.getOrDefault(LiveGraph.identityOnTez(join), 0L))
+      double bytes =
+          mapJoins(vertex).stream()
+              .map(this::load)
+              .filter(HashTableLoad::holdsOurs)
+              .mapToDouble(HashTableLoad::bytes)
               .sum();
       if (bytes > 0) {
         vertex.setReservedMemoryMB(Math.max(1, vertex.getReservedMemoryMB()));
-        largest = Math.max(largest, (double) bytes);
+        largest = Math.max(largest, bytes);
       }
     }
     double share = OPERATORS_SHARE + largest / (double) TaskHeap.of(Engine.TEZ, conf);

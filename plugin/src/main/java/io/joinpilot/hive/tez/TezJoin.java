@@ -10,6 +10,7 @@ import io.joinpilot.log.RunRecord;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.tez.TezTask;
 import org.apache.hadoop.hive.ql.plan.CommonMergeJoinDesc;
@@ -61,19 +62,53 @@ final class TezJoin extends PlannedJoin {
       outcome.strategy = Words.of(strategy);
     }
     String failure = HiveApi.failure(task).map(Throwable::toString).orElse("");
-    outcome.broadcastFailed =
+    outcome.cutOff = guards().anyMatch(guard -> guard.isNamedIn(failure));
+    // The other tables of its vertex are not to blame for one that was cut off.
+    outcome.outOfMemory =
         !hashed.isEmpty()
             && tellsOfMemoryFailure(failure)
+            && !BudgetMonitor.anyIsNamedIn(failure)
             && copies.stream()
                 .map(copy -> "Vertex failed, vertexName=" + plan.place(copy).vertex.getName() + ",")
                 .anyMatch(failure::contains);
+    outcome.broadcastFailed = outcome.cutOff || outcome.outOfMemory;
     for (List<Operator<?>> feeders : plan.inputs(operator)) {
       RunRecord.Input input = new RunRecord.Input();
       input.broadcast = Stages.ran(task) && hashed.contains(outcome.inputs.size());
       input.rows = failure.isEmpty() ? rows(task, feeders) : null;
+      input.partial = input.rows != null && !countsAllRows(plan, feeders);
       outcome.inputs.add(input);
     }
+    if (outcome.inputs.stream().anyMatch(input -> input.rows != null) && stoppedEarly(task)) {
+      outcome.inputs.forEach(input -> input.partial |= !input.broadcast);
+    }
     return outcome;
+  }
+
+  /** If any hash table of a vertex is empty, its tasks may stop reading what they stream. */
+  private boolean stoppedEarly(TezTask task) {
+    for (Operator<?> join : TezPlan.operators(plan.place(operator).vertex)) {
+      if (!hashed.isEmpty() && Operators.isMapJoin(join)) {
+        for (int position : hashedBy(join, Strategy.MAP)) {
+          if (Long.valueOf(0).equals(rows(task, plan.inputs(join).get(position)))) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public boolean isGuarded() {
+    return guards().findAny().isPresent();
+  }
+
+  private Stream<BudgetMonitor> guards() {
+    return copies.stream()
+        .map(copy -> ((MapJoinDesc) copy.getConf()).getMemoryMonitorInfo())
+        .filter(BudgetMonitor.class::isInstance)
+        .map(BudgetMonitor.class::cast);
   }
 
   private @Nullable Long rows(TezTask task, List<Operator<?>> feeders) {

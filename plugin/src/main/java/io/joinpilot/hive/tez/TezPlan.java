@@ -196,7 +196,15 @@ public final class TezPlan implements FinalPlan {
     MapWork work = (MapWork) place(operator).part;
     return tables.read(
         (TableScanDesc) operator.getConf(),
-        table -> tables.slicesAt(HiveApi.pathToAliases(work).keySet()));
+        table -> tables.statsAt(table, HiveApi.pathToAliases(work).keySet()));
+  }
+
+  @Override
+  public boolean isPrunedAtRunTime(Operator<?> scan) {
+    BaseWork work = place(scan).part;
+    return scan.getConf() instanceof TableScanDesc
+        && !(((MapWork) work).getEventSourceTableDescMap().isEmpty()
+            && work.getInputSourceToRuntimeValuesInfo().isEmpty());
   }
 
   @Override

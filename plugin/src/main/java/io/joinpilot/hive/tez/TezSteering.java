@@ -49,6 +49,7 @@ public final class TezSteering implements Steering {
   private final Tables tables;
   private final HashTables hashTables;
   private @Nullable JoinSites sites;
+  private @Nullable ParseContext parsed;
   private final Set<Object> fullJoinsSeen = new HashSet<>();
   private final Set<Operator<?>> ourShuffles = new HashSet<>();
   private final Remedies remedies = new Remedies(Engine.TEZ);
@@ -82,8 +83,13 @@ public final class TezSteering implements Steering {
   public int onJoin(ParseContext parse, JoinOperator join, Set<Integer> candidates)
       throws SemanticException {
     armed.close();
-    if (sites == null) {
-      sites = new JoinSites(new LiveGraph(parse, tables), Engine.TEZ, conf);
+    // A materialized CTE is planned by itself, before the query around it.
+    if (sites == null || !parse.equals(parsed)) {
+      parsed = parse;
+      LiveGraph live = new LiveGraph(parse, tables);
+      sites = new JoinSites(live, Engine.TEZ, conf, decider);
+      JoinSites fresh = sites;
+      decider.faults().guard(() -> live.joins().forEach(fresh::preload));
     }
     JoinSites graph = sites;
     decider.faults().guard(() -> redoFullJoins(parse, graph));
@@ -109,6 +115,9 @@ public final class TezSteering implements Steering {
     List<Operator<?>> operators = new ArrayList<>();
     vertices.forEach(vertex -> operators.addAll(TezPlan.operators(vertex)));
     remedies.finish(hashTables.describe(operators, new ArrayList<>(), decider.runSettings()));
+    if (!decider.whyNoGuard().isPresent()) {
+      hashTables.guard(vertices, decider.runSettings());
+    }
     hashTables.reserveMemory(vertices, conf, decider.runSettings());
   }
 
@@ -146,7 +155,7 @@ public final class TezSteering implements Steering {
       return;
     }
     // No call will follow, so the rest of planning must find the user's settings.
-    hashTables.protect(armed);
+    hashTables.protect(armed, !decider.whyNoGuard().isPresent());
     if (steered) {
       List<TableRead> scans = new LiveGraph(parse, tables).tables(all);
       remedies.mend(hashTables.describe(all, scans, decider.runSettings()));

@@ -10,6 +10,7 @@ import org.apache.hadoop.fs.DelegateToFileSystem;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathFilter;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hive.ql.io.ProxyLocalFileSystem;
@@ -33,10 +34,21 @@ public final class NoForkFileSystem extends ProxyLocalFileSystem {
     return super.getFileStatus(standIn(file));
   }
 
+  /** For a test of a file system that fails JoinPilot's look-ups, and serves Hive. */
+  @Override
+  public FileStatus[] listStatus(Path folder, PathFilter filter) throws IOException {
+    if (folder.getName().equals("closed_to_joinpilot")
+        && Thread.currentThread().getName().equals("joinpilot-files")) {
+      throw new IOException("as the test asks");
+    }
+    return super.listStatus(folder, filter);
+  }
+
   /** Hive's own jar of 40 MB is copied for each job and task, which have it on their class path. */
   private static Path standIn(Path file) {
     return file.toString().matches(".*/hive-exec/[^/]+/hive-exec-[\\d.]+\\.jar")
-        ? new Path(NoForkFileSystem.class.getProtectionDomain().getCodeSource().getLocation().getPath())
+        ? new Path(
+            NoForkFileSystem.class.getProtectionDomain().getCodeSource().getLocation().getPath())
         : file;
   }
 

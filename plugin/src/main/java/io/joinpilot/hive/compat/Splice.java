@@ -1,6 +1,5 @@
-package io.joinpilot.hive.faults;
+package io.joinpilot.hive.compat;
 
-import io.joinpilot.hive.compat.HiveApi;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -10,16 +9,20 @@ import org.apache.hadoop.hive.ql.exec.ColumnInfo;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.OperatorFactory;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
 import org.apache.hadoop.hive.ql.plan.OperatorDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** Puts a new operator between one and its children. */
-final class Splice {
+public final class Splice {
   private Splice() {}
 
-  static void select(Operator<?> parent, List<ColumnInfo> columns) {
+  public static void select(Operator<?> parent, List<ColumnInfo> columns) {
     List<ExprNodeDesc> expressions = new ArrayList<>();
     List<String> names = new ArrayList<>();
     Map<String, ExprNodeDesc> byName = new HashMap<>();
@@ -32,7 +35,19 @@ final class Splice {
     after(parent, new SelectDesc(expressions, names), columns).setColumnExprMap(byName);
   }
 
-  static void filter(Operator<?> parent, ExprNodeDesc predicate) {
+  /** Hive's later steps would take out a plain TRUE. */
+  public static ExprNodeDesc alwaysTrue() {
+    return notNull(new ExprNodeConstantDesc(TypeInfoFactory.intTypeInfo, 0));
+  }
+
+  public static ExprNodeDesc notNull(ExprNodeDesc value) {
+    return new ExprNodeGenericFuncDesc(
+        TypeInfoFactory.booleanTypeInfo,
+        new GenericUDFOPNotNull(),
+        new ArrayList<>(Collections.singletonList(value)));
+  }
+
+  public static void filter(Operator<?> parent, ExprNodeDesc predicate) {
     after(parent, new FilterDesc(predicate, false), HiveApi.columns(parent));
   }
 

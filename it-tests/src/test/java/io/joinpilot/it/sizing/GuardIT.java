@@ -1,0 +1,121 @@
+package io.joinpilot.it.sizing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.Numbers;
+import io.joinpilot.it.support.OnBothEngines;
+import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.ServerLog;
+import io.joinpilot.it.support.Told;
+import io.joinpilot.log.PlanRecord;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** A broadcast that turns out too large is cut off at the budget, and the statement goes on. */
+@Tag("portable")
+class GuardIT {
+  /** Of 4,000 statuses one is on 99% of the rows, which statistics cannot tell. */
+  private static final String OF_STATUS =
+      "SELECT count(%s) FROM f LEFT JOIN (SELECT k FROM statuses WHERE status = '%s') t ON f.id = t.k";
+
+  @BeforeAll
+  static void createTables() {
+    Lab.once(
+        "statuses",
+        "CREATE TABLE statuses (k int, status string) STORED AS ORC",
+        "INSERT INTO statuses SELECT k, if(k % 100 = 0, concat('e', k), 'ok')"
+            + Numbers.upTo(400_000));
+  }
+
+  private static Pilot pilot(String engine) {
+    return Lab.on(engine)
+        .set("joinpilot.memory.budget", "5MB")
+        .set("joinpilot.broadcast", "statuses");
+  }
+
+  @OnBothEngines
+  void aFilterThatKeepsFarMoreRowsThanItsEstimate(String engine) {
+    String sql = OF_STATUS.formatted("t.k", "ok");
+    ServerLog log = new ServerLog(Lab.server());
+    Told ran = pilot(engine).run(sql);
+
+    assertThat(ran.rows()).containsExactly(List.of("594"));
+    assertThat(log.hashTables()).isEmpty();
+    PlanRecord.Join planned = ran.plans().get(0).joins.get(0);
+    assertThat(planned.guarded).isTrue();
+    assertThat(planned.inputs.get(1).rows).isLessThan(1_000);
+    assertThat(planned.inputs.get(1).rowsMax).isEqualTo(400_000);
+    assertThat(ran.runs().get(0).joins.get(0).cutOff).isTrue();
+    assertThat(ran.runs()).hasSize(engine.equals("tez") ? 2 : 1);
+    assertThat(ran.run().joins.get(0).strategy).isEqualTo("shuffle");
+    assertThat(ran.console()).contains("was cut off");
+
+    assertThat(pilot(engine).explain(sql).hivePlan().strategies()).containsExactly("shuffle");
+    assertThat(pilot(engine).explain(OF_STATUS.formatted("t.k", "e100")).hivePlan().hashed())
+        .isNotEmpty();
+    assertThat(
+            pilot(engine).set("joinpilot.memory.budget", "200MB").explain(sql).hivePlan().hashed())
+        .isNotEmpty();
+  }
+
+  @OnBothEngines
+  void aSmallInputIsNotCutOffForWhatHiveAllocatesUpFront(String engine) {
+    ServerLog log = new ServerLog(Lab.server());
+    Told ran =
+        pilot(engine)
+            .set("joinpilot.memory.budget", "100KB")
+            .run(OF_STATUS.formatted("t.k + 0", "e100"));
+
+    assertThat(ran.join().guarded).isTrue();
+    assertThat(ran.runs()).singleElement().matches(run -> !run.joins.get(0).broadcastFailed);
+    assertThat(log.hashTables()).containsOnly(1L);
+    assertThat(ran.rows()).containsExactly(List.of("1"));
+  }
+
+  @OnBothEngines
+  void anInputWithABoundWithinTheBudgetNeedsNoGuard(String engine) {
+    Told told =
+        pilot(engine)
+            .set("joinpilot.memory.budget", "200MB")
+            .explain(OF_STATUS.formatted("1", "ok"));
+
+    assertThat(told.hivePlan().strategies()).containsExactly("map");
+    assertThat(told.join().guarded).isFalse();
+    assertThat(told.input("statuses").memoryMax).isBetween(10_000_000L, 200_000_000L);
+  }
+
+  @OnBothEngines
+  void severalWrongGuessesInOneStatement(String engine) {
+    String ok = "(SELECT k + %d k FROM statuses WHERE status = 'ok')";
+    String sql =
+        "SELECT count(a.k), count(b.k) FROM (SELECT f.id, max(a.k) k FROM f LEFT JOIN %s a ON f.id = a.k GROUP BY f.id) a LEFT JOIN %s b ON a.id = b.k"
+            .formatted(ok.formatted(1), ok.formatted(50));
+    ServerLog log = new ServerLog(Lab.server());
+    Told ran = pilot(engine).run(sql);
+
+    assertThat(ran.plans().get(0).joins).hasSize(2).allMatch(join -> join.guarded);
+    assertThat(log.hashTables()).isEmpty();
+    assertThat(ran.rows()).containsExactly(List.of("593", "544"));
+  }
+
+  @Test
+  void whereHiveWouldNotRetryOnlyWhatHasABoundIsForced() {
+    String sql = OF_STATUS.formatted("f.id", "ok");
+    for (String[] setting :
+        new String[][] {
+          {"hive.query.reexecution.enabled", "false"},
+          {"hive.query.reexecution.strategies", "overlay"},
+          {"hive.query.reexecution.max.count", "0"}
+        }) {
+      Pilot pilot = pilot("tez").set(setting[0], setting[1]);
+      Told told = pilot.explain(sql);
+      assertThat(told.outcomes()).containsExactly("joinpilot.broadcast broadcast statuses refused");
+      assertThat(told.hivePlan().stableText()).isEqualTo(pilot.stock(sql).stableText());
+      assertThat(pilot.set("joinpilot.memory.budget", "200MB").explain(sql).outcomes())
+          .containsExactly("joinpilot.broadcast broadcast statuses applied");
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package io.joinpilot.estimate;
+
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.join.Engine;
+import io.joinpilot.join.HashTableSize;
+import io.joinpilot.join.SizedBy;
+import io.joinpilot.plan.Expr;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/** The rows that enter one input of a join, and the hash table that they would make. */
+public final class InputEstimate {
+  public final Rows rows;
+  final Estimate estimate;
+  private final List<Expr> keys;
+  private final List<Expr> carried = new ArrayList<>();
+
+  public InputEstimate(Estimate estimate, List<Expr> keys, List<Expr> values) {
+    this.rows = estimate.rows;
+    this.estimate = estimate;
+    this.keys = keys;
+    carried.addAll(keys);
+    carried.addAll(values);
+  }
+
+  public List<Column> keys() {
+    return keys.stream().map(estimate::column).collect(toList());
+  }
+
+  /** The weakest source behind its rows and their width. */
+  public SizedBy sizedBy() {
+    boolean guessed =
+        rows.likely > 0
+            && carried.stream()
+                .anyMatch(column -> Types.fixedBytes(column.type) < 0 && width(column).guessed);
+    return guessed ? SizedBy.GUESS : rows.source;
+  }
+
+  /** Serialized bytes of a row's keys and values. */
+  public double rowBytes() {
+    return HashTableSize.serializedRow(fields(width -> width.average));
+  }
+
+  public double memory(Engine layout) {
+    return HashTableSize.of(layout, rows.likely, fields(width -> width.average));
+  }
+
+  /** Infinity if there is no bound. */
+  public double maxMemory(Engine layout) {
+    return Double.isInfinite(rows.max)
+        ? rows.max
+        : Math.max(
+            memory(layout),
+            HashTableSize.of(
+                layout, rows.max, fields(width -> width.maxOver(rows.max) / rows.max)));
+  }
+
+  private List<HashTableSize.Field> fields(ToDoubleFunction<Width> bytes) {
+    List<HashTableSize.Field> fields = new ArrayList<>();
+    for (Expr column : carried) {
+      int fixed = Types.fixedBytes(column.type);
+      fields.add(
+          fixed >= 0
+              ? HashTableSize.Field.fixed(fixed)
+              : HashTableSize.Field.variable(bytes.applyAsDouble(width(column))));
+    }
+    return fields;
+  }
+
+  private Width width(Expr column) {
+    return estimate.column(column).width;
+  }
+}

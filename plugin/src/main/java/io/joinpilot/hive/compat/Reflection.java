@@ -1,0 +1,90 @@
+package io.joinpilot.hive.compat;
+
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches the members that one Hive has and another lacks, or declares otherwise. */
+final class Reflection {
+  private static final Map<List<Object>, Method> METHODS = new ConcurrentHashMap<>();
+
+  private Reflection() {}
+
+  static Optional<Class<?>> type(String name) {
+    try {
+      return Optional.of(Class.forName(name, true, Task.class.getClassLoader()));
+    } catch (ClassNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
+  static @Nullable Object callWithFlag(Object target, String name, Object... arguments) {
+    Object[] flagged = Arrays.copyOf(arguments, arguments.length + 1);
+    flagged[arguments.length] = false;
+    return call(
+        target, name, find(target.getClass(), name, flagged).isPresent() ? flagged : arguments);
+  }
+
+  static @Nullable Object call(Object target, String name, Object... arguments) {
+    Method method =
+        METHODS.computeIfAbsent(
+            Arrays.asList(target.getClass(), name, arguments.length),
+            key ->
+                find(target.getClass(), name, arguments)
+                    .orElseThrow(() -> new NoSuchMethodError(target.getClass() + "." + name)));
+    try {
+      return method.invoke(target, arguments);
+    } catch (InvocationTargetException e) {
+      throw new IllegalStateException(name + " failed", e.getCause());
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(name, e);
+    }
+  }
+
+  static Optional<Method> find(Class<?> start, String name, Object... arguments) {
+    for (Class<?> type = start; type != null; type = type.getSuperclass()) {
+      for (Method method : type.getDeclaredMethods()) {
+        if (method.getName().equals(name) && accepts(method.getParameterTypes(), arguments)) {
+          method.setAccessible(true);
+          return Optional.of(method);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean accepts(Class<?>[] types, Object[] arguments) {
+    boolean accepts = types.length == arguments.length;
+    for (int i = 0; accepts && i < types.length; i++) {
+      accepts = MethodType.methodType(types[i]).wrap().returnType().isInstance(arguments[i]);
+    }
+    return accepts;
+  }
+
+  static Object construct(Constructor<?> constructor, Object... arguments) {
+    try {
+      return constructor.newInstance(arguments);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(constructor.getName(), e);
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  static <T> List<T> list(@Nullable Object value) {
+    return value == null ? Collections.emptyList() : (List<T>) value;
+  }
+
+  @SuppressWarnings("unchecked")
+  static <K, V> Map<K, V> map(@Nullable Object value) {
+    return value == null ? Collections.emptyMap() : (Map<K, V>) value;
+  }
+}

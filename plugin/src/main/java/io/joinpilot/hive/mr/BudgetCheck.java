@@ -1,0 +1,111 @@
+package io.joinpilot.hive.mr;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.Map;
+import org.apache.hadoop.hive.ql.exec.mapjoin.MapJoinMemoryExhaustionError;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.UDFType;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.serde2.io.HiveBaseCharWritable;
+import org.apache.hadoop.hive.serde2.objectinspector.ConstantObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.MapObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.StructField;
+import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.io.BinaryComparable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The guard on MapReduce: a condition that every row passes on its way into a hash table, until the
+ * table reaches its limit. It then fails the local task, so that the backup stage runs.
+ *
+ * <p>Its arguments are the limit, the bytes of any row, a file to leave as a sign, and the row's
+ * values of variable width.
+ */
+@UDFType(deterministic = false, stateful = true)
+public final class BudgetCheck extends GenericUDF {
+  private static final int FIRST_VALUE = 3;
+  private static final int ELEMENT_BYTES = 24;
+
+  private transient ObjectInspector[] inspectors = {};
+  private transient long limit;
+  private transient long rowBytes;
+  private transient long bytes;
+
+  @Override
+  public ObjectInspector initialize(ObjectInspector[] arguments) {
+    inspectors = arguments;
+    limit = Long.parseLong(constant(0));
+    rowBytes = Long.parseLong(constant(1));
+    return PrimitiveObjectInspectorFactory.javaBooleanObjectInspector;
+  }
+
+  @Override
+  public Object evaluate(DeferredObject[] arguments) throws HiveException {
+    bytes += rowBytes;
+    for (int index = FIRST_VALUE; index < arguments.length; index++) {
+      bytes += size(arguments[index].get(), inspectors[index]);
+    }
+    if (bytes > limit) {
+      try {
+        // The local task may be a process of its own, which tells nothing but its exit code.
+        Files.write(Paths.get(constant(2)), new byte[0]);
+      } catch (IOException e) {
+        throw new HiveException(e);
+      }
+      throw new MapJoinMemoryExhaustionError(
+          "JoinPilot cut this hash table off at " + limit + " bytes");
+    }
+    return true;
+  }
+
+  private String constant(int index) {
+    return ((ConstantObjectInspector) inspectors[index]).getWritableConstantValue().toString();
+  }
+
+  private static long size(@Nullable Object value, ObjectInspector type) {
+    if (value == null) {
+      return 0;
+    }
+    long size = 0;
+    if (type instanceof ListObjectInspector) {
+      ListObjectInspector list = (ListObjectInspector) type;
+      for (Object element : list.getList(value)) {
+        size += ELEMENT_BYTES + size(element, list.getListElementObjectInspector());
+      }
+    } else if (type instanceof MapObjectInspector) {
+      MapObjectInspector map = (MapObjectInspector) type;
+      for (Map.Entry<?, ?> entry : map.getMap(value).entrySet()) {
+        size +=
+            2 * ELEMENT_BYTES
+                + size(entry.getKey(), map.getMapKeyObjectInspector())
+                + size(entry.getValue(), map.getMapValueObjectInspector());
+      }
+    } else if (type instanceof StructObjectInspector) {
+      StructObjectInspector struct = (StructObjectInspector) type;
+      for (StructField field : struct.getAllStructFieldRefs()) {
+        size +=
+            ELEMENT_BYTES
+                + size(struct.getStructFieldData(value, field), field.getFieldObjectInspector());
+      }
+    } else if (type instanceof PrimitiveObjectInspector) {
+      Object writable = ((PrimitiveObjectInspector) type).getPrimitiveWritableObject(value);
+      Object text =
+          writable instanceof HiveBaseCharWritable
+              ? ((HiveBaseCharWritable) writable).getTextValue()
+              : writable;
+      size = text instanceof BinaryComparable ? ((BinaryComparable) text).getLength() : 0;
+    }
+    return size;
+  }
+
+  @Override
+  public String getDisplayString(String[] arguments) {
+    return "joinpilot_within_budget(" + arguments[0] + ")";
+  }
+}

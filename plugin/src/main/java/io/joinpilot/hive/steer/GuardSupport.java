@@ -1,0 +1,54 @@
+package io.joinpilot.hive.steer;
+
+import io.joinpilot.join.Engine;
+import java.security.CodeSource;
+import java.util.Arrays;
+import java.util.Optional;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.Utilities;
+import org.apache.hadoop.hive.ql.session.SessionState;
+
+/** Whether a hash table can be cut off at the budget on this server, and the statement go on. */
+public final class GuardSupport {
+  private GuardSupport() {}
+
+  public static Optional<String> whyNot(Engine engine, HiveConf conf, int retriesUsed) {
+    if (engine == Engine.TEZ) {
+      if (conf.getTrimmed("hive.execution.mode", "").equalsIgnoreCase("llap")) {
+        return Optional.of("LLAP's daemons do not load a session's jars");
+      }
+      boolean retries =
+          conf.getBoolean("hive.query.reexecution.enabled", false)
+              && conf.getTrimmedStringCollection("hive.query.reexecution.strategies")
+                  .contains("reoptimize");
+      if (!retries) {
+        return Optional.of(
+            "hive.query.reexecution.enabled and its reoptimize strategy are not both on");
+      }
+      if (retriesUsed >= conf.getInt("hive.query.reexecution.max.count", 0)) {
+        return Optional.of("Hive would not run the statement again");
+      }
+    }
+    boolean inThisJvm =
+        engine == Engine.TEZ
+            ? conf.getBoolean("tez.local.mode", false)
+            : !conf.getBoolean("hive.exec.submit.local.task.via.child", true);
+    return inThisJvm || isJarShipped(conf)
+        ? Optional.empty()
+        : Optional.of("tasks lack JoinPilot's jar, which is neither an added nor an auxiliary jar");
+  }
+
+  private static boolean isJarShipped(HiveConf conf) {
+    CodeSource code = GuardSupport.class.getProtectionDomain().getCodeSource();
+    String shipped =
+        Utilities.getResourceFiles(conf, SessionState.ResourceType.JAR) + "," + conf.getAuxJars();
+    return code != null
+        && Arrays.stream(shipped.split(",", -1))
+            .map(GuardSupport::fileName)
+            .anyMatch(fileName(code.getLocation().getPath())::equals);
+  }
+
+  private static String fileName(String path) {
+    return path.substring(path.lastIndexOf('/') + 1).trim();
+  }
+}

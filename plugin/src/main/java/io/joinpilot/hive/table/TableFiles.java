@@ -1,0 +1,66 @@
+package io.joinpilot.hive.table;
+
+import java.io.IOException;
+import java.security.PrivilegedExceptionAction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The look-ups in one scan's files, as the statement's user and within its allowance of time. */
+final class TableFiles {
+  private static final Logger LOG = LoggerFactory.getLogger(TableFiles.class);
+
+  private final Table table;
+  private final List<PartitionStats> partitions;
+  private final Configuration conf;
+  private final TimeLimit timeLimit;
+  private boolean checked;
+  private @Nullable TableSize size;
+
+  TableFiles(
+      Table table, List<PartitionStats> partitions, Configuration conf, TimeLimit timeLimit) {
+    this.table = table;
+    this.partitions = partitions;
+    this.conf = conf;
+    this.timeLimit = timeLimit;
+  }
+
+  /** Empty if the file system failed, or the time is spent. */
+  Optional<TableSize> size() {
+    if (!checked) {
+      checked = true;
+      size = lookUp(() -> FileCheck.of(table, partitions, conf)).orElse(null);
+    }
+    return Optional.ofNullable(size);
+  }
+
+  boolean wereChecked() {
+    return checked;
+  }
+
+  OptionalDouble sampledShare(List<ExprNodeDesc> given, List<ExprNodeDesc> conditions) {
+    Optional<RowSample> sample = RowSample.of(table, given, conditions, conf);
+    if (!sample.isPresent() || !size().isPresent()) {
+      return OptionalDouble.empty();
+    }
+    List<DataFile> files = new ArrayList<>(size().get().opened.keySet());
+    return lookUp(() -> sample.get().share(files)).orElse(OptionalDouble.empty());
+  }
+
+  private <T> Optional<T> lookUp(PrivilegedExceptionAction<T> work) {
+    try {
+      return Optional.of(timeLimit.run(UserGroupInformation.getCurrentUser(), work));
+    } catch (IOException e) {
+      LOG.warn("JoinPilot could not read the files of {}", table.getTableName(), e);
+      return Optional.empty();
+    }
+  }
+}

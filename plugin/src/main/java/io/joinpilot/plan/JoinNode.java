@@ -1,0 +1,71 @@
+package io.joinpilot.plan;
+
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.join.JoinType;
+import java.util.List;
+import java.util.Map;
+
+/** A join of two or more inputs on the same keys, whatever its strategy. */
+public final class JoinNode extends PlanNode {
+  public final List<Input> inputs;
+
+  /** How each input after the first is joined to those before it. */
+  public final List<JoinType> types;
+
+  /** What one input brings to a join. */
+  public static final class Input {
+    public final PlanNode source;
+    public final List<Expr> keys;
+
+    /** What it adds to the join's rows, by the name that the column has there. */
+    public final Map<String, Expr> outputs;
+
+    /** What a hash table of it would hold beside the keys. */
+    public final List<Expr> values;
+
+    public Input(PlanNode source, List<Expr> keys, List<Expr> values, Map<String, Expr> outputs) {
+      this.source = source;
+      this.keys = frozen(keys);
+      this.values = frozen(values);
+      this.outputs = frozen(outputs);
+    }
+
+    /** Equal for two inputs that one shuffle could serve. */
+    public long work() {
+      return keys.stream()
+          .map(key -> Signature.of(key.name))
+          .reduce(source.signature, Signature::and)
+          .work();
+    }
+  }
+
+  /** {@code twins} counts the joins of the statement that came before and look the same. */
+  public JoinNode(List<Input> inputs, List<JoinType> types, List<Expr> conditions, int twins) {
+    super(signature(inputs, types, conditions).withAlias(String.valueOf(twins)));
+    this.inputs = frozen(inputs);
+    this.types = frozen(types);
+  }
+
+  private static Signature signature(
+      List<Input> inputs, List<JoinType> types, List<Expr> conditions) {
+    Signature signature = Signature.of(types + " on " + inputs.get(0).keys.size());
+    for (Input input : inputs) {
+      signature = signature.and(input.source.signature);
+    }
+    for (Expr condition : conditions) {
+      signature = signature.and(condition.signature);
+    }
+    return signature;
+  }
+
+  @Override
+  public List<PlanNode> sources() {
+    return inputs.stream().map(input -> input.source).collect(toList());
+  }
+
+  @Override
+  public <T> T accept(Visitor<T> visitor) {
+    return visitor.join(this);
+  }
+}
