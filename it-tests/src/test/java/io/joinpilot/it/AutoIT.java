@@ -64,7 +64,7 @@ class AutoIT {
     Told first = pilot.run(sql.formatted(1));
     Told second = pilot.run(sql.formatted(1));
 
-    assertThat(first.join().strategy).isEqualTo("shuffle");
+    assertThat(first.run().joins.get(0).strategy).isEqualTo("shuffle");
     assertThat(List.of(second.input("f").rows, second.input("f").sizedBy))
         .containsExactly(6L, "history");
     assertThat(second.input("f").rowsMax).isEqualTo(600);
@@ -95,8 +95,11 @@ class AutoIT {
                     .orElseThrow()
                     .rows)
         .containsExactlyInAnyOrder(count("s LIKE 's_1'"), count("s LIKE 's%_'"));
-    assertThat(second.joins.get(2).inputs.get(0).rows)
-        .isNotEqualTo(first.joins.get(2).inputs.get(0).rows);
+    assertThat(rowsIntoLastJoin(second)).isNotEqualTo(rowsIntoLastJoin(first));
+  }
+
+  private static long rowsIntoLastJoin(PlanRecord plan) {
+    return plan.joins.get(2).inputs.stream().mapToLong(input -> input.rows).sum();
   }
 
   private static long count(String condition) {

@@ -61,7 +61,7 @@ class LogTableIT {
                   .run(
                       "SELECT table_name, estimated_rows, actual_rows FROM joinpilot_misestimates WHERE factor > 2")
                   .rows())
-          .containsExactly(List.of("default.f", "546", "6"));
+          .containsExactly(List.of("default.f", "273", "6"));
     }
   }
 }

@@ -1,6 +1,9 @@
 package io.joinpilot.it.bench;
 
 import io.joinpilot.it.fixture.DuckDb;
+
+import io.trino.tpcds.Table;
+import  io.joinpilot.it.fixture.DuckDb;
 import io.joinpilot.it.fixture.HiveServer;
 import io.joinpilot.it.fixture.HiveSession;
 import io.joinpilot.it.fixture.TpchData;
@@ -14,7 +17,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A database of the same name, and its queries. All but the star build on the TPC-H tables. */
+/** A database of the same name, and its queries. The first of each workload has the tables that the others build on. */
 enum Layout {
   TPCH,
 
@@ -24,7 +27,14 @@ enum Layout {
   /** A table of one repeated 2,000-character column: tiny on disk, and without statistics. */
   WIDE,
 
-  STAR;
+  /** The half of the retail queries that the cost model may be tuned on. */
+  RETAIL,
+  /** The other half, as are the next two. */
+  HELD_OUT,
+  /** The three tables of sales are partitioned by their date. */
+  PARTITIONED,
+  /** No table has statistics. */
+  UNANALYZED;
 
   Map<String, String> queries() {
     Map<String, String> queries = new LinkedHashMap<>();
@@ -39,7 +49,8 @@ enum Layout {
               "notes",
               "SELECT o_orderpriority, sum(length(concat(note, o_orderstatus))) FROM orders JOIN notes ON o_orderkey = n_orderkey"
                   + " WHERE o_orderdate < DATE '1992-02-01' GROUP BY o_orderpriority ORDER BY o_orderpriority");
-      case STAR -> queries.putAll(StarSchema.QUERIES);
+      case RETAIL -> queries.putAll(Retail.TUNING);
+ case HELD_OUT, PARTITIONED, UNANALYZED -> queries.putAll(Retail.HELD_OUT);
     }
     return queries;
   }
@@ -80,8 +91,30 @@ enum Layout {
                 + "'");
         duckDb.run("CREATE VIEW notes AS " + notes.formatted(""));
       }
-      case STAR -> StarSchema.load(hive, duckDb, scale, data);
+      case RETAIL -> Retail.load(hive, duckDb, scale, data);
+      case HELD_OUT, PARTITIONED, UNANALYZED -> Retail.tables().forEach(table -> derive(hive, table, warehouse));
     }
+  }
+
+  private void derive(HiveSession hive, Table table, Path warehouse) {
+    String name = table.getName();
+    String date = this == PARTITIONED ? Retail.SOLD_DATES.get(name) : null;
+    if (this == UNANALYZED) {
+      hive.run(
+          "CREATE EXTERNAL TABLE %1$s LIKE retail.%1$s STORED AS ORC LOCATION '%2$s'"
+              .formatted(name, warehouse.resolve("retail.db/" + name)));
+    } else if (date == null) {
+      hive.run("CREATE VIEW %1$s AS SELECT * FROM retail.%1$s".formatted(name));
+    } else {
+      hive.set("hive.exec.max.dynamic.partitions", "2000");
+      hive.set("hive.exec.max.dynamic.partitions.pernode", "2000");
+      hive.run("CREATE TABLE %1$s PARTITIONED BY (%2$s) STORED AS ORC AS SELECT * FROM retail.%1$s".formatted(name, date));
+    }
+  }
+
+  /** The layout whose tables this one needs. */
+  Layout base() {
+    return compareTo(RETAIL) < 0 ? TPCH : RETAIL;
   }
 
   boolean misleads() {

@@ -1,5 +1,8 @@
 package io.joinpilot.it.bench;
 
+import java.util.EnumSet;
+import java.util.Set;
+
 import io.joinpilot.it.fixture.DuckDb;
 import io.joinpilot.it.fixture.HiveOptions;
 import io.joinpilot.it.fixture.HiveServer;
@@ -33,7 +36,10 @@ final class QueryBenchmark implements Callable<Integer> {
   @Option(names = "--layouts", split = ",")
   private List<Layout> layouts = List.of(Layout.values());
 
-  @Option(names = "--only", split = ",", description = "Names of queries, such as Q3,Q5.")
+  @Option(names = "--raised", arity = "1", description = "Whether to time raised thresholds too.")
+ private boolean raised = true;
+
+ @Option(names = "--only", split = ",", description = "Names of queries, such as Q3,Q5.")
   private List<String> only = List.of();
 
   @Option(names = "--search", split = ",", description = "TPC-H queries to find the best plan of.")
@@ -64,13 +70,18 @@ final class QueryBenchmark implements Callable<Integer> {
     Scoreboard scores = new Scoreboard(scale, runs);
     try (HiveServer server = HiveServer.start(options);
         HiveSession hive = server.connect();
-        DuckDb duckDb = new DuckDb()) {
-      Layout.TPCH.load(server, hive, duckDb, scale, data);
-      for (Layout layout : layouts) {
-        Setup.STOCK.applyTo(hive);
+        DuckDb tpch = new DuckDb();
+ DuckDb retail = new DuckDb()) {
+      Set<Layout> loaded = EnumSet.noneOf(Layout.class);
+ for (Layout layout : layouts) {
+        // Each workload has a table named customer.
+ DuckDb duckDb = layout.base() == Layout.TPCH ? tpch : retail;
+ Setup.STOCK.applyTo(hive);
         hive.set("hive.execution.engine", "tez");
-        if (layout != Layout.TPCH) {
-          layout.load(server, hive, duckDb, scale, data);
+        for (Layout needed : List.of(layout.base(), layout)) {
+          if (loaded.add(needed)) {
+            needed.load(server, hive, duckDb, scale, data);
+          }
         }
         hive.run("USE " + layout.database());
         for (String engine : engines) {
@@ -96,7 +107,7 @@ final class QueryBenchmark implements Callable<Integer> {
       if (only.isEmpty() || only.contains(query.getKey())) {
         String label = String.join(" ", layout.database(), engine, query.getKey());
         Contest contest = new Contest(hive, label, query.getValue(), duckDb.rows(query.getValue()));
-        List<Setup> setups = new ArrayList<>(Setup.ALWAYS);
+        List<Setup> setups = new ArrayList<>(raised ? Setup.ALWAYS : List.of(Setup.STOCK, Setup.AUTO));
         if (!warm) {
           contest.run(setups, 1);
           warm = true;

@@ -104,10 +104,11 @@ class GuardIT {
   @Test
   void whereHiveWouldNotRetryOnlyWhatHasABoundIsForced() {
     String sql = OF_STATUS.formatted("f.id", "ok");
-    for (String[] setting :
+    String withoutReoptimize = Lab.on("tez").hive().get("hive.query.reexecution.strategies").replace(",reoptimize", "");
+ for (String[] setting :
         new String[][] {
           {"hive.query.reexecution.enabled", "false"},
-          {"hive.query.reexecution.strategies", "overlay"},
+          {"hive.query.reexecution.strategies", withoutReoptimize},
           {"hive.query.reexecution.max.count", "0"}
         }) {
       Pilot pilot = pilot("tez").set(setting[0], setting[1]);

@@ -34,9 +34,9 @@ class LowEstimatesIT {
         "INSERT INTO noscan SELECT k + 1000, 'x'" + Numbers.upTo(10),
         "CREATE TABLE as_orc STORED AS ORC AS SELECT k, repeat('x', 1000) pad"
             + Numbers.upTo(50_000),
-        "CREATE EXTERNAL TABLE other_format (k int, pad string) PARTITIONED BY (p int) STORED AS ORC",
+        "CREATE EXTERNAL TABLE other_format (k int, pad string) PARTITIONED BY (p int)",
         "ALTER TABLE other_format ADD PARTITION (p = 1) LOCATION '" + folder("as_orc") + "'",
-        "ALTER TABLE other_format SET FILEFORMAT TEXTFILE",
+        "ALTER TABLE other_format PARTITION (p = 1) SET FILEFORMAT ORC",
         "CREATE TABLE mostly_null (k int, pad string) STORED AS ORC",
         "INSERT INTO mostly_null SELECT k, if(k % 20 = 0, repeat('x', 5000), NULL)"
             + Numbers.upTo(100_000),

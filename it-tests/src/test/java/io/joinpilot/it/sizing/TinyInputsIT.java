@@ -1,5 +1,7 @@
 package io.joinpilot.it.sizing;
 
+import io.joinpilot.log.PlanRecord;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.support.HivePlan;
@@ -98,8 +100,8 @@ class TinyInputsIT {
 
     Told told = pilot.set("joinpilot.auto", true).explain(sql);
     assertThat(told.hivePlan().stableText()).isEqualTo(stock.stableText());
-    assertThat(List.of(told.input("a").rows, told.input("a").sizedBy))
-        .containsExactly(20L, "guess");
+    PlanRecord.Input cte = told.join().inputs.get(1);
+ assertThat(List.of(cte.rows, cte.sizedBy)).containsExactly(20L, "guess");
 
     Told forced = pilot.withNoSmallTables().set("joinpilot.broadcast", "c").run(sql);
     assertThat(forced.plan().joins).allMatch(join -> join.strategy.equals("map") && join.guarded);
@@ -131,7 +133,7 @@ class TinyInputsIT {
     Lab.once(
         "unlisted",
         "CREATE TABLE closed_to_joinpilot (k int)",
-        "INSERT INTO closed_to_joinpilot SELECT k FROM d3");
+        "INSERT INTO closed_to_joinpilot SELECT id FROM d3");
     Told told =
         Lab.on("tez")
             .withNoSmallTables()

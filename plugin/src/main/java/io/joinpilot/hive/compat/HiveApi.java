@@ -1,5 +1,7 @@
 package io.joinpilot.hive.compat;
 
+import org.apache.hadoop.hive.ql.plan.PlanUtils;
+
 import static io.joinpilot.hive.compat.Reflection.call;
 import static io.joinpilot.hive.compat.Reflection.callWithFlag;
 import static io.joinpilot.hive.compat.Reflection.construct;
@@ -71,9 +73,13 @@ public final class HiveApi {
     return list(call(sink, "getKeyCols"));
   }
 
-  public static ReduceSinkDesc sinkWithoutKeys() {
+  /** Whole enough for Hive 3.1 to compare it with another, as it does before a retry. */
+ public static ReduceSinkDesc sinkWithoutKeys() {
     ReduceSinkDesc sink = new ReduceSinkDesc();
-    call(sink, "setKeyCols", new ArrayList<>());
+    for (String columns : Arrays.asList("setKeyCols", "setValueCols", "setPartitionCols")) {
+      call(sink, columns, new ArrayList<>());
+    }
+    sink.setKeySerializeInfo(PlanUtils.getReduceKeyTableDesc(new ArrayList<>(), "", ""));
     return sink;
   }
 

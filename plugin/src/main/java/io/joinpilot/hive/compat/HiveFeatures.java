@@ -1,5 +1,16 @@
 package io.joinpilot.hive.compat;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.hadoop.security.UserGroupInformation;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.hive.ql.exec.mr.MapredLocalTask;
+import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
+import java.lang.reflect.Method;
+
 import static io.joinpilot.hive.compat.Reflection.find;
 import static io.joinpilot.hive.compat.Reflection.type;
 
@@ -26,12 +37,59 @@ public final class HiveFeatures {
     return find(VectorMapJoinDesc.class, "getSupportsValueTypes").isPresent();
   }
 
-  /** Hive 4 leaves a shuffle that sorts alone, and has this method to tell one. */
-  public static boolean skipsSortedShuffles() {
-    return !find(ReduceSinkDesc.class, "isOrdering").isPresent();
+  /**
+   * Whether MapReduce's local task can run in a JVM of its own. In Hive 4 that JVM fails as it sets
+   * the task up, which is tried here in the same way.
+   */
+  public static boolean startsChildLocalTask() {
+    return ChildProbe.STARTS && (!isImpersonating() || ImpersonatedProbe.READS_SITE);
   }
 
-  /** They came after the last fix to the vectorized outer join that we depend on. */
+  /** Where it cannot, a statement that we steer runs it in the server. */
+  public static boolean runsLocalTaskInChild(Configuration conf) {
+    return conf.getBoolean(HiveKeys.LOCAL_TASK_IN_CHILD, true) && startsChildLocalTask();
+  }
+
+  private static boolean isImpersonating() {
+    try {
+      return UserGroupInformation.getCurrentUser().getRealUser() != null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** To start the child, Hive reads its site file again. Hadoop denies an impersonated user its includes. */
+  private static final class ImpersonatedProbe {
+    static final boolean READS_SITE = readsSite();
+
+    private static boolean readsSite() {
+      try {
+        return new HiveConf().size() > 0;
+      } catch (RuntimeException denied) {
+        return false;
+      }
+    }
+  }
+
+  private static final class ChildProbe {
+    static final boolean STARTS = starts();
+
+    private static boolean starts() {
+      for (Method setUp : MapredLocalTask.class.getDeclaredMethods()) {
+        // Hive 3.1 has other parameters, and its child does not call this.
+        if (setUp.getName().equals("initialize") && setUp.getParameterTypes()[2].getSimpleName().equals("TaskQueue")) {
+          try {
+            setUp.invoke(new MapredLocalTask(new MapredLocalWork(), new JobConf(false), true), new Object[setUp.getParameterCount()]);
+          } catch (ReflectiveOperationException | HiveException e) {
+            return false;
+          }
+        }
+      }
+      return true;
+    }
+  }
+
+  /** Stands in for earlier fixes that add no member to probe for. */
   public static boolean hasAntiJoins() {
     return type("org.apache.hadoop.hive.ql.exec.vector.mapjoin.VectorMapJoinAntiJoinLongOperator")
         .isPresent();

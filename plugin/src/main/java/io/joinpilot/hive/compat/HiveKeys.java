@@ -25,7 +25,8 @@ public final class HiveKeys {
       "hive.test.vectorized.execution.enabled.override";
 
   public static final String VECTORIZED = "hive.vectorized.execution.enabled";
-  public static final String SKEW_JOIN = "hive.optimize.skewjoin";
+  public static final String LOCAL_TASK_IN_CHILD = "hive.exec.submit.local.task.via.child";
+ public static final String SKEW_JOIN = "hive.optimize.skewjoin";
 
   static final List<String> NEEDED_TO_STEER =
       Collections.unmodifiableList(

@@ -1,5 +1,7 @@
 package io.joinpilot.hive.compat;
 
+import java.util.Optional;
+
 import io.joinpilot.join.Engine;
 import java.util.Locale;
 import java.util.Map;
@@ -23,13 +25,15 @@ public final class TaskHeap {
   private TaskHeap() {}
 
   public static long of(Engine engine, Configuration conf) {
-    return of(engine, conf, System.getenv());
+    boolean child = engine == Engine.MR && HiveFeatures.runsLocalTaskInChild(conf);
+ return of(engine, conf, child ? Optional.of(System.getenv()) : Optional.empty());
   }
 
-  static long of(Engine engine, Configuration conf, Map<String, String> environment) {
+  /** {@code childEnvironment} is empty if the local task runs in the server. */
+ static long of(Engine engine, Configuration conf, Optional<Map<String, String>> childEnvironment) {
     return engine == Engine.TEZ
         ? onTez(conf)
-        : Math.min(mapper(conf), localTask(conf, environment));
+        : Math.min(mapper(conf), childEnvironment.map(environment -> localTask(conf, environment)).orElse(Runtime.getRuntime().maxMemory()));
   }
 
   private static long onTez(Configuration conf) {
@@ -72,10 +76,6 @@ public final class TaskHeap {
    * In a child JVM it inherits the server's environment, and Hadoop's script reads the heap there.
    */
   private static long localTask(Configuration conf, Map<String, String> environment) {
-    long server = Runtime.getRuntime().maxMemory();
-    if (!conf.getBoolean("hive.exec.submit.local.task.via.child", true)) {
-      return server;
-    }
     String client =
         environment.getOrDefault(
             "HIVE_LOCAL_TASK_CHILD_OPTS", environment.getOrDefault("HADOOP_CLIENT_OPTS", ""));
@@ -87,7 +87,7 @@ public final class TaskHeap {
                 "-Xmx" + (size.matches("\\d+") ? size + "m" : size),
                 environment.getOrDefault("HADOOP_OPTS", ""),
                 client))
-        .orElse(server);
+        .orElse(Runtime.getRuntime().maxMemory());
   }
 
   /** The last of several, as in the JVM. */

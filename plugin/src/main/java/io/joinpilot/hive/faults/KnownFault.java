@@ -237,6 +237,10 @@ public enum KnownFault {
           LocalTask::lacksATasksContext,
           "a script or function in it would run on the server, without a task's settings"),
       MR),
+  LOCAL_TASK_IN_CHILD_JVM(
+      "4.0 to 4.2; 3.1 under impersonation, if hive-site.xml includes a file", "ChildLocalTaskIT.aBroadcastAndItsGuard",
+      setting(plan -> !HiveFeatures.startsChildLocalTask(), HiveKeys.LOCAL_TASK_IN_CHILD, false),
+      MR),
   SKEW_OPTIMIZER(
       "3.1 to 4.2",
       "FieldCasesIT.skewedAndParallelStagesAreEachLoggedOnce",

@@ -1,5 +1,7 @@
 package io.joinpilot.hive.faults;
 
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
+
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.HiveApi;
@@ -31,7 +33,7 @@ final class ShuffleJoins {
    * join has put NULLs among them, and the two shuffles may hash differently.
    */
   static boolean maySkipNextShuffle(SteeredPlan plan) {
-    return plan.shuffleJoins().findAny().isPresent() && HiveFeatures.skipsSortedShuffles();
+    return plan.shuffleJoins().findAny().isPresent() && !HiveFeatures.hasAntiJoins();
   }
 
   /**
@@ -66,10 +68,11 @@ final class ShuffleJoins {
     JoinDesc desc = (JoinDesc) join.getConf();
     String name = "_pad" + position;
     ExprNodeDesc constant = Splice.alwaysTrue();
-    // A conditional's map joins were copied from this join, and must not see the change.
-    Map<Byte, List<ExprNodeDesc>> values = new HashMap<>(desc.getExprs());
-    values.put(position, new ArrayList<>(Collections.singletonList(constant)));
-    desc.setExprs(values);
+    desc.getExprs().put(position, new ArrayList<>(Collections.singletonList(constant)));
+    if (desc instanceof MapJoinDesc) {
+      // Tez's merge join lists the values that it keeps.
+      ((MapJoinDesc) desc).getRetainList().put(position, new ArrayList<>(Collections.singletonList(0)));
+    }
     List<String> names = new ArrayList<>(desc.getOutputColumnNames());
     names.add(offset, name);
     desc.setOutputColumnNames(names);

@@ -1,5 +1,7 @@
 package io.joinpilot.hive.mr;
 
+import java.io.File;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
@@ -54,7 +56,9 @@ public final class BudgetCheck extends GenericUDF {
     if (bytes > limit) {
       try {
         // The local task may be a process of its own, which tells nothing but its exit code.
-        Files.write(Paths.get(constant(2)), new byte[0]);
+        File marker = new File(constant(2));
+ Files.createDirectories(marker.getParentFile().toPath());
+ Files.write(marker.toPath(), new byte[0]);
       } catch (IOException e) {
         throw new HiveException(e);
       }

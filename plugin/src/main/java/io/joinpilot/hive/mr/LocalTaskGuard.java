@@ -56,7 +56,7 @@ final class LocalTaskGuard {
       Operator<?> join = MapReduceJoin.ownJoin(branch).orElseThrow(IllegalStateException::new);
       for (int position : PlannedJoin.hashedBy(join, Strategy.MAP)) {
         hashed.put(aliases.get(position), decided.inputs.get(position).alias);
-        File folder = new File(context.getLocalScratchDir(true).toUri().getPath());
+        File folder = new File(context.getLocalScratchDir(false).toUri().getPath());
         check(join, (byte) position, limit, new File(folder, "cut-off-" + UUID.randomUUID()));
       }
     }

@@ -1,5 +1,7 @@
 package io.joinpilot.hive.steer;
 
+import io.joinpilot.hive.compat.HiveFeatures;
+
 import io.joinpilot.join.Engine;
 import java.security.CodeSource;
 import java.util.Arrays;
@@ -32,7 +34,7 @@ public final class GuardSupport {
     boolean inThisJvm =
         engine == Engine.TEZ
             ? conf.getBoolean("tez.local.mode", false)
-            : !conf.getBoolean("hive.exec.submit.local.task.via.child", true);
+            : !HiveFeatures.runsLocalTaskInChild(conf);
     return inThisJvm || isJarShipped(conf)
         ? Optional.empty()
         : Optional.of("tasks lack JoinPilot's jar, which is neither an added nor an auxiliary jar");

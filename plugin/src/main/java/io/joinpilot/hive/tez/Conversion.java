@@ -1,5 +1,7 @@
 package io.joinpilot.hive.tez;
 
+import org.apache.hadoop.hive.ql.plan.SelectDesc;
+
 import io.joinpilot.decide.Choice;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveApi;
@@ -134,7 +136,9 @@ final class Conversion {
     ReduceSinkOperator sink = new ReduceSinkOperator(scrap);
     sink.setConf(HiveApi.sinkWithoutKeys());
     sink.setOpTraits(HiveApi.noTraits());
-    sink.getParentOperators().add(new SelectOperator(scrap));
+    SelectOperator source = new SelectOperator(scrap);
+ source.setConf(new SelectDesc(true));
+ sink.getParentOperators().add(source);
     sink.getChildOperators().add(join);
     return sink;
   }

@@ -1,5 +1,7 @@
 package io.joinpilot.hive.compat;
 
+import java.util.Optional;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.join.Engine;
@@ -28,7 +30,7 @@ class TaskHeapTest {
       conf.set(
           setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1));
     }
-    assertThat(TaskHeap.of(engine, conf, conf.getValByRegex("^[A-Z_]+$")) >> 20)
+    assertThat(TaskHeap.of(engine, conf, Optional.of(conf.getValByRegex("^[A-Z_]+$"))) >> 20)
         .isEqualTo(mebibytes);
   }
 }
