@@ -78,7 +78,7 @@ class AutoIT {
   void aCountFlowsUpThePlanAndTwoBranchesOfAUnionEachKeepTheirOwn() {
     String branch = "SELECT a.id FROM f a JOIN d1 b ON a.k = b.k WHERE a.s LIKE '%s'";
     String sql =
-        "SELECT u.id FROM (%s UNION ALL %s) u FULL OUTER JOIN d2 ON u.id = d2.id"
+        "SELECT u.id FROM (%s UNION ALL %s) u LEFT JOIN d2 ON u.id = d2.id"
             .formatted(branch.formatted("s_1"), branch.formatted("s%_"));
     Pilot pilot = Lab.on("tez").set("joinpilot.auto", true);
 

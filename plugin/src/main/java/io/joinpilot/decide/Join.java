@@ -33,6 +33,9 @@ public interface Join extends JoinFacts {
     return Optional.empty();
   }
 
-  /** Why no map join may stream this input and hash the others. */
+  /** From this many hashed rows on, Hive may stop a hash table for a full heap, whatever fills it. */
+default double rowsAtHeapCheck() { return Double.POSITIVE_INFINITY; }
+
+/** Why no map join may stream this input and hash the others. */
   Optional<String> whyNotStreamed(int input);
 }

@@ -80,15 +80,22 @@ public final class MapJoinOption {
   /** On MapReduce. Without fresh statistics it keeps one even if it has a bound, where it can. */
   public boolean needsBackup(long budget) {
     boolean fresh = hashedInputs().stream().allMatch(input -> input.stats() == StatsState.FRESH);
-    return !isBounded(budget) || !(fresh || join.whyNoBackup().isPresent());
+    return !isBounded(budget) || meetsHeapCheck() || !(fresh || join.whyNoBackup().isPresent());
   }
+
+private boolean meetsHeapCheck() {
+return hashedInputs().stream().mapToDouble(Candidate::maxRows).sum() > join.rowsAtHeapCheck();
+}
 
   /** Why we must not force it, although Hive may choose it. */
   Optional<String> whyNotForced(long budget) {
     if (!isSized()) {
       return Optional.of(hashedSizes());
     }
-    boolean safe =
+    if (meetsHeapCheck() && join.whyNoBackup().isPresent()) {
+return Optional.of(hashedSizes() + ", but Hive may stop a hash table of so many rows, and " + join.whyNoBackup().get());
+}
+boolean safe =
         streamedInput().load().maxBytes()
                 + hashedInputs().stream().mapToDouble(Candidate::maxMemory).sum()
             <= (double) budget;

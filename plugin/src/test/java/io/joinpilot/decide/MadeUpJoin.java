@@ -92,6 +92,9 @@ record MadeUpJoin(
     }
 
     @Override
+public double maxRows() { return Double.POSITIVE_INFINITY; }
+
+@Override
     public double maxMemory() {
       return sizedBy == SizedBy.STATISTICS ? HashTableLoad.memory(this) : Double.POSITIVE_INFINITY;
     }

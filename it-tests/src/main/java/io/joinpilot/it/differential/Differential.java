@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
     mixinStandardHelpOptions = true,
     showDefaultValues = true,
     description =
-        "Compares the rows of steered joins with stock Hive's. Exits with 1 if any differ.")
+        "Compares the rows of steered joins with stock Hive's. Exits with 1 if any differ or hang.")
 public final class Differential implements Callable<Integer> {
   @Parameters(description = "Has .q files at any depth, and their data in data/files.")
   private Path folder = Path.of(".");
@@ -34,6 +34,9 @@ public final class Differential implements Callable<Integer> {
 
   @Option(names = "--engines", split = ",")
   private List<String> engines = List.of("tez", "mr");
+
+  @Option(names = "--alone", description = "One engine at a time. Side by side, they now and then hang each other.")
+  private boolean alone;
 
   @Option(names = "--only", description = "A regular expression for the names of the files.")
   private String only = ".*";
@@ -69,21 +72,23 @@ public final class Differential implements Callable<Integer> {
     Map<String, Tally> byEngine = new LinkedHashMap<>();
     engines.forEach(engine -> byEngine.put(engine, new Tally()));
     Path dataFiles = folder.toAbsolutePath().resolve("data/files");
-    Deque<Path> waiting = new ArrayDeque<>(files);
+    int unfinished = 0;
+ Deque<Path> waiting = new ArrayDeque<>(files);
     while (!waiting.isEmpty()) {
       try (HiveServer server = HiveServer.start(options)) {
-        FileRun run = new FileRun(server, dataFiles, byEngine);
+        FileRun run = new FileRun(server, dataFiles, byEngine, alone);
         while (!waiting.isEmpty()) {
           QueryFile file = QueryFile.read(waiting.remove(), dataFiles);
           run.run(file);
           System.err.println("After " + file.name() + ": " + byEngine);
         }
       } catch (Impatient.Hung hung) {
-        System.out.println(
-            "The rest of the file is skipped, on a new server. " + hung.getMessage());
+        unfinished++;
+ System.out.println("The rest of the file is skipped, on a new server. " + hung.getMessage());
       }
     }
     byEngine.forEach((engine, tally) -> System.out.println(engine + ": " + tally));
-    return byEngine.values().stream().allMatch(tally -> tally.differences.isEmpty()) ? 0 : 1;
+    System.out.println(files.size() + " files, " + unfinished + " of them unfinished");
+ return unfinished == 0 && byEngine.values().stream().allMatch(tally -> tally.differences.isEmpty()) ? 0 : 1;
   }
 }

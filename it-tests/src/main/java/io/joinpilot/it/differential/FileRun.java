@@ -34,14 +34,16 @@ final class FileRun {
   private final HiveServer server;
   private final Path dataFiles;
   private final Map<String, Tally> byEngine;
-  private final Comparison comparison;
+  private final boolean alone;
+ private final Comparison comparison;
   private final Set<String> datasets = new HashSet<>();
   private long logBytesRead;
 
-  FileRun(HiveServer server, Path dataFiles, Map<String, Tally> byEngine) throws IOException {
+  FileRun(HiveServer server, Path dataFiles, Map<String, Tally> byEngine, boolean alone) throws IOException {
     this.server = server;
     this.dataFiles = dataFiles;
     this.byEngine = byEngine;
+ this.alone = alone;
     this.comparison = new Comparison(server.root());
   }
 
@@ -106,7 +108,7 @@ final class FileRun {
    */
   private void compare(Map<String, HiveSession> sessions, JoinStatement query, String place) {
     Map<String, Tally> together = new ConcurrentHashMap<>();
-    if (!query.writes()) {
+    if (!alone && !query.writes()) {
       sessions.entrySet().parallelStream()
           .forEach(
               engine ->

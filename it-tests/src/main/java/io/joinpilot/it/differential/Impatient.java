@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class Impatient implements HiveSession {
   private static final int SECONDS = 45;
+ private static final int SECONDS_TO_COMPILE = 12;
 
   private static final ExecutorService WORKERS = Executors.newCachedThreadPool();
 
@@ -43,7 +44,7 @@ final class Impatient implements HiveSession {
     }
     try {
       return CompletableFuture.supplyAsync(() -> hive.run(sql), WORKERS)
-          .orTimeout(SECONDS, TimeUnit.SECONDS)
+          .orTimeout(sql.startsWith("EXPLAIN") ? SECONDS_TO_COMPILE : SECONDS, TimeUnit.SECONDS)
           .join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof StatementFailed failed) {

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** On Tez, a hash table that is far from the size that Hive planned for. */
+/** A hash table that is far from the size that Hive planned for. */
 @Tag("portable")
 class HashTableFaultsIT {
   private static final String DECIMALS =
@@ -54,6 +54,13 @@ class HashTableFaultsIT {
   }
 
   @Test
+void aLocalTaskThatHiveStopsForAFullHeap() {
+Pilot pilot = Lab.on("mr").set("hive.mapjoin.followby.gby.localtask.max.memory.usage", "0.00001");
+Told ran = new Steered(DECIMALS, "449854500.00 3000 750.00").broadcast(pilot, "many_decimals");
+assertThat(ran.run().backupsRun).hasSize(1);
+}
+
+@Test
   void statisticsThatAreFarTooHigh() {
     Told ran =
         new Steered(

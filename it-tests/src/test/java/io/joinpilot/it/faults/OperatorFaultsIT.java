@@ -148,6 +148,23 @@ class OperatorFaultsIT {
         .broadcast(Lab.on("tez"), "rhs");
   }
 
+  /** Each level reads the one beneath it three times, so a walk that forgets would never end. */
+  @OnBothEngines
+  void expressionsNestedThirtyDeep(String engine) {
+    String nested = "SELECT n, c FROM letters";
+    for (int level = 0; level < 30; level++) {
+      nested =
+          "SELECT n, max(CASE WHEN n = 1 THEN c WHEN n = 2 THEN upper(c) ELSE lower(c) END) c FROM (%s) t GROUP BY n"
+              .formatted(nested);
+    }
+    String sql = "SELECT t.c FROM lhs l JOIN (" + nested + ") t ON l.a = t.n";
+    Pilot pilot = Lab.on(engine);
+
+    assertThat(pilot.explain(sql).hivePlan().stableText()).isEqualTo(pilot.stock(sql).stableText());
+    assertThat(pilot.set("joinpilot.broadcast", "letters").explain(sql).outcomes())
+        .containsExactly("joinpilot.broadcast broadcast letters applied");
+  }
+
   @Test
   void anExpressionBeforeAnOuterMapJoin() {
     new Steered(

@@ -1,5 +1,8 @@
 package io.joinpilot.it.sizing;
 
+import org.junit.jupiter.api.Assumptions;
+import io.joinpilot.it.fixture.HiveVersion;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.support.Lab;
@@ -99,6 +102,46 @@ class GuardIT {
     assertThat(ran.plans().get(0).joins).hasSize(2).allMatch(join -> join.guarded);
     assertThat(log.hashTables()).isEmpty();
     assertThat(ran.rows()).containsExactly(List.of("593", "544"));
+  }
+
+  @OnBothEngines
+  void aStatementThatWritesAndIsCutOffWritesOnce(String engine) {
+    String select = OF_STATUS.formatted("t.k", "ok").replace("count(t.k)", "f.id, t.k");
+    String table = "written_on_" + engine;
+    for (String write : List.of("CREATE TABLE %s AS ", "INSERT INTO %s ")) {
+      assertThat(pilot(engine).run(write.formatted(table) + select).runs().get(0).joins.get(0).cutOff).isTrue();
+    }
+
+    assertThat(Lab.on(engine).run("SELECT count(DISTINCT id), count(k) FROM " + table).rows())
+        .containsExactly(List.of("600", "1188"));
+  }
+
+  @Test
+  void aTransactionThatIsCutOffWritesOnce() {
+    Assumptions.assumeTrue(HiveVersion.underTest() == HiveVersion.V4_0, "its metastore has the tables for it");
+    String select = OF_STATUS.formatted("t.k", "ok").replace("count(t.k)", "f.id, t.k");
+    try (Pilot pilot = Pilot.withAddJar(Lab.server(), "tez")) {
+      pilot
+          .set("hive.support.concurrency", true)
+          .set("hive.txn.manager", "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager")
+          .set("joinpilot.memory.budget", "5MB")
+          .set("joinpilot.broadcast", "statuses");
+      for (String write :
+          List.of(
+              "CREATE TABLE acid_once STORED AS ORC TBLPROPERTIES ('transactional'='true') AS " + select,
+              "INSERT INTO acid_once " + select,
+              "MERGE INTO acid_once a USING (SELECT k FROM statuses WHERE status = 'ok') t ON a.id = t.k"
+                  + " WHEN MATCHED AND a.id < 10 THEN DELETE")) {
+        assertThat(pilot.run(write).runs().get(0).joins.get(0).cutOff).as(write).isTrue();
+      }
+
+      assertThat(pilot.run("SELECT count(DISTINCT id), count(k) FROM acid_once").rows())
+          .containsExactly(List.of("591", "1170"));
+      // A shuffle on MapReduce reads both aliases of a table in one job.
+      pilot.set("hive.execution.engine", "mr").set("joinpilot.shuffle", "acid_once");
+      assertThat(pilot.run("SELECT count(*) FROM acid_once a JOIN acid_once b ON a.id = b.k").rows())
+          .containsExactly(List.of("2340"));
+    }
   }
 
   @Test

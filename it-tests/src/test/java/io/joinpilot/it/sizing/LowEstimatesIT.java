@@ -37,6 +37,7 @@ class LowEstimatesIT {
         "CREATE EXTERNAL TABLE other_format (k int, pad string) PARTITIONED BY (p int)",
         "ALTER TABLE other_format ADD PARTITION (p = 1) LOCATION '" + folder("as_orc") + "'",
         "ALTER TABLE other_format PARTITION (p = 1) SET FILEFORMAT ORC",
+"ALTER TABLE other_format PARTITION (p = 1) SET SERDE 'org.apache.hadoop.hive.ql.io.orc.OrcSerde'",
         "CREATE TABLE mostly_null (k int, pad string) STORED AS ORC",
         "INSERT INTO mostly_null SELECT k, if(k % 20 = 0, repeat('x', 5000), NULL)"
             + Numbers.upTo(100_000),
@@ -120,12 +121,8 @@ class LowEstimatesIT {
       try (Stream<Path> folders = Files.list(folder("inserted"))) {
         Path delta =
             folders.filter(path -> path.toString().contains("delta_")).findFirst().orElseThrow();
-        FileUtil.copy(
-            delta.toFile(),
-            Lab.server().fileSystem(),
-            new org.apache.hadoop.fs.Path(folder("streamed").toUri()),
-            false,
-            new Configuration());
+        Path copy = Files.createDirectory(folder("streamed").resolve(delta.getFileName()));
+        Files.copy(delta.resolve("bucket_00000_0"), copy.resolve("bucket_00000_0"));
       }
       pilot.set("joinpilot.broadcast", "streamed, inserted");
       Told told =

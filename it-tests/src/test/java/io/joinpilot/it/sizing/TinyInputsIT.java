@@ -94,7 +94,7 @@ class TinyInputsIT {
     String sql =
         "WITH c AS (SELECT k, max(s) s FROM d3 GROUP BY k) SELECT f.id, a.s, b.s, e.s FROM f LEFT JOIN c a ON f.k = a.k"
             + " LEFT JOIN c b ON f.id = b.k LEFT JOIN c e ON f.k2 = e.k";
-    Pilot pilot = Lab.on("tez").set("hive.optimize.cte.materialize.threshold", 2);
+    Pilot pilot = Lab.on("tez").set("hive.optimize.cte.materialize.threshold", 2).set("hive.optimize.cte.materialize.full.aggregate.only", false);
     HivePlan stock = pilot.stock(sql);
     assertThat(stock.strategies()).containsExactly("map", "map", "map");
 

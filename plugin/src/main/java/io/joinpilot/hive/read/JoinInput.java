@@ -116,6 +116,9 @@ public final class JoinInput implements Candidate {
   }
 
   @Override
+public double maxRows() { return sized().rows.max; }
+
+@Override
   public SizedBy sizedBy() {
     return sized().sizedBy();
   }

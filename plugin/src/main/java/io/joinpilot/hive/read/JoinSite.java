@@ -6,6 +6,7 @@ import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.faults.JoinShape;
 import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.join.Words;
 import io.joinpilot.plan.JoinNode;
@@ -88,7 +89,13 @@ public final class JoinSite implements Join {
     return whyNoBackup;
   }
 
-  @Override
+  /** The local task looks at every multiple of the setting but the first. */
+@Override
+public double rowsAtHeapCheck() {
+return sites.engine == Engine.MR ? 2.0 * sites.conf.getLong(HiveKeys.HEAP_CHECK_ROWS, 0) : Double.POSITIVE_INFINITY;
+}
+
+@Override
   public Optional<String> whyNoGuard() {
     return whyNoBackup.isPresent() ? whyNoBackup : sites.surroundings.whyNoGuard();
   }
