@@ -78,7 +78,9 @@ class RefusalsIT {
       assertThat(stagesThatHash(pilot.explain(sql).hivePlan()))
           .isNotEmpty()
           .doesNotHaveDuplicates();
-      pilot.set("joinpilot.memory.budget", sized.input("d1").memoryMax + sized.input("d2").memoryMax + 10);
+      pilot.set(
+          "joinpilot.memory.budget",
+          sized.input("d1").memoryMax + sized.input("d2").memoryMax + 10);
       assertThat(stagesThatHash(pilot.explain(sql).hivePlan()))
           .hasSize(2)
           .containsOnly(unasked.join().stage);

@@ -39,6 +39,6 @@ public interface Candidate extends InputFacts {
   /** What its hash table cannot exceed; infinity if there is no such bound. */
   double maxMemory();
 
-/** What its rows cannot exceed; infinity if there is no such bound. */
-double maxRows();
+  /** What its rows cannot exceed; infinity if there is no such bound. */
+  double maxRows();
 }

@@ -33,9 +33,13 @@ public interface Join extends JoinFacts {
     return Optional.empty();
   }
 
-  /** From this many hashed rows on, Hive may stop a hash table for a full heap, whatever fills it. */
-default double rowsAtHeapCheck() { return Double.POSITIVE_INFINITY; }
+  /**
+   * From this many hashed rows on, Hive may stop a hash table for a full heap, whatever fills it.
+   */
+  default double rowsAtHeapCheck() {
+    return Double.POSITIVE_INFINITY;
+  }
 
-/** Why no map join may stream this input and hash the others. */
+  /** Why no map join may stream this input and hash the others. */
   Optional<String> whyNotStreamed(int input);
 }

@@ -83,9 +83,9 @@ public final class MapJoinOption {
     return !isBounded(budget) || meetsHeapCheck() || !(fresh || join.whyNoBackup().isPresent());
   }
 
-private boolean meetsHeapCheck() {
-return hashedInputs().stream().mapToDouble(Candidate::maxRows).sum() > join.rowsAtHeapCheck();
-}
+  private boolean meetsHeapCheck() {
+    return hashedInputs().stream().mapToDouble(Candidate::maxRows).sum() > join.rowsAtHeapCheck();
+  }
 
   /** Why we must not force it, although Hive may choose it. */
   Optional<String> whyNotForced(long budget) {
@@ -93,9 +93,12 @@ return hashedInputs().stream().mapToDouble(Candidate::maxRows).sum() > join.rows
       return Optional.of(hashedSizes());
     }
     if (meetsHeapCheck() && join.whyNoBackup().isPresent()) {
-return Optional.of(hashedSizes() + ", but Hive may stop a hash table of so many rows, and " + join.whyNoBackup().get());
-}
-boolean safe =
+      return Optional.of(
+          hashedSizes()
+              + ", but Hive may stop a hash table of so many rows, and "
+              + join.whyNoBackup().get());
+    }
+    boolean safe =
         streamedInput().load().maxBytes()
                 + hashedInputs().stream().mapToDouble(Candidate::maxMemory).sum()
             <= (double) budget;

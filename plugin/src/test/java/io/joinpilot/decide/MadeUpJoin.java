@@ -92,9 +92,11 @@ record MadeUpJoin(
     }
 
     @Override
-public double maxRows() { return Double.POSITIVE_INFINITY; }
+    public double maxRows() {
+      return Double.POSITIVE_INFINITY;
+    }
 
-@Override
+    @Override
     public double maxMemory() {
       return sizedBy == SizedBy.STATISTICS ? HashTableLoad.memory(this) : Double.POSITIVE_INFINITY;
     }

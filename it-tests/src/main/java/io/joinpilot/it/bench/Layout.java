@@ -1,12 +1,10 @@
 package io.joinpilot.it.bench;
 
 import io.joinpilot.it.fixture.DuckDb;
-
-import io.trino.tpcds.Table;
-import  io.joinpilot.it.fixture.DuckDb;
 import io.joinpilot.it.fixture.HiveServer;
 import io.joinpilot.it.fixture.HiveSession;
 import io.joinpilot.it.fixture.TpchData;
+import io.trino.tpcds.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +15,10 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A database of the same name, and its queries. The first of each workload has the tables that the others build on. */
+/**
+ * A database of the same name, and its queries. The first of each workload has the tables that the
+ * others build on.
+ */
 enum Layout {
   TPCH,
 
@@ -50,7 +51,7 @@ enum Layout {
               "SELECT o_orderpriority, sum(length(concat(note, o_orderstatus))) FROM orders JOIN notes ON o_orderkey = n_orderkey"
                   + " WHERE o_orderdate < DATE '1992-02-01' GROUP BY o_orderpriority ORDER BY o_orderpriority");
       case RETAIL -> queries.putAll(Retail.TUNING);
- case HELD_OUT, PARTITIONED, UNANALYZED -> queries.putAll(Retail.HELD_OUT);
+      case HELD_OUT, PARTITIONED, UNANALYZED -> queries.putAll(Retail.HELD_OUT);
     }
     return queries;
   }
@@ -92,7 +93,8 @@ enum Layout {
         duckDb.run("CREATE VIEW notes AS " + notes.formatted(""));
       }
       case RETAIL -> Retail.load(hive, duckDb, scale, data);
-      case HELD_OUT, PARTITIONED, UNANALYZED -> Retail.tables().forEach(table -> derive(hive, table, warehouse));
+      case HELD_OUT, PARTITIONED, UNANALYZED ->
+          Retail.tables().forEach(table -> derive(hive, table, warehouse));
     }
   }
 
@@ -108,7 +110,9 @@ enum Layout {
     } else {
       hive.set("hive.exec.max.dynamic.partitions", "2000");
       hive.set("hive.exec.max.dynamic.partitions.pernode", "2000");
-      hive.run("CREATE TABLE %1$s PARTITIONED BY (%2$s) STORED AS ORC AS SELECT * FROM retail.%1$s".formatted(name, date));
+      hive.run(
+          "CREATE TABLE %1$s PARTITIONED BY (%2$s) STORED AS ORC AS SELECT * FROM retail.%1$s"
+              .formatted(name, date));
     }
   }
 

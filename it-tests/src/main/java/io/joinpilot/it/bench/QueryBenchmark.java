@@ -1,8 +1,5 @@
 package io.joinpilot.it.bench;
 
-import java.util.EnumSet;
-import java.util.Set;
-
 import io.joinpilot.it.fixture.DuckDb;
 import io.joinpilot.it.fixture.HiveOptions;
 import io.joinpilot.it.fixture.HiveServer;
@@ -12,8 +9,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -37,9 +36,9 @@ final class QueryBenchmark implements Callable<Integer> {
   private List<Layout> layouts = List.of(Layout.values());
 
   @Option(names = "--raised", arity = "1", description = "Whether to time raised thresholds too.")
- private boolean raised = true;
+  private boolean raised = true;
 
- @Option(names = "--only", split = ",", description = "Names of queries, such as Q3,Q5.")
+  @Option(names = "--only", split = ",", description = "Names of queries, such as Q3,Q5.")
   private List<String> only = List.of();
 
   @Option(names = "--search", split = ",", description = "TPC-H queries to find the best plan of.")
@@ -71,12 +70,12 @@ final class QueryBenchmark implements Callable<Integer> {
     try (HiveServer server = HiveServer.start(options);
         HiveSession hive = server.connect();
         DuckDb tpch = new DuckDb();
- DuckDb retail = new DuckDb()) {
+        DuckDb retail = new DuckDb()) {
       Set<Layout> loaded = EnumSet.noneOf(Layout.class);
- for (Layout layout : layouts) {
+      for (Layout layout : layouts) {
         // Each workload has a table named customer.
- DuckDb duckDb = layout.base() == Layout.TPCH ? tpch : retail;
- Setup.STOCK.applyTo(hive);
+        DuckDb duckDb = layout.base() == Layout.TPCH ? tpch : retail;
+        Setup.STOCK.applyTo(hive);
         hive.set("hive.execution.engine", "tez");
         for (Layout needed : List.of(layout.base(), layout)) {
           if (loaded.add(needed)) {
@@ -107,7 +106,8 @@ final class QueryBenchmark implements Callable<Integer> {
       if (only.isEmpty() || only.contains(query.getKey())) {
         String label = String.join(" ", layout.database(), engine, query.getKey());
         Contest contest = new Contest(hive, label, query.getValue(), duckDb.rows(query.getValue()));
-        List<Setup> setups = new ArrayList<>(raised ? Setup.ALWAYS : List.of(Setup.STOCK, Setup.AUTO));
+        List<Setup> setups =
+            new ArrayList<>(raised ? Setup.ALWAYS : List.of(Setup.STOCK, Setup.AUTO));
         if (!warm) {
           contest.run(setups, 1);
           warm = true;

@@ -1,39 +1,48 @@
 package io.joinpilot.it.bench;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import io.joinpilot.it.fixture.DuckDb;
-import java.nio.file.Files;
-import io.joinpilot.it.fixture.HiveSession;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
-import io.joinpilot.it.fixture.TableFiles;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 
+import io.joinpilot.it.fixture.DuckDb;
+import io.joinpilot.it.fixture.HiveSession;
+import io.joinpilot.it.fixture.TableFiles;
 import io.trino.tpcds.Results;
 import io.trino.tpcds.Session;
 import io.trino.tpcds.Table;
 import io.trino.tpcds.column.Column;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 
-/** The tables of the TPC-DS generator, with queries of our own. Only the columns that they name are made. */
+/**
+ * The tables of the TPC-DS generator, with queries of our own. Only the columns that they name are
+ * made.
+ */
 final class Retail {
   static final Map<String, String> TUNING = queries("retail-tuning.sql");
   static final Map<String, String> HELD_OUT = queries("retail-held-out.sql");
 
   /** The fact tables that are partitioned in one layout, and by what. */
   static final Map<String, String> SOLD_DATES =
-      Map.of("store_sales", "ss_sold_date_sk", "catalog_sales", "cs_sold_date_sk", "web_sales", "ws_sold_date_sk");
+      Map.of(
+          "store_sales",
+          "ss_sold_date_sk",
+          "catalog_sales",
+          "cs_sold_date_sk",
+          "web_sales",
+          "ws_sold_date_sk");
 
   private static final Set<String> WORDS =
       Set.copyOf(List.of((TUNING.values() + " " + HELD_OUT.values()).split("\\W+", -1)));
@@ -69,7 +78,10 @@ final class Retail {
     for (Table table : tables()) {
       System.err.println("Generating " + table.getName());
       List<TableFiles.Column> columns = columns(table);
-      int[] positions = columns.stream().mapToInt(column -> table.getColumn(column.name()).getPosition()).toArray();
+      int[] positions =
+          columns.stream()
+              .mapToInt(column -> table.getColumn(column.name()).getPosition())
+              .toArray();
       TableFiles files = new TableFiles(table.getName(), columns, folder);
       Session session = Session.getDefaultSession().withScale(scale).withTable(table);
       files.write(
@@ -92,7 +104,8 @@ final class Retail {
     };
   }
 
-  private static List<@Nullable Object> cells(List<String> row, List<TableFiles.Column> columns, int[] positions) {
+  private static List<@Nullable Object> cells(
+      List<String> row, List<TableFiles.Column> columns, int[] positions) {
     List<@Nullable Object> cells = new ArrayList<>();
     for (int i = 0; i < positions.length; i++) {
       String text = row.get(positions[i]);

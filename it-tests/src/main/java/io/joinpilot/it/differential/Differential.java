@@ -35,7 +35,9 @@ public final class Differential implements Callable<Integer> {
   @Option(names = "--engines", split = ",")
   private List<String> engines = List.of("tez", "mr");
 
-  @Option(names = "--alone", description = "One engine at a time. Side by side, they now and then hang each other.")
+  @Option(
+      names = "--alone",
+      description = "One engine at a time. Side by side, they now and then hang each other.")
   private boolean alone;
 
   @Option(names = "--only", description = "A regular expression for the names of the files.")
@@ -73,7 +75,7 @@ public final class Differential implements Callable<Integer> {
     engines.forEach(engine -> byEngine.put(engine, new Tally()));
     Path dataFiles = folder.toAbsolutePath().resolve("data/files");
     int unfinished = 0;
- Deque<Path> waiting = new ArrayDeque<>(files);
+    Deque<Path> waiting = new ArrayDeque<>(files);
     while (!waiting.isEmpty()) {
       try (HiveServer server = HiveServer.start(options)) {
         FileRun run = new FileRun(server, dataFiles, byEngine, alone);
@@ -84,11 +86,15 @@ public final class Differential implements Callable<Integer> {
         }
       } catch (Impatient.Hung hung) {
         unfinished++;
- System.out.println("The rest of the file is skipped, on a new server. " + hung.getMessage());
+        System.out.println(
+            "The rest of the file is skipped, on a new server. " + hung.getMessage());
       }
     }
     byEngine.forEach((engine, tally) -> System.out.println(engine + ": " + tally));
     System.out.println(files.size() + " files, " + unfinished + " of them unfinished");
- return unfinished == 0 && byEngine.values().stream().allMatch(tally -> tally.differences.isEmpty()) ? 0 : 1;
+    return unfinished == 0
+            && byEngine.values().stream().allMatch(tally -> tally.differences.isEmpty())
+        ? 0
+        : 1;
   }
 }

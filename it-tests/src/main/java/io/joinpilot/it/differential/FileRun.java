@@ -35,15 +35,16 @@ final class FileRun {
   private final Path dataFiles;
   private final Map<String, Tally> byEngine;
   private final boolean alone;
- private final Comparison comparison;
+  private final Comparison comparison;
   private final Set<String> datasets = new HashSet<>();
   private long logBytesRead;
 
-  FileRun(HiveServer server, Path dataFiles, Map<String, Tally> byEngine, boolean alone) throws IOException {
+  FileRun(HiveServer server, Path dataFiles, Map<String, Tally> byEngine, boolean alone)
+      throws IOException {
     this.server = server;
     this.dataFiles = dataFiles;
     this.byEngine = byEngine;
- this.alone = alone;
+    this.alone = alone;
     this.comparison = new Comparison(server.root());
   }
 

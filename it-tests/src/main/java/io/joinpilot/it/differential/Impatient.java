@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class Impatient implements HiveSession {
   private static final int SECONDS = 45;
- private static final int SECONDS_TO_COMPILE = 12;
+  private static final int SECONDS_TO_COMPILE = 12;
 
   private static final ExecutorService WORKERS = Executors.newCachedThreadPool();
 

@@ -1,18 +1,19 @@
 package io.joinpilot.it.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.joinpilot.it.fixture.HiveOptions;
 import io.joinpilot.it.fixture.HiveServer;
 import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.support.Lab;
-import java.util.List;
 import io.joinpilot.it.support.Numbers;
-import org.junit.jupiter.api.Order;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.ServerLog;
+import io.joinpilot.it.support.Told;
+import java.util.List;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import io.joinpilot.it.support.Told;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** By default MapReduce builds hash tables in a JVM of their own, which Hive 4 cannot start. */
 @Order(Lab.OWN_SERVER)
@@ -25,14 +26,16 @@ class ChildLocalTaskIT {
         Pilot pilot = Pilot.withAddJar(server, "mr")) {
       pilot.sql("CREATE TABLE t STORED AS ORC AS SELECT k, 50000 n" + Numbers.upTo(100));
       ServerLog log = new ServerLog(server);
-      new Steered("SELECT count(b.n) FROM t a LEFT JOIN t b ON a.k = b.k", "100").broadcast(pilot, "t");
+      new Steered("SELECT count(b.n) FROM t a LEFT JOIN t b ON a.k = b.k", "100")
+          .broadcast(pilot, "t");
       assertThat(log.lines().stream().anyMatch(line -> line.contains(" -localtask ")))
           .isEqualTo(HiveVersion.underTest() == HiveVersion.V3_1);
 
       Told cutOff =
           pilot
               .set("joinpilot.memory.budget", "1MB")
-              .run("SELECT max(length(concat(b.pad, a.k))) FROM t a LEFT JOIN (SELECT k, repeat('x', n) pad FROM t) b ON a.k = b.k");
+              .run(
+                  "SELECT max(length(concat(b.pad, a.k))) FROM t a LEFT JOIN (SELECT k, repeat('x', n) pad FROM t) b ON a.k = b.k");
       assertThat(cutOff.run().joins.get(0).cutOff).isTrue();
       assertThat(cutOff.rows()).containsExactly(List.of("50002"));
     }

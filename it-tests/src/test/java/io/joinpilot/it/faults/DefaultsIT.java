@@ -1,27 +1,24 @@
 package io.joinpilot.it.faults;
 
-import org.junit.jupiter.api.Assumptions;
-import io.joinpilot.it.fixture.HiveVersion;
-import io.joinpilot.it.support.ServerLog;
-import org.junit.jupiter.api.Tag;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.fixture.HiveOptions;
 import io.joinpilot.it.fixture.HiveServer;
 import io.joinpilot.it.fixture.HiveSession;
+import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.fixture.Project;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,8 +37,9 @@ class DefaultsIT {
 
   @BeforeAll
   static void start() throws IOException {
-    Assumptions.assumeTrue(HiveVersion.underTest().hasHiveServer2(), "only HiveServer2 impersonates");
- Lab.stop();
+    Assumptions.assumeTrue(
+        HiveVersion.underTest().hasHiveServer2(), "only HiveServer2 impersonates");
+    Lab.stop();
     Path rules =
         Files.writeString(
             work.resolve("rules.yaml"),
@@ -85,8 +83,8 @@ class DefaultsIT {
   @AfterAll
   static void stop() {
     if (server != null) {
- server.close();
- }
+      server.close();
+    }
   }
 
   private static Pilot connect(String engine) {
@@ -113,7 +111,7 @@ class DefaultsIT {
     try (Pilot pilot = connect("mr")) {
       Told ran = new Steered(JOIN, "1 Köln").hasTheRows(pilot, "map");
       assertThat(ran.decisions()).singleElement().asString().endsWith("names[n]");
-      }
+    }
   }
 
   private static String siteFile(String properties) {

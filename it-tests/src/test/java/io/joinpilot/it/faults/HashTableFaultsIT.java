@@ -54,13 +54,14 @@ class HashTableFaultsIT {
   }
 
   @Test
-void aLocalTaskThatHiveStopsForAFullHeap() {
-Pilot pilot = Lab.on("mr").set("hive.mapjoin.followby.gby.localtask.max.memory.usage", "0.00001");
-Told ran = new Steered(DECIMALS, "449854500.00 3000 750.00").broadcast(pilot, "many_decimals");
-assertThat(ran.run().backupsRun).hasSize(1);
-}
+  void aLocalTaskThatHiveStopsForAFullHeap() {
+    Pilot pilot =
+        Lab.on("mr").set("hive.mapjoin.followby.gby.localtask.max.memory.usage", "0.00001");
+    Told ran = new Steered(DECIMALS, "449854500.00 3000 750.00").broadcast(pilot, "many_decimals");
+    assertThat(ran.run().backupsRun).hasSize(1);
+  }
 
-@Test
+  @Test
   void statisticsThatAreFarTooHigh() {
     Told ran =
         new Steered(

@@ -1,10 +1,8 @@
 package io.joinpilot.it.sizing;
 
-import org.junit.jupiter.api.Assumptions;
-import io.joinpilot.it.fixture.HiveVersion;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.OnBothEngines;
@@ -13,6 +11,7 @@ import io.joinpilot.it.support.ServerLog;
 import io.joinpilot.it.support.Told;
 import io.joinpilot.log.PlanRecord;
 import java.util.List;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -109,7 +108,9 @@ class GuardIT {
     String select = OF_STATUS.formatted("t.k", "ok").replace("count(t.k)", "f.id, t.k");
     String table = "written_on_" + engine;
     for (String write : List.of("CREATE TABLE %s AS ", "INSERT INTO %s ")) {
-      assertThat(pilot(engine).run(write.formatted(table) + select).runs().get(0).joins.get(0).cutOff).isTrue();
+      assertThat(
+              pilot(engine).run(write.formatted(table) + select).runs().get(0).joins.get(0).cutOff)
+          .isTrue();
     }
 
     assertThat(Lab.on(engine).run("SELECT count(DISTINCT id), count(k) FROM " + table).rows())
@@ -118,7 +119,8 @@ class GuardIT {
 
   @Test
   void aTransactionThatIsCutOffWritesOnce() {
-    Assumptions.assumeTrue(HiveVersion.underTest() == HiveVersion.V4_0, "its metastore has the tables for it");
+    Assumptions.assumeTrue(
+        HiveVersion.underTest() == HiveVersion.V4_0, "its metastore has the tables for it");
     String select = OF_STATUS.formatted("t.k", "ok").replace("count(t.k)", "f.id, t.k");
     try (Pilot pilot = Pilot.withAddJar(Lab.server(), "tez")) {
       pilot
@@ -128,7 +130,8 @@ class GuardIT {
           .set("joinpilot.broadcast", "statuses");
       for (String write :
           List.of(
-              "CREATE TABLE acid_once STORED AS ORC TBLPROPERTIES ('transactional'='true') AS " + select,
+              "CREATE TABLE acid_once STORED AS ORC TBLPROPERTIES ('transactional'='true') AS "
+                  + select,
               "INSERT INTO acid_once " + select,
               "MERGE INTO acid_once a USING (SELECT k FROM statuses WHERE status = 'ok') t ON a.id = t.k"
                   + " WHEN MATCHED AND a.id < 10 THEN DELETE")) {
@@ -139,7 +142,8 @@ class GuardIT {
           .containsExactly(List.of("591", "1170"));
       // A shuffle on MapReduce reads both aliases of a table in one job.
       pilot.set("hive.execution.engine", "mr").set("joinpilot.shuffle", "acid_once");
-      assertThat(pilot.run("SELECT count(*) FROM acid_once a JOIN acid_once b ON a.id = b.k").rows())
+      assertThat(
+              pilot.run("SELECT count(*) FROM acid_once a JOIN acid_once b ON a.id = b.k").rows())
           .containsExactly(List.of("2340"));
     }
   }
@@ -147,8 +151,9 @@ class GuardIT {
   @Test
   void whereHiveWouldNotRetryOnlyWhatHasABoundIsForced() {
     String sql = OF_STATUS.formatted("f.id", "ok");
-    String withoutReoptimize = Lab.on("tez").hive().get("hive.query.reexecution.strategies").replace(",reoptimize", "");
- for (String[] setting :
+    String withoutReoptimize =
+        Lab.on("tez").hive().get("hive.query.reexecution.strategies").replace(",reoptimize", "");
+    for (String[] setting :
         new String[][] {
           {"hive.query.reexecution.enabled", "false"},
           {"hive.query.reexecution.strategies", withoutReoptimize},

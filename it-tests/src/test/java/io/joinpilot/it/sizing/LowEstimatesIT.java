@@ -15,8 +15,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +35,7 @@ class LowEstimatesIT {
         "CREATE EXTERNAL TABLE other_format (k int, pad string) PARTITIONED BY (p int)",
         "ALTER TABLE other_format ADD PARTITION (p = 1) LOCATION '" + folder("as_orc") + "'",
         "ALTER TABLE other_format PARTITION (p = 1) SET FILEFORMAT ORC",
-"ALTER TABLE other_format PARTITION (p = 1) SET SERDE 'org.apache.hadoop.hive.ql.io.orc.OrcSerde'",
+        "ALTER TABLE other_format PARTITION (p = 1) SET SERDE 'org.apache.hadoop.hive.ql.io.orc.OrcSerde'",
         "CREATE TABLE mostly_null (k int, pad string) STORED AS ORC",
         "INSERT INTO mostly_null SELECT k, if(k % 20 = 0, repeat('x', 5000), NULL)"
             + Numbers.upTo(100_000),

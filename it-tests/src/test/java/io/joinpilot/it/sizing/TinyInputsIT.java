@@ -1,7 +1,5 @@
 package io.joinpilot.it.sizing;
 
-import io.joinpilot.log.PlanRecord;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.support.HivePlan;
@@ -9,6 +7,7 @@ import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
+import io.joinpilot.log.PlanRecord;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -94,14 +93,17 @@ class TinyInputsIT {
     String sql =
         "WITH c AS (SELECT k, max(s) s FROM d3 GROUP BY k) SELECT f.id, a.s, b.s, e.s FROM f LEFT JOIN c a ON f.k = a.k"
             + " LEFT JOIN c b ON f.id = b.k LEFT JOIN c e ON f.k2 = e.k";
-    Pilot pilot = Lab.on("tez").set("hive.optimize.cte.materialize.threshold", 2).set("hive.optimize.cte.materialize.full.aggregate.only", false);
+    Pilot pilot =
+        Lab.on("tez")
+            .set("hive.optimize.cte.materialize.threshold", 2)
+            .set("hive.optimize.cte.materialize.full.aggregate.only", false);
     HivePlan stock = pilot.stock(sql);
     assertThat(stock.strategies()).containsExactly("map", "map", "map");
 
     Told told = pilot.set("joinpilot.auto", true).explain(sql);
     assertThat(told.hivePlan().stableText()).isEqualTo(stock.stableText());
     PlanRecord.Input cte = told.join().inputs.get(1);
- assertThat(List.of(cte.rows, cte.sizedBy)).containsExactly(20L, "guess");
+    assertThat(List.of(cte.rows, cte.sizedBy)).containsExactly(20L, "guess");
 
     Told forced = pilot.withNoSmallTables().set("joinpilot.broadcast", "c").run(sql);
     assertThat(forced.plan().joins).allMatch(join -> join.strategy.equals("map") && join.guarded);

@@ -1,7 +1,5 @@
 package io.joinpilot.hive.compat;
 
-import org.apache.hadoop.hive.ql.plan.PlanUtils;
-
 import static io.joinpilot.hive.compat.Reflection.call;
 import static io.joinpilot.hive.compat.Reflection.callWithFlag;
 import static io.joinpilot.hive.compat.Reflection.construct;
@@ -48,6 +46,7 @@ import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.OptimizeTezProcContext;
 import org.apache.hadoop.hive.ql.parse.ParseContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.parse.SemiJoinBranchInfo;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.ExplainWork;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
@@ -59,6 +58,7 @@ import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.OpTraits;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
+import org.apache.hadoop.hive.ql.plan.PlanUtils;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.stats.Partish;
 
@@ -74,7 +74,7 @@ public final class HiveApi {
   }
 
   /** Whole enough for Hive 3.1 to compare it with another, as it does before a retry. */
- public static ReduceSinkDesc sinkWithoutKeys() {
+  public static ReduceSinkDesc sinkWithoutKeys() {
     ReduceSinkDesc sink = new ReduceSinkDesc();
     for (String columns : Arrays.asList("setKeyCols", "setValueCols", "setPartitionCols")) {
       call(sink, columns, new ArrayList<>());
@@ -160,6 +160,10 @@ public final class HiveApi {
 
   public static Set<String> sampledAliases(MapWork work) {
     return Reflection.<String, Object>map(call(work, "getNameToSplitSample")).keySet();
+  }
+
+  public static Map<Operator<?>, SemiJoinBranchInfo> runtimeFilters(ParseContext parse) {
+    return map(call(parse, "getRsToSemiJoinBranchInfo"));
   }
 
   public static Map<String, TableScanOperator> topOps(ParseContext parse) {

@@ -1,32 +1,29 @@
 package io.joinpilot.hive.compat;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import org.apache.hadoop.security.UserGroupInformation;
-
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.hive.ql.exec.mr.MapredLocalTask;
-import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
-import java.lang.reflect.Method;
-
 import static io.joinpilot.hive.compat.Reflection.find;
 import static io.joinpilot.hive.compat.Reflection.type;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.JoinOperator;
+import org.apache.hadoop.hive.ql.exec.mr.MapredLocalTask;
 import org.apache.hadoop.hive.ql.exec.persistence.MapJoinKey;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.optimizer.ConvertJoinMapJoin;
 import org.apache.hadoop.hive.ql.optimizer.physical.CommonJoinTaskDispatcher;
 import org.apache.hadoop.hive.ql.parse.OptimizeTezProcContext;
 import org.apache.hadoop.hive.ql.parse.ParseContext;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
+import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.VectorMapJoinDesc;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** What the running Hive can do. No version string is read, because vendors patch Hive. */
 public final class HiveFeatures {
@@ -58,7 +55,10 @@ public final class HiveFeatures {
     }
   }
 
-  /** To start the child, Hive reads its site file again. Hadoop denies an impersonated user its includes. */
+  /**
+   * To start the child, Hive reads its site file again. Hadoop denies an impersonated user its
+   * includes.
+   */
   private static final class ImpersonatedProbe {
     static final boolean READS_SITE = readsSite();
 
@@ -77,9 +77,12 @@ public final class HiveFeatures {
     private static boolean starts() {
       for (Method setUp : MapredLocalTask.class.getDeclaredMethods()) {
         // Hive 3.1 has other parameters, and its child does not call this.
-        if (setUp.getName().equals("initialize") && setUp.getParameterTypes()[2].getSimpleName().equals("TaskQueue")) {
+        if (setUp.getName().equals("initialize")
+            && setUp.getParameterTypes()[2].getSimpleName().equals("TaskQueue")) {
           try {
-            setUp.invoke(new MapredLocalTask(new MapredLocalWork(), new JobConf(false), true), new Object[setUp.getParameterCount()]);
+            setUp.invoke(
+                new MapredLocalTask(new MapredLocalWork(), new JobConf(false), true),
+                new Object[setUp.getParameterCount()]);
           } catch (ReflectiveOperationException | HiveException e) {
             return false;
           }

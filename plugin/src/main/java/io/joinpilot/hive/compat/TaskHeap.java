@@ -1,10 +1,9 @@
 package io.joinpilot.hive.compat;
 
-import java.util.Optional;
-
 import io.joinpilot.join.Engine;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,14 +25,19 @@ public final class TaskHeap {
 
   public static long of(Engine engine, Configuration conf) {
     boolean child = engine == Engine.MR && HiveFeatures.runsLocalTaskInChild(conf);
- return of(engine, conf, child ? Optional.of(System.getenv()) : Optional.empty());
+    return of(engine, conf, child ? Optional.of(System.getenv()) : Optional.empty());
   }
 
   /** {@code childEnvironment} is empty if the local task runs in the server. */
- static long of(Engine engine, Configuration conf, Optional<Map<String, String>> childEnvironment) {
+  static long of(
+      Engine engine, Configuration conf, Optional<Map<String, String>> childEnvironment) {
     return engine == Engine.TEZ
         ? onTez(conf)
-        : Math.min(mapper(conf), childEnvironment.map(environment -> localTask(conf, environment)).orElse(Runtime.getRuntime().maxMemory()));
+        : Math.min(
+            mapper(conf),
+            childEnvironment
+                .map(environment -> localTask(conf, environment))
+                .orElse(Runtime.getRuntime().maxMemory()));
   }
 
   private static long onTez(Configuration conf) {

@@ -238,7 +238,8 @@ public enum KnownFault {
           "a script or function in it would run on the server, without a task's settings"),
       MR),
   LOCAL_TASK_IN_CHILD_JVM(
-      "4.0 to 4.2; 3.1 under impersonation, if hive-site.xml includes a file", "ChildLocalTaskIT.aBroadcastAndItsGuard",
+      "4.0 to 4.2; 3.1 under impersonation, if hive-site.xml includes a file",
+      "ChildLocalTaskIT.aBroadcastAndItsGuard",
       setting(plan -> !HiveFeatures.startsChildLocalTask(), HiveKeys.LOCAL_TASK_IN_CHILD, false),
       MR),
   SKEW_OPTIMIZER(

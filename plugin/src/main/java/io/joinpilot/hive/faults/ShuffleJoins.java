@@ -1,7 +1,5 @@
 package io.joinpilot.hive.faults;
 
-import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
-
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.HiveApi;
@@ -10,14 +8,13 @@ import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Splice;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.hadoop.hive.ql.exec.ColumnInfo;
 import org.apache.hadoop.hive.ql.exec.JoinUtil;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 
 /** Shapes and remedies for the faults of shuffle joins. */
 final class ShuffleJoins {
@@ -71,7 +68,9 @@ final class ShuffleJoins {
     desc.getExprs().put(position, new ArrayList<>(Collections.singletonList(constant)));
     if (desc instanceof MapJoinDesc) {
       // Tez's merge join lists the values that it keeps.
-      ((MapJoinDesc) desc).getRetainList().put(position, new ArrayList<>(Collections.singletonList(0)));
+      ((MapJoinDesc) desc)
+          .getRetainList()
+          .put(position, new ArrayList<>(Collections.singletonList(0)));
     }
     List<String> names = new ArrayList<>(desc.getOutputColumnNames());
     names.add(offset, name);

@@ -1,10 +1,8 @@
 package io.joinpilot.hive.mr;
 
 import java.io.File;
-
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Paths;
 import java.util.Map;
 import org.apache.hadoop.hive.ql.exec.mapjoin.MapJoinMemoryExhaustionError;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -57,8 +55,8 @@ public final class BudgetCheck extends GenericUDF {
       try {
         // The local task may be a process of its own, which tells nothing but its exit code.
         File marker = new File(constant(2));
- Files.createDirectories(marker.getParentFile().toPath());
- Files.write(marker.toPath(), new byte[0]);
+        Files.createDirectories(marker.getParentFile().toPath());
+        Files.write(marker.toPath(), new byte[0]);
       } catch (IOException e) {
         throw new HiveException(e);
       }

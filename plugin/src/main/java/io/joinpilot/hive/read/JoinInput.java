@@ -116,9 +116,11 @@ public final class JoinInput implements Candidate {
   }
 
   @Override
-public double maxRows() { return sized().rows.max; }
+  public double maxRows() {
+    return sized().rows.max;
+  }
 
-@Override
+  @Override
   public SizedBy sizedBy() {
     return sized().sizedBy();
   }

@@ -90,12 +90,14 @@ public final class JoinSite implements Join {
   }
 
   /** The local task looks at every multiple of the setting but the first. */
-@Override
-public double rowsAtHeapCheck() {
-return sites.engine == Engine.MR ? 2.0 * sites.conf.getLong(HiveKeys.HEAP_CHECK_ROWS, 0) : Double.POSITIVE_INFINITY;
-}
+  @Override
+  public double rowsAtHeapCheck() {
+    return sites.engine == Engine.MR
+        ? 2.0 * sites.conf.getLong(HiveKeys.HEAP_CHECK_ROWS, 0)
+        : Double.POSITIVE_INFINITY;
+  }
 
-@Override
+  @Override
   public Optional<String> whyNoGuard() {
     return whyNoBackup.isPresent() ? whyNoBackup : sites.surroundings.whyNoGuard();
   }

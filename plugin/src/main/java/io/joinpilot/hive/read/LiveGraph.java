@@ -58,7 +58,7 @@ public final class LiveGraph implements PlanGraph {
     return pruned.contains(scan)
         || (scan.getStatistics() != null
             && scan.getStatistics().getNumRows() >= large
-            && parse.getRsToSemiJoinBranchInfo().values().stream()
+            && HiveApi.runtimeFilters(parse).values().stream()
                 .anyMatch(filter -> filter.getTsOp().equals(scan)));
   }
 

@@ -1,7 +1,6 @@
 package io.joinpilot.hive.steer;
 
 import io.joinpilot.hive.compat.HiveFeatures;
-
 import io.joinpilot.join.Engine;
 import java.security.CodeSource;
 import java.util.Arrays;

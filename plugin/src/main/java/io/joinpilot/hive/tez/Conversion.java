@@ -1,7 +1,5 @@
 package io.joinpilot.hive.tez;
 
-import org.apache.hadoop.hive.ql.plan.SelectDesc;
-
 import io.joinpilot.decide.Choice;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveApi;
@@ -25,6 +23,7 @@ import org.apache.hadoop.hive.ql.parse.OptimizeTezProcContext;
 import org.apache.hadoop.hive.ql.parse.ParseContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.OperatorDesc;
+import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.plan.Statistics;
 
 /** Has Hive's own optimizer convert one join, under settings and sizes that leave it one choice. */
@@ -137,8 +136,8 @@ final class Conversion {
     sink.setConf(HiveApi.sinkWithoutKeys());
     sink.setOpTraits(HiveApi.noTraits());
     SelectOperator source = new SelectOperator(scrap);
- source.setConf(new SelectDesc(true));
- sink.getParentOperators().add(source);
+    source.setConf(new SelectDesc(true));
+    sink.getParentOperators().add(source);
     sink.getChildOperators().add(join);
     return sink;
   }
