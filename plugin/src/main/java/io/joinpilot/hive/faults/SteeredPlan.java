@@ -19,7 +19,7 @@ public final class SteeredPlan {
   /** These hold until the statement has run. */
   final ConfSwitch settings;
 
-  /** The map side of each MapReduce job, the branches of conditionals included. */
+  /** The map side of each MapReduce job, in every branch; on Tez, each finished map vertex. */
   public final List<MapWork> jobs = new ArrayList<>();
 
   /** For a map join that we steered, the most keys that each hashed input is expected to have. */

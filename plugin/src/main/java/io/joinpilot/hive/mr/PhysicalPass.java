@@ -133,7 +133,9 @@ final class PhysicalPass {
     }
     plan.choseWhatIsHashed =
         joins.stream().anyMatch(join -> join.isBroadcast() || !join.decision.neverHashed.isEmpty());
-    new Remedies(Engine.MR).mend(plan);
+    Remedies remedies = new Remedies(Engine.MR);
+remedies.mend(plan);
+remedies.finish(plan);
   }
 
   /** The folders for hash tables, which Hive would have removed had its own context made them. */

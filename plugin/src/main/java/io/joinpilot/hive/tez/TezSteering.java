@@ -34,7 +34,9 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.TezWork;
+import io.joinpilot.hive.faults.SteeredPlan;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,7 +116,9 @@ public final class TezSteering implements Steering {
     }
     List<Operator<?>> operators = new ArrayList<>();
     vertices.forEach(vertex -> operators.addAll(TezPlan.operators(vertex)));
-    remedies.finish(hashTables.describe(operators, new ArrayList<>(), decider.runSettings()));
+    SteeredPlan plan = hashTables.describe(operators, new ArrayList<>(), decider.runSettings());
+vertices.stream().filter(MapWork.class::isInstance).forEach(vertex -> plan.jobs.add((MapWork) vertex));
+remedies.finish(plan);
     if (!decider.whyNoGuard().isPresent()) {
       hashTables.guard(vertices, decider.runSettings());
     }

@@ -1,0 +1,54 @@
+package io.joinpilot.hive.faults;
+
+import io.joinpilot.hive.compat.HiveApi;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.hive.ql.io.orc.OrcSerde;
+import org.apache.hadoop.hive.ql.plan.MapWork;
+import org.apache.hadoop.hive.ql.plan.PartitionDesc;
+import org.apache.hadoop.hive.ql.plan.TableDesc;
+import org.apache.hadoop.hive.serde.serdeConstants;
+
+/**
+ * A mapper that is not vectorized takes an ORC partition's rows to be of its table's format, and
+ * fails if they are not. It does convert every other partition's rows to an ORC table's.
+ */
+final class OrcPartitions {
+  private static final String ORC = OrcSerde.class.getName();
+
+  private OrcPartitions() {}
+
+  static void readAsInAnOrcTable(SteeredPlan plan) {
+    for (MapWork job : plan.jobs) {
+      if (!job.getVectorMode()) {
+        readAsInAnOrcTable(HiveApi.partitionDescs(job).values());
+      }
+    }
+  }
+
+  private static void readAsInAnOrcTable(Collection<PartitionDesc> partitions) {
+    Map<String, TableDesc> asOrc = new HashMap<>();
+    for (PartitionDesc partition : partitions) {
+      TableDesc table = partition.getTableDesc();
+      if (table != null
+          && ORC.equals(partition.getProperties().getProperty(serdeConstants.SERIALIZATION_LIB))
+          && !ORC.equals(table.getSerdeClassName())) {
+        asOrc.computeIfAbsent(table.getTableName(), name -> asOrc(table));
+      }
+    }
+    for (PartitionDesc partition : partitions) {
+      TableDesc table = partition.getTableDesc();
+      TableDesc replacement = table == null ? null : asOrc.get(table.getTableName());
+      if (replacement != null) {
+        partition.setTableDesc(replacement);
+      }
+    }
+  }
+
+  private static TableDesc asOrc(TableDesc table) {
+    TableDesc copy = (TableDesc) table.clone();
+    copy.getProperties().setProperty(serdeConstants.SERIALIZATION_LIB, ORC);
+    return copy;
+  }
+}
