@@ -40,7 +40,9 @@ class TransactionsIT {
                 .with("joinpilot.rules", rules.toString())
                 .with("hive.support.concurrency", "true")
                 .with("hive.txn.manager", "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager")
-                .with("hive.query.results.cache.enabled", "true"));
+                // Hive caches no results for a user that it impersonates.
+.with("hive.server2.enable.doAs", "false")
+.with("hive.query.results.cache.enabled", "true"));
     try (Pilot pilot = Pilot.withAddJar(server, "tez")) {
       pilot.sql(
           "CREATE TABLE changes" + ACID,
@@ -92,7 +94,7 @@ class TransactionsIT {
     try (Pilot pilot = Pilot.withAddJar(server, "mr").set("joinpilot.broadcast", "doubtful")) {
       pilot.sql(
           "CREATE TABLE filled" + ACID,
-          "CREATE TABLE doubtful (k int)",
+          "CREATE TABLE doubtful (k int) STORED AS SEQUENCEFILE",
           "SET hive.stats.autogather=false",
           "INSERT INTO doubtful VALUES (2), (3)");
 

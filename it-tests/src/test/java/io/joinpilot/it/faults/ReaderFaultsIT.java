@@ -104,7 +104,7 @@ class ReaderFaultsIT {
 void anOrcPartitionInATextTable() {
 Lab.on("tez").sql("CREATE TABLE back_to_text (k string, v int) PARTITIONED BY (p int) STORED AS ORC",
 "INSERT INTO back_to_text PARTITION (p = 1) VALUES ('a', 1)",
-"ALTER TABLE back_to_text SET FILEFORMAT TEXTFILE",
+"SET hive.exec.schema.evolution=false", "ALTER TABLE back_to_text SET FILEFORMAT TEXTFILE",
 "INSERT INTO back_to_text PARTITION (p = 2) VALUES ('k', 2)");
 String sql = "SELECT t.k, t.v FROM partner o LEFT JOIN back_to_text t ON t.k = o.k AND t.p = 1 WHERE o.n = 1";
 new Steered(sql, "a 1").shuffle(Lab.on("mr"), "back_to_text");

@@ -20,7 +20,7 @@ class StockIsWrongIT {
     bucketed("odds_first", "1\n3\n", "2\n4\n");
     Steered join =
         new Steered("SELECT count(*) FROM evens_first e JOIN odds_first o ON e.k = o.k", "4");
-    Pilot pilot = Lab.on("tez").withNoSmallTables();
+    Pilot pilot = Lab.on("tez");
     assertThat(Steered.lines(pilot.withoutHook(join.sql()).rows())).containsExactly("0");
     join.hasTheRows(pilot.set("joinpilot.broadcast", "odds_first"), "map");
   }
@@ -45,12 +45,10 @@ class StockIsWrongIT {
   }
 
   private static void bucketed(String table, String first, String second) throws IOException {
-    Path folder = Files.createDirectory(Lab.server().root().resolve(table));
+    Lab.on("tez").sql("CREATE TABLE " + table + " (k int) CLUSTERED BY (k) SORTED BY (k) INTO 2 BUCKETS");
+Path folder = Lab.server().root().resolve("warehouse").resolve(table);
     Files.writeString(folder.resolve("000000_0"), first);
     Files.writeString(folder.resolve("000001_0"), second);
-    Lab.on("tez")
-        .sql(
-            "CREATE EXTERNAL TABLE %s (k int) CLUSTERED BY (k) SORTED BY (k) INTO 2 BUCKETS LOCATION '%s'"
-                .formatted(table, folder));
-  }
+Lab.on("tez").sql("ANALYZE TABLE " + table + " COMPUTE STATISTICS");
+}
 }
