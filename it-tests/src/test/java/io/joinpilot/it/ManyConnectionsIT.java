@@ -39,12 +39,13 @@ class ManyConnectionsIT {
 
   /**
    * So that whatever stays in memory is ours. Stock Hive's cost-based optimizer caches its last
-   * thousand planners, each with its session's class loader, and an idle thread keeps one too. Each statement's log buffer of 256 KB stays for a minute.
+   * thousand planners, each with its session's class loader, and an idle thread keeps one too. Each
+   * statement's log buffer of 256 KB stays for a minute.
    */
   private static final HiveOptions KEEPS_NOTHING =
       HiveOptions.defaults()
           .with("hive.cbo.enable", "false")
-.with("hive.server2.operation.log.purgePolicy.timeToLive", "1s")
+          .with("hive.server2.operation.log.purgePolicy.timeToLive", "1s")
           .with("hive.server2.thrift.min.worker.threads", "1")
           .with("hive.server2.thrift.worker.keepalive.time", "1s")
           .with("hive.server2.async.exec.keepalive.time", "1s");

@@ -41,8 +41,8 @@ class TransactionsIT {
                 .with("hive.support.concurrency", "true")
                 .with("hive.txn.manager", "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager")
                 // Hive caches no results for a user that it impersonates.
-.with("hive.server2.enable.doAs", "false")
-.with("hive.query.results.cache.enabled", "true"));
+                .with("hive.server2.enable.doAs", "false")
+                .with("hive.query.results.cache.enabled", "true"));
     try (Pilot pilot = Pilot.withAddJar(server, "tez")) {
       pilot.sql(
           "CREATE TABLE changes" + ACID,

@@ -101,22 +101,30 @@ class ReaderFaultsIT {
   }
 
   @Test
-void anOrcPartitionInATextTable() {
-Lab.on("tez").sql("CREATE TABLE back_to_text (k string, v int) PARTITIONED BY (p int) STORED AS ORC",
-"INSERT INTO back_to_text PARTITION (p = 1) VALUES ('a', 1)",
-"SET hive.exec.schema.evolution=false", "ALTER TABLE back_to_text SET FILEFORMAT TEXTFILE",
-"INSERT INTO back_to_text PARTITION (p = 2) VALUES ('k', 2)");
-String sql = "SELECT t.k, t.v FROM partner o LEFT JOIN back_to_text t ON t.k = o.k AND t.p = 1 WHERE o.n = 1";
-new Steered(sql, "a 1").shuffle(Lab.on("mr"), "back_to_text");
-for (String engine : List.of("tez", "mr")) {
-for (boolean vectorized : List.of(true, false)) {
-Pilot pilot = Lab.on(engine).set("hive.vectorized.execution.enabled", vectorized);
-withPartner("back_to_text", "a 1", "k 2").hasTheRows(pilot.set("joinpilot.shuffle", "back_to_text"), "shuffle");
-withPartner("back_to_text", "a 1", "k 2").hasTheRows(pilot.set("joinpilot.shuffle", "").set("joinpilot.broadcast", "partner"), "map");
-}}
-}
+  void anOrcPartitionInATextTable() {
+    Lab.on("tez")
+        .sql(
+            "CREATE TABLE back_to_text (k string, v int) PARTITIONED BY (p int) STORED AS ORC",
+            "INSERT INTO back_to_text PARTITION (p = 1) VALUES ('a', 1)",
+            "SET hive.exec.schema.evolution=false",
+            "ALTER TABLE back_to_text SET FILEFORMAT TEXTFILE",
+            "INSERT INTO back_to_text PARTITION (p = 2) VALUES ('k', 2)");
+    String sql =
+        "SELECT t.k, t.v FROM partner o LEFT JOIN back_to_text t ON t.k = o.k AND t.p = 1 WHERE o.n = 1";
+    new Steered(sql, "a 1").shuffle(Lab.on("mr"), "back_to_text");
+    for (String engine : List.of("tez", "mr")) {
+      for (boolean vectorized : List.of(true, false)) {
+        Pilot pilot = Lab.on(engine).set("hive.vectorized.execution.enabled", vectorized);
+        withPartner("back_to_text", "a 1", "k 2")
+            .hasTheRows(pilot.set("joinpilot.shuffle", "back_to_text"), "shuffle");
+        withPartner("back_to_text", "a 1", "k 2")
+            .hasTheRows(
+                pilot.set("joinpilot.shuffle", "").set("joinpilot.broadcast", "partner"), "map");
+      }
+    }
+  }
 
-@Test
+  @Test
   void aTableInsideAnothersFolder() throws IOException {
     Path folder = text("whole_line", "'comment'=''", "a,1\n");
     String sql =

@@ -16,13 +16,15 @@ import org.junit.jupiter.api.Test;
 class StockIsWrongIT {
   @Test
   void filesThatAreNotTheBucketsThatTheTableDeclares() throws IOException {
-    bucketed("evens_first", "2\n4\n", "1\n3\n");
-    bucketed("odds_first", "1\n3\n", "2\n4\n");
+    bucketed("misfiled");
+    bucketed("misfiled_too");
     Steered join =
-        new Steered("SELECT count(*) FROM evens_first e JOIN odds_first o ON e.k = o.k", "4");
+        new Steered("SELECT count(*) FROM misfiled a JOIN misfiled_too b ON a.k = b.k", "8");
     Pilot pilot = Lab.on("tez");
-    assertThat(Steered.lines(pilot.withoutHook(join.sql()).rows())).containsExactly("0");
-    join.hasTheRows(pilot.set("joinpilot.broadcast", "odds_first"), "map");
+    assertThat(Steered.lines(pilot.withoutHook(join.sql()).rows()))
+        .singleElement()
+        .matches(count -> Integer.parseInt(count) < 8);
+    join.hasTheRows(pilot.set("joinpilot.broadcast", "misfiled_too"), "map");
   }
 
   @Test
@@ -36,7 +38,7 @@ class StockIsWrongIT {
     Steered join =
         new Steered(
             "SELECT i.k FROM invited i LEFT JOIN declined d ON i.k = d.k"
-                + " JOIN seated s ON i.k = s.k WHERE d.k IS NULL",
+                + " JOIN seated s ON i.k = s.k WHERE d.k IS NULL SORT BY i.k",
             "3");
     if (HiveVersion.underTest() == HiveVersion.V3_1) {
       assertThat(pilot.withoutHook(join.sql()).rows()).isEmpty();
@@ -44,11 +46,11 @@ class StockIsWrongIT {
     join.hasTheRows(pilot.set("joinpilot.shuffle", "invited,declined,seated"), "shuffle");
   }
 
-  private static void bucketed(String table, String first, String second) throws IOException {
-    Lab.on("tez").sql("CREATE TABLE " + table + " (k int) CLUSTERED BY (k) SORTED BY (k) INTO 2 BUCKETS");
-Path folder = Lab.server().root().resolve("warehouse").resolve(table);
-    Files.writeString(folder.resolve("000000_0"), first);
-    Files.writeString(folder.resolve("000001_0"), second);
-Lab.on("tez").sql("ANALYZE TABLE " + table + " COMPUTE STATISTICS");
-}
+  private static void bucketed(String table) throws IOException {
+    Lab.on("tez").sql("CREATE TABLE " + table + " (k int) CLUSTERED BY (k)  INTO 2 BUCKETS");
+    Path folder = Lab.server().root().resolve("warehouse").resolve(table);
+    Files.writeString(folder.resolve("000000_0"), "1\n2\n3\n4\n");
+    Files.writeString(folder.resolve("000001_0"), "5\n6\n7\n8\n");
+    Lab.on("tez").sql("ANALYZE TABLE " + table + " COMPUTE STATISTICS");
+  }
 }

@@ -84,7 +84,10 @@ class GuardIT {
             .set("joinpilot.memory.budget", "200MB")
             .explain(OF_STATUS.formatted("1", "ok"));
 
-    assertThat(told.hivePlan().strategies()).containsExactly("map");
+    // So many rows keep a backup stage, against Hive's own check of the heap.
+    assertThat(told.hivePlan().strategies())
+        .containsExactly(engine.equals("mr") ? "conditional" : "map");
+    assertThat(told.hivePlan().text()).doesNotContain("joinpilot_within_budget");
     assertThat(told.join().guarded).isFalse();
     assertThat(told.input("statuses").memoryMax).isBetween(10_000_000L, 200_000_000L);
   }

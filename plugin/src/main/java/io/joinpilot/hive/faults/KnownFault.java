@@ -211,7 +211,12 @@ public enum KnownFault {
       MR),
   FILTER_OF_ANOTHER_ALIAS(
       "3.1 to 4.2", "ReaderFaultsIT.aTableJoinedToItself", edit(Readers::keepFiltersApart), MR),
-    ORC_PARTITION_IN_ANOTHER_FORMATS_TABLE("3.1 to 4.2", "ReaderFaultsIT.anOrcPartitionInATextTable", Remedy.afterAnalysis(OrcPartitions::readAsInAnOrcTable), TEZ, MR),
+  ORC_PARTITION_IN_ANOTHER_FORMATS_TABLE(
+      "3.1 to 4.2",
+      "ReaderFaultsIT.anOrcPartitionInATextTable",
+      Remedy.afterAnalysis(OrcPartitions::readAsInAnOrcTable),
+      TEZ,
+      MR),
   SHARED_FOLDER(
       "3.1 to 4.2",
       "ReaderFaultsIT.aTableInsideAnothersFolder",

@@ -134,8 +134,8 @@ final class PhysicalPass {
     plan.choseWhatIsHashed =
         joins.stream().anyMatch(join -> join.isBroadcast() || !join.decision.neverHashed.isEmpty());
     Remedies remedies = new Remedies(Engine.MR);
-remedies.mend(plan);
-remedies.finish(plan);
+    remedies.mend(plan);
+    remedies.finish(plan);
   }
 
   /** The folders for hash tables, which Hive would have removed had its own context made them. */

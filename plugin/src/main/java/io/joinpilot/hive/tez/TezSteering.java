@@ -6,6 +6,7 @@ import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.faults.Remedies;
+import io.joinpilot.hive.faults.SteeredPlan;
 import io.joinpilot.hive.read.Compiled;
 import io.joinpilot.hive.read.JoinSites;
 import io.joinpilot.hive.read.LiveGraph;
@@ -36,7 +37,6 @@ import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.TezWork;
-import io.joinpilot.hive.faults.SteeredPlan;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,8 +117,10 @@ public final class TezSteering implements Steering {
     List<Operator<?>> operators = new ArrayList<>();
     vertices.forEach(vertex -> operators.addAll(TezPlan.operators(vertex)));
     SteeredPlan plan = hashTables.describe(operators, new ArrayList<>(), decider.runSettings());
-vertices.stream().filter(MapWork.class::isInstance).forEach(vertex -> plan.jobs.add((MapWork) vertex));
-remedies.finish(plan);
+    vertices.stream()
+        .filter(MapWork.class::isInstance)
+        .forEach(vertex -> plan.jobs.add((MapWork) vertex));
+    remedies.finish(plan);
     if (!decider.whyNoGuard().isPresent()) {
       hashTables.guard(vertices, decider.runSettings());
     }
