@@ -110,16 +110,17 @@ class ReaderFaultsIT {
             "ALTER TABLE back_to_text SET FILEFORMAT TEXTFILE",
             "INSERT INTO back_to_text PARTITION (p = 2) VALUES ('k', 2)");
     String sql =
-        "SELECT t.k, t.v FROM partner o LEFT JOIN back_to_text t ON t.k = o.k AND t.p = 1 WHERE o.n = 1";
-    new Steered(sql, "a 1").shuffle(Lab.on("mr"), "back_to_text");
+        "SELECT t.v, o.n FROM back_to_text t LEFT JOIN partner o ON t.k = o.k WHERE t.p = 1";
+    new Steered(sql, "1 1").shuffle(Lab.on("mr"), "partner");
+    Steered join = withPartner("back_to_text", "a 1", "k 2");
     for (String engine : List.of("tez", "mr")) {
       for (boolean vectorized : List.of(true, false)) {
         Pilot pilot = Lab.on(engine).set("hive.vectorized.execution.enabled", vectorized);
-        withPartner("back_to_text", "a 1", "k 2")
-            .hasTheRows(pilot.set("joinpilot.shuffle", "back_to_text"), "shuffle");
-        withPartner("back_to_text", "a 1", "k 2")
-            .hasTheRows(
-                pilot.set("joinpilot.shuffle", "").set("joinpilot.broadcast", "partner"), "map");
+        join.hasTheRows(pilot.set("joinpilot.shuffle", "back_to_text"), "shuffle");
+        pilot.set("joinpilot.shuffle", "");
+        for (String hashed : List.of("partner", "back_to_text")) {
+          join.hasTheRows(pilot.set("joinpilot.broadcast", hashed), "map");
+        }
       }
     }
   }

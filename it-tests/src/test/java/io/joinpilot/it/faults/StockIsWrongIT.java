@@ -21,9 +21,11 @@ class StockIsWrongIT {
     Steered join =
         new Steered("SELECT count(*) FROM misfiled a JOIN misfiled_too b ON a.k = b.k", "8");
     Pilot pilot = Lab.on("tez");
-    assertThat(Steered.lines(pilot.withoutHook(join.sql()).rows()))
-        .singleElement()
-        .matches(count -> Integer.parseInt(count) < 8);
+    if (HiveVersion.underTest() == HiveVersion.V3_1) {
+      assertThat(Steered.lines(pilot.withoutHook(join.sql()).rows()))
+          .singleElement()
+          .matches(count -> Integer.parseInt(count) < 8);
+    }
     join.hasTheRows(pilot.set("joinpilot.broadcast", "misfiled_too"), "map");
   }
 

@@ -3,16 +3,18 @@ package io.joinpilot.hive.faults;
 import io.joinpilot.hive.compat.HiveApi;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hive.ql.io.orc.OrcSerde;
+import org.apache.hadoop.hive.ql.plan.FetchWork;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
 import org.apache.hadoop.hive.serde.serdeConstants;
 
 /**
- * A mapper that is not vectorized takes an ORC partition's rows to be of its table's format, and
- * fails if they are not. It does convert every other partition's rows to an ORC table's.
+ * Every reader but the vectorized one takes an ORC partition's rows to be of its table's format,
+ * and fails if they are not. It does convert every other partition's rows to an ORC table's.
  */
 final class OrcPartitions {
   private static final String ORC = OrcSerde.class.getName();
@@ -24,10 +26,19 @@ final class OrcPartitions {
       if (!job.getVectorMode()) {
         readAsInAnOrcTable(HiveApi.partitionDescs(job).values());
       }
+      if (job.getMapRedLocalWork() != null) {
+        for (FetchWork fetch : HiveApi.aliasToFetch(job.getMapRedLocalWork()).values()) {
+          List<PartitionDesc> partitions = HiveApi.partitionDescs(fetch);
+          if (readAsInAnOrcTable(partitions)) {
+            fetch.setTblDesc(partitions.get(0).getTableDesc());
+          }
+        }
+      }
     }
   }
 
-  private static void readAsInAnOrcTable(Collection<PartitionDesc> partitions) {
+  /** Returns whether any table needed it. */
+  private static boolean readAsInAnOrcTable(Collection<PartitionDesc> partitions) {
     Map<String, TableDesc> asOrc = new HashMap<>();
     for (PartitionDesc partition : partitions) {
       TableDesc table = partition.getTableDesc();
@@ -44,6 +55,7 @@ final class OrcPartitions {
         partition.setTableDesc(replacement);
       }
     }
+    return !asOrc.isEmpty();
   }
 
   private static TableDesc asOrc(TableDesc table) {
