@@ -28,7 +28,7 @@ final class CompileBenchmark implements Callable<Integer> {
 
   @Option(
       names = "--shape-runs",
-      defaultValue = "5",
+      defaultValue = "7",
       description = "0 leaves the deep and the wide plan out.")
   private int shapeRuns;
 
@@ -105,6 +105,8 @@ final class CompileBenchmark implements Callable<Integer> {
   }
 
   private static String wide(HiveSession hive, int columns) {
+    // Derby has no room for the list of the columns that have statistics.
+    hive.set("hive.stats.autogather", "false");
     hive.run(
         IntStream.range(0, columns)
             .mapToObj(column -> "c" + column + " string")

@@ -29,7 +29,8 @@ final class OrcPartitions {
       if (job.getMapRedLocalWork() != null) {
         for (FetchWork fetch : HiveApi.aliasToFetch(job.getMapRedLocalWork()).values()) {
           List<PartitionDesc> partitions = HiveApi.partitionDescs(fetch);
-          if (readAsInAnOrcTable(partitions)) {
+          readAsInAnOrcTable(partitions);
+          if (partitions.stream().anyMatch(OrcPartitions::isOrc)) {
             fetch.setTblDesc(partitions.get(0).getTableDesc());
           }
         }
@@ -37,14 +38,11 @@ final class OrcPartitions {
     }
   }
 
-  /** Returns whether any table needed it. */
-  private static boolean readAsInAnOrcTable(Collection<PartitionDesc> partitions) {
+  private static void readAsInAnOrcTable(Collection<PartitionDesc> partitions) {
     Map<String, TableDesc> asOrc = new HashMap<>();
     for (PartitionDesc partition : partitions) {
       TableDesc table = partition.getTableDesc();
-      if (table != null
-          && ORC.equals(partition.getProperties().getProperty(serdeConstants.SERIALIZATION_LIB))
-          && !ORC.equals(table.getSerdeClassName())) {
+      if (table != null && isOrc(partition) && !ORC.equals(table.getSerdeClassName())) {
         asOrc.computeIfAbsent(table.getTableName(), name -> asOrc(table));
       }
     }
@@ -55,7 +53,10 @@ final class OrcPartitions {
         partition.setTableDesc(replacement);
       }
     }
-    return !asOrc.isEmpty();
+  }
+
+  private static boolean isOrc(PartitionDesc partition) {
+    return ORC.equals(partition.getProperties().getProperty(serdeConstants.SERIALIZATION_LIB));
   }
 
   private static TableDesc asOrc(TableDesc table) {
