@@ -2,10 +2,12 @@ package io.joinpilot.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.FieldNamingPolicy;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,6 +15,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Logs of format 1 are out there: the sample stays as it is, and must stay readable. */
@@ -63,8 +67,14 @@ class FormatOneTest {
     return lines;
   }
 
-  private static Set<String> fieldNames() throws IOException {
-    return new TreeSet<>(found("\"(\\w+)\":", String.join("\n", rewrittenSample())));
+  /** Of today's records, which have more than the stored sample. */
+  private static Set<String> fieldNames() {
+    return Stream.of(PlanRecord.class, BranchRecord.class, RunRecord.class)
+        .flatMap(record -> Stream.concat(Stream.of(record), Stream.of(record.getClasses())))
+        .flatMap(type -> Stream.of(type.getFields()))
+        .filter(field -> !Modifier.isStatic(field.getModifiers()))
+        .map(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES::translateName)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   private static List<String> found(String regex, String text) {
