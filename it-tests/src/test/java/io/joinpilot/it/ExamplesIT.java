@@ -43,7 +43,9 @@ class ExamplesIT {
     assertThat(over.explained().hivePlan().text()).doesNotContain("Stage-4");
 
     Step ruled = steps.get(1);
-    assertThat(ruled.explained().hivePlan().strategies()).containsExactly("map");
+    assertThat(ruled.explained().hivePlan().branches("Stage-4"))
+        .containsExactly("Stage-5", "Stage-1");
+    assertThat(ruled.ran().run().stagesRun).contains("Stage-3").doesNotContain("Stage-1");
     assertThat(ruled.ran().outcomes()).containsExactly("just-over-the-limit broadcast b applied");
 
     Step smaller = steps.get(2);
