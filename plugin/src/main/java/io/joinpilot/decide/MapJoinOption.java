@@ -74,7 +74,7 @@ public final class MapJoinOption {
 
   /** Whether it fits even if every estimate is wrong, and so needs no guard. */
   public boolean isBounded(long budget) {
-    return hashedInputs().stream().mapToDouble(Candidate::maxMemory).sum() <= (double) budget;
+    return maxMemory() <= (double) budget;
   }
 
   /** On MapReduce. Without fresh statistics it keeps one even if it has a bound, where it can. */
@@ -98,10 +98,7 @@ public final class MapJoinOption {
               + ", but Hive may stop a hash table of so many rows, and "
               + join.whyNoBackup().get());
     }
-    boolean safe =
-        streamedInput().load().maxBytes()
-                + hashedInputs().stream().mapToDouble(Candidate::maxMemory).sum()
-            <= (double) budget;
+    boolean safe = streamedInput().load().maxBytes() + maxMemory() <= (double) budget;
     return safe
         ? Optional.empty()
         : join.whyNoGuard()
@@ -126,6 +123,10 @@ public final class MapJoinOption {
 
   private double memory() {
     return hashedInputs().stream().mapToDouble(HashTableLoad::memory).sum();
+  }
+
+  private double maxMemory() {
+    return hashedInputs().stream().mapToDouble(Candidate::maxMemory).sum();
   }
 
   private String hashedSizes() {

@@ -26,14 +26,12 @@ final class OrcPartitions {
       if (!job.getVectorMode()) {
         readAsInAnOrcTable(HiveApi.partitionDescs(job).values());
       }
-      if (job.getMapRedLocalWork() != null) {
-        for (FetchWork fetch : HiveApi.aliasToFetch(job.getMapRedLocalWork()).values()) {
-          List<PartitionDesc> partitions = HiveApi.partitionDescs(fetch);
-          readAsInAnOrcTable(partitions);
-          if (partitions.stream().anyMatch(OrcPartitions::isOrc)) {
-            fetch.setTblDesc(partitions.get(0).getTableDesc());
-          }
-        }
+    }
+    for (FetchWork fetch : plan.localReads()) {
+      List<PartitionDesc> partitions = HiveApi.partitionDescs(fetch);
+      readAsInAnOrcTable(partitions);
+      if (partitions.stream().anyMatch(OrcPartitions::isOrc)) {
+        fetch.setTblDesc(partitions.get(0).getTableDesc());
       }
     }
   }

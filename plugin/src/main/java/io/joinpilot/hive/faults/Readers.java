@@ -121,13 +121,9 @@ final class Readers {
 
   /** The local task skips a header and a footer in each split of a file. */
   static void hashWholeFiles(SteeredPlan plan) {
-    for (MapWork job : plan.jobs) {
-      if (job.getMapRedLocalWork() != null) {
-        for (FetchWork fetch : HiveApi.aliasToFetch(job.getMapRedLocalWork()).values()) {
-          readWholeFiles(fetch.getTblDesc());
-          HiveApi.partitionDescs(fetch).forEach(part -> readWholeFiles(part.getTableDesc()));
-        }
-      }
+    for (FetchWork fetch : plan.localReads()) {
+      readWholeFiles(fetch.getTblDesc());
+      HiveApi.partitionDescs(fetch).forEach(part -> readWholeFiles(part.getTableDesc()));
     }
   }
 

@@ -1,6 +1,7 @@
 package io.joinpilot.hive.faults;
 
 import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.table.TableRead;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.FetchWork;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 
 /** A statement in which we have steered at least one join, with its joins converted. */
@@ -33,6 +35,17 @@ public final class SteeredPlan {
     this.operators = operators;
     this.scans = scans;
     this.settings = settings;
+  }
+
+  /** What the jobs' local tasks read. */
+  List<FetchWork> localReads() {
+    List<FetchWork> reads = new ArrayList<>();
+    for (MapWork job : jobs) {
+      if (job.getMapRedLocalWork() != null) {
+        reads.addAll(HiveApi.aliasToFetch(job.getMapRedLocalWork()).values());
+      }
+    }
+    return reads;
   }
 
   Stream<Operator<?>> mapJoins() {
