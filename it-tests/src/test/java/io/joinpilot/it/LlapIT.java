@@ -21,7 +21,7 @@ class LlapIT {
 
   @BeforeAll
   static void start() {
-    Lab.restart(HiveOptions.defaults().withLlap().with("tez.counters.max", "1200"));
+    Lab.restart(HiveOptions.defaults().withLlap());
     Lab.once(
         "events",
         "CREATE TABLE events STORED AS ORC AS SELECT k id, if(k % 2 = 0, -1, k) k"

@@ -39,9 +39,13 @@ public final class Decider {
    */
   public static Decision decide(
       Join join, List<Request> requests, long budget, @Nullable CostModel auto) {
+    if (requests.isEmpty() && auto == null && !followsOurHashTable(join)) {
+      return Decision.NONE;
+    }
     Decider decider = new Decider(join, requests, budget);
-    Choice choice = decider.choose(auto);
-    boolean settled = choice.kind == Kind.REJECT || join.whyLeftToHive().isPresent();
+    Optional<String> leftToHive = join.whyLeftToHive();
+    Choice choice = decider.choose(leftToHive, auto);
+    boolean settled = choice.kind == Kind.REJECT || leftToHive.isPresent();
     ShuffleRelief relief =
         settled ? ShuffleRelief.NONE : ShuffleRelief.decide(join, choice, requests, budget, auto);
     List<Verdict> verdicts = new ArrayList<>();
@@ -57,18 +61,21 @@ public final class Decider {
         choice, new TreeSet<>(decider.bans.keySet()), relief, verdicts, decider.crowdedBy);
   }
 
+  private static boolean followsOurHashTable(Join join) {
+    return join.inputs().stream().anyMatch(input -> input.load().holdsOurs());
+  }
+
   private static Verdict unreached(Request request, Choice choice) {
     return new Verdict(request, Outcome.OVERRIDDEN, "by " + choice.source);
   }
 
-  private Choice choose(@Nullable CostModel auto) {
+  private Choice choose(Optional<String> leftToHive, @Nullable CostModel auto) {
     for (Request request : requests) {
       if (request.action == Action.REJECT) {
         settle(request, Outcome.APPLIED, request.message);
         return Choice.of(Kind.REJECT, request.source, request.message);
       }
     }
-    Optional<String> leftToHive = join.whyLeftToHive();
     if (leftToHive.isPresent()) {
       for (Request request : requests) {
         settle(
@@ -199,6 +206,9 @@ public final class Decider {
 
   /** Hive's own choice, less whatever would hash a banned input or overfill a vertex of ours. */
   private Choice withinLimits(Choice hives) {
+    if (bans.isEmpty() && !followsOurHashTable(join)) {
+      return hives;
+    }
     for (MapJoinOption option : permitted()) {
       if (option.streamedInput().load().holdsOurs() && option.isSized() && !option.mayFit(budget)) {
         String sizes = option.sizes(budget);

@@ -17,10 +17,18 @@ public final class MapJoinOption {
 
   final int streamed;
   private final Join join;
+  private final List<Candidate> hashed = new ArrayList<>();
+  private final List<Integer> hashedPositions = new ArrayList<>();
 
   public MapJoinOption(Join join, int streamed) {
     this.join = join;
     this.streamed = streamed;
+    for (int position = 0; position < join.inputs().size(); position++) {
+      if (position != streamed) {
+        hashed.add(join.inputs().get(position));
+        hashedPositions.add(position);
+      }
+    }
   }
 
   static List<MapJoinOption> all(Join join) {
@@ -34,22 +42,17 @@ public final class MapJoinOption {
   }
 
   public List<Candidate> hashedInputs() {
-    List<Candidate> hashed = new ArrayList<>(join.inputs());
-    hashed.remove(streamed);
     return hashed;
   }
 
   List<Integer> hashedPositions() {
-    return IntStream.range(0, join.inputs().size())
-        .filter(position -> position != streamed)
-        .boxed()
-        .collect(Collectors.toList());
+    return hashedPositions;
   }
 
   Optional<String> whyIllegal() {
     Optional<String> why = join.whyNotStreamed(streamed);
-    for (Candidate hashed : hashedInputs()) {
-      why = why.isPresent() ? why : hashed.whyNotHashed();
+    for (Candidate input : hashed) {
+      why = why.isPresent() ? why : input.whyNotHashed();
     }
     return why;
   }

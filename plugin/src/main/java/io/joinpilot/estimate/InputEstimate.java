@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that enter one input of a join, and the hash table that they would make. */
 public final class InputEstimate {
@@ -17,6 +18,7 @@ public final class InputEstimate {
   final Estimate estimate;
   private final List<Expr> keys;
   private final List<Expr> carried = new ArrayList<>();
+  private @Nullable List<HashTableSize.Field> likelyFields;
 
   public InputEstimate(Estimate estimate, List<Expr> keys, List<Expr> values) {
     this.rows = estimate.rows;
@@ -49,16 +51,17 @@ public final class InputEstimate {
 
   /** The weakest source behind its rows and their width. */
   public SizedBy sizedBy() {
-    boolean guessed =
-        rows.likely > 0
-            && carried.stream()
-                .anyMatch(column -> Types.fixedBytes(column.type) < 0 && width(column).guessed);
-    return guessed ? SizedBy.GUESS : rows.source;
+    for (Expr column : carried) {
+      if (rows.likely > 0 && Types.fixedBytes(column.type) < 0 && width(column).guessed) {
+        return SizedBy.GUESS;
+      }
+    }
+    return rows.source;
   }
 
   /** Serialized bytes of a row's keys and values. */
   public double rowBytes() {
-    return HashTableSize.serializedRow(fields(width -> width.average));
+    return HashTableSize.serializedRow(likelyFields());
   }
 
   /** The column that makes up over half of a row, if one does. */
@@ -71,7 +74,7 @@ public final class InputEstimate {
   }
 
   public double memory(Engine layout) {
-    return HashTableSize.of(layout, rows.likely, fields(width -> width.average));
+    return HashTableSize.of(layout, rows.likely, likelyFields());
   }
 
   /** Infinity if there is no bound. */
@@ -82,6 +85,13 @@ public final class InputEstimate {
             memory(layout),
             HashTableSize.of(
                 layout, rows.max, fields(width -> width.maxOver(rows.max) / rows.max)));
+  }
+
+  private List<HashTableSize.Field> likelyFields() {
+    if (likelyFields == null) {
+      likelyFields = fields(width -> width.average);
+    }
+    return likelyFields;
   }
 
   private List<HashTableSize.Field> fields(ToDoubleFunction<Width> bytes) {

@@ -1,6 +1,7 @@
 package io.joinpilot.join;
 
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /**
  * The heap that Hive's hash table takes, from its rows and the columns that it holds. An unknown
@@ -47,11 +48,19 @@ public final class HashTableSize {
   /** What one more row adds on MapReduce, with none of the estimate's headroom. */
   public static double rowOfObjects(List<Field> fields) {
     // A java.util.HashMap of Writable objects: entry, key, row container and row list.
-    return 190 + fields.stream().mapToDouble(Field::asObject).sum();
+    return 190 + sum(fields, Field::asObject);
   }
 
   public static double serializedRow(List<Field> fields) {
-    return fields.stream().mapToDouble(Field::serialized).sum();
+    return sum(fields, Field::serialized);
+  }
+
+  private static double sum(List<Field> fields, ToDoubleFunction<Field> bytes) {
+    double sum = 0;
+    for (Field field : fields) {
+      sum += bytes.applyAsDouble(field);
+    }
+    return sum;
   }
 
   /** Takes every key to be distinct, which is the dearest case. */

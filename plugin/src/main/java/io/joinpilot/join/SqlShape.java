@@ -53,8 +53,7 @@ public final class SqlShape {
   /** Sixteen hex digits that stand for this text. */
   public static String digest(String text) {
     UUID hash = UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8));
-    return String.format(
-        Locale.ROOT, "%016x", hash.getMostSignificantBits() ^ hash.getLeastSignificantBits());
+    return Words.hex(hash.getMostSignificantBits() ^ hash.getLeastSignificantBits());
   }
 
   private int readToken(int start) {

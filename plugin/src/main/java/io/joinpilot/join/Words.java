@@ -35,6 +35,12 @@ public final class Words {
     return Double.isFinite(share) ? Double.valueOf((double) Math.round(1000 * share) / 1000) : null;
   }
 
+  /** Sixteen digits. */
+  public static String hex(long value) {
+    String digits = Long.toHexString(value);
+    return "0000000000000000".substring(digits.length()) + digits;
+  }
+
   public static String percent(double share) {
     return Math.round(100 * share) + "%";
   }

@@ -169,6 +169,14 @@ public final class Compilation {
 
   /** After analysis. Returns the message to fail the statement with, if a rule rejects it. */
   public Optional<String> finish(List<Task<?>> rootTasks, Collection<ReadEntity> inputs) {
+    try {
+      return finishPlan(rootTasks, inputs);
+    } finally {
+      tables.endChecks();
+    }
+  }
+
+  private Optional<String> finishPlan(List<Task<?>> rootTasks, Collection<ReadEntity> inputs) {
     analyzed = true;
     restoreSettings();
     if (!statement.functionRows.isEmpty()) {
@@ -236,6 +244,7 @@ public final class Compilation {
   /** Before Hive compiles the statement again. */
   void abandon() {
     restoreSettings();
+    tables.endChecks();
     decisions.runSettings().close();
   }
 

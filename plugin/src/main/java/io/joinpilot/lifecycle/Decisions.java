@@ -104,6 +104,11 @@ final class Decisions implements JoinDecider {
     return settings.auto || ruleSets.stream().anyMatch(RuleSet::sizesAnyTable);
   }
 
+  @Override
+  public boolean sizesEveryInput() {
+    return settings.auto || ruleSets.stream().anyMatch(RuleSet::sizesEveryInput);
+  }
+
   boolean mayForbidHashing() {
     List<Action> forbidding = Arrays.asList(Action.SHUFFLE, Action.STREAM);
     return settings.tableRequests.containsKey(Action.SHUFFLE)

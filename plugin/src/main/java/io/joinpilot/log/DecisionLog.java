@@ -2,9 +2,6 @@ package io.joinpilot.log;
 
 import io.joinpilot.join.Words;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -35,7 +32,7 @@ public final class DecisionLog {
 
   public static void append(LogFolder folder, LogRecord record) {
     try {
-      LocalDate day = Instant.parse(record.time).atOffset(ZoneOffset.UTC).toLocalDate();
+      String day = record.time.substring(0, record.time.indexOf('T'));
       byte[] line = (RecordJson.write(record) + '\n').getBytes(StandardCharsets.UTF_8);
       synchronized (WRITERS) {
         FolderWriter writer = writerOf(folder);

@@ -31,7 +31,9 @@ final class FolderWriter {
   final Drops drops = new Drops();
 
   private final LogFiles files = new LogFiles();
-  private Map<LocalDate, List<byte[]>> queue = new TreeMap<>();
+
+  /** By the day in UTC, as the records spell it. */
+  private Map<String, List<byte[]>> queue = new TreeMap<>();
 
   /** Work on the files beside the log, by what it is about. Each counts as one unwritten byte. */
   private Map<Object, LogStore.Work> chores = new LinkedHashMap<>();
@@ -42,7 +44,7 @@ final class FolderWriter {
   private boolean running;
   private boolean exiting;
 
-  synchronized void offer(LogFolder folder, LocalDate day, byte[] line) {
+  synchronized void offer(LogFolder folder, String day, byte[] line) {
     if (line.length > MAX_QUEUED_BYTES) {
       drops.add(1, "a record is larger than the queue of 16 MB");
     } else if (unwrittenBytes + line.length > MAX_QUEUED_BYTES) {
@@ -101,7 +103,7 @@ final class FolderWriter {
   private void writeUntilIdle(LogFolder folder) {
     while (await(IDLE, this::hasWork)) {
       Duration pause = Duration.ZERO;
-      for (Map.Entry<LocalDate, List<byte[]>> day : takeQueue().entrySet()) {
+      for (Map.Entry<String, List<byte[]>> day : takeQueue().entrySet()) {
         pause = write(folder, day.getKey(), day.getValue());
       }
       takeChores().forEach(chore -> attend(folder, chore));
@@ -109,9 +111,9 @@ final class FolderWriter {
     }
   }
 
-  private Duration write(LogFolder folder, LocalDate day, List<byte[]> lines) {
+  private Duration write(LogFolder folder, String day, List<byte[]> lines) {
     try {
-      return folder.asWriter(() -> files.write(folder, day, lines));
+      return folder.asWriter(() -> files.write(folder, LocalDate.parse(day), lines));
     } catch (IOException | InterruptedException | RuntimeException | Error e) {
       // Errors too: were this thread to die, the queue would never be emptied again.
       drops.add(lines.size(), "cannot write to " + folder + ": " + e);
@@ -146,8 +148,8 @@ final class FolderWriter {
     return taken;
   }
 
-  private synchronized Map<LocalDate, List<byte[]>> takeQueue() {
-    Map<LocalDate, List<byte[]>> taken = queue;
+  private synchronized Map<String, List<byte[]>> takeQueue() {
+    Map<String, List<byte[]>> taken = queue;
     queue = new TreeMap<>();
     return taken;
   }

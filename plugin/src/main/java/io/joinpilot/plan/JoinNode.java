@@ -13,6 +13,8 @@ public final class JoinNode extends PlanNode {
   /** How each input after the first is joined to those before it. */
   public final List<JoinType> types;
 
+  private final List<PlanNode> sources;
+
   /** What one input brings to a join. */
   public static final class Input {
     public final PlanNode source;
@@ -45,6 +47,7 @@ public final class JoinNode extends PlanNode {
     super(signature(inputs, types, conditions).withAlias(String.valueOf(twins)));
     this.inputs = frozen(inputs);
     this.types = frozen(types);
+    this.sources = frozen(inputs.stream().map(input -> input.source).collect(toList()));
   }
 
   private static Signature signature(
@@ -77,7 +80,7 @@ public final class JoinNode extends PlanNode {
 
   @Override
   public List<PlanNode> sources() {
-    return inputs.stream().map(input -> input.source).collect(toList());
+    return sources;
   }
 
   @Override

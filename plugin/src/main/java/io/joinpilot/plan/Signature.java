@@ -1,5 +1,6 @@
 package io.joinpilot.plan;
 
+import io.joinpilot.join.Words;
 import org.jspecify.annotations.Nullable;
 
 /** Recognizes a part of a plan when its statement is compiled again. Immutable. */
@@ -37,22 +38,17 @@ public final class Signature {
 
   /** Sixteen hex digits that are the same whatever the literals are. */
   public String id() {
-    return hex(mix(shape, aliases));
+    return Words.hex(mix(shape, aliases));
   }
 
   /** Four hex digits: enough to tell one run's literals from another's, too few to recover them. */
   public String literals() {
-    return hex(literals).substring(0, 4);
+    return Words.hex(literals).substring(0, 4);
   }
 
   /** Equal for two parts that compute the same rows, under whatever aliases. */
   public long work() {
     return mix(shape, literals);
-  }
-
-  private static String hex(long value) {
-    String digits = Long.toHexString(value);
-    return "0000000000000000".substring(digits.length()) + digits;
   }
 
   private static long mix(long hash, String text) {

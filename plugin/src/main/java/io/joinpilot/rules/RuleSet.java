@@ -14,11 +14,13 @@ public final class RuleSet {
   private final List<Rule> rules;
   private final RuleIndex index;
   private final boolean sizesAnyTable;
+  private final boolean sizesEveryInput;
 
   RuleSet(List<Rule> rules) {
     this.rules = Collections.unmodifiableList(new ArrayList<>(rules));
     this.index = new RuleIndex(rules);
     this.sizesAnyTable = rules.stream().anyMatch(rule -> rule.when().sizesAnyTable());
+    this.sizesEveryInput = rules.stream().anyMatch(rule -> rule.when().sizesEveryInput());
   }
 
   public List<Rule> rules() {
@@ -28,6 +30,11 @@ public final class RuleSet {
   /** Whether a rule goes by the figures of tables that it does not name. */
   public boolean sizesAnyTable() {
     return sizesAnyTable;
+  }
+
+  /** Whether a rule goes by the figures of every input of every join. */
+  public boolean sizesEveryInput() {
+    return sizesEveryInput;
   }
 
   /** Every rule and input for which the conditions hold: in file order, then by position. */

@@ -48,6 +48,11 @@ final class When {
         && cheapNames().stream().noneMatch(condition -> condition.key() == Key.TABLE);
   }
 
+  /** Whether it asks for a costly fact about every input, whoever runs whichever statement. */
+  boolean sizesEveryInput() {
+    return sizesAnyTable() && cheapNames().isEmpty();
+  }
+
   /** Asks for a costly fact only once all cheap conditions, on both sides, have held. */
   boolean holds(Subject subject, int position) {
     InputFacts input = subject.inputs().get(position);

@@ -7,13 +7,7 @@ import io.joinpilot.it.fixture.TpchData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -57,26 +51,24 @@ final class CompileBenchmark implements Callable<Integer> {
       TpchData.load(hive, "tpch", 0.01, server.root(), System.err::println);
       hive.run("USE tpch");
       hive.set("joinpilot.log.dir", server.root().resolve("log").toString());
-      Map<String, String> ruleFiles = new LinkedHashMap<>();
-      ruleFiles.put("stock", "");
-      ruleFiles.put("no rules", "");
-      ruleFiles.put("1,000 rules", rules(server.root(), 1_000).toString());
-      ruleFiles.put("10,000 rules", rules(server.root(), 10_000).toString());
-      System.out.println(
-          "| Statements | Engine | Stock | No rules | 1,000 rules | 10,000 rules |\n|---|---|---|---|---|---|");
+
+      CompileTimes times = new CompileTimes(hive, engines);
+      times.addWithoutRules("No rules", false);
+      times.addWithRules("10,000 rules", rules(server.root(), 10_000));
+      times.addWithoutRules("auto", true);
+      times.printHeading();
       List<String> tpch = IntStream.of(3, 5, 9, 10, 18).mapToObj(TpchData::query).toList();
       if (runs > 0) {
-        compare(hive, "TPC-H 3, 5, 9, 10, 18", tpch, ruleFiles, runs);
+        times.compare("TPC-H 3, 5, 9, 10, 18", tpch, runs);
       }
       if (shapeRuns > 0) {
-        compare(hive, "50 nested expressions", List.of(nested(50)), ruleFiles, shapeRuns);
-        compare(hive, "4,000 columns", List.of(wide(hive, 4_000)), ruleFiles, shapeRuns);
+        times.compare("50 nested expressions", List.of(nested(50)), shapeRuns);
+        times.compare("4,000 columns", List.of(wide(hive, 4_000)), shapeRuns);
       }
       if (partitions > 0) {
         createPartitions(hive);
         String join = "SELECT count(*) FROM parted p JOIN nation n ON p.k = n.n_nationkey";
-        ruleFiles.remove("10,000 rules");
-        compare(hive, partitions + " partitions", List.of(join), ruleFiles, partitionRuns);
+        times.compare(partitions + " partitions", List.of(join), partitionRuns);
       }
     }
     return 0;
@@ -128,72 +120,5 @@ final class CompileBenchmark implements Callable<Integer> {
               .mapToObj(p -> " PARTITION (p = " + p + ")")
               .collect(Collectors.joining("", "ALTER TABLE parted ADD", "")));
     }
-  }
-
-  private void compare(
-      HiveSession hive,
-      String name,
-      List<String> statements,
-      Map<String, String> ruleFiles,
-      int rounds) {
-    compare(hive, name, statements, ruleFiles, rounds, engines);
-  }
-
-  static void compare(
-      HiveSession hive,
-      String name,
-      List<String> statements,
-      Map<String, String> ruleFiles,
-      int rounds,
-      List<String> engines) {
-    // All of the warm-up comes first, or the first engine alone would time code not yet compiled.
-    for (String engine : engines) {
-      System.err.println("Warming up on " + engine);
-      hive.set("hive.execution.engine", engine);
-      statements.forEach(sql -> medians(hive, sql, ruleFiles, (rounds + 1) / 2));
-    }
-    for (String engine : engines) {
-      hive.set("hive.execution.engine", engine);
-      Map<String, Double> total = new LinkedHashMap<>();
-      for (String sql : statements) {
-        medians(hive, sql, ruleFiles, rounds)
-            .forEach((setup, median) -> total.merge(setup, median, Double::sum));
-      }
-      double stock = total.getOrDefault("stock", Double.NaN);
-      System.out.printf(Locale.ROOT, "| %s | %s | %.0f ms |", name, engine, 1000 * stock);
-      total.values().stream()
-          .skip(1)
-          .forEach(time -> System.out.printf(Locale.ROOT, " %.3f |", time / stock));
-      System.out.println();
-    }
-  }
-
-  private static Map<String, Double> medians(
-      HiveSession hive, String sql, Map<String, String> ruleFiles, int rounds) {
-    Map<String, List<Double>> times = new HashMap<>();
-    List<String> order = new ArrayList<>(ruleFiles.keySet());
-    for (int round = 0; round < rounds; round++) {
-      Collections.rotate(order, 1);
-      for (String setup : order) {
-        hive.set("hive.semantic.analyzer.hook", setup.equals("stock") ? "" : Setup.HOOK);
-        hive.set("joinpilot.rules", ruleFiles.getOrDefault(setup, ""));
-        times.computeIfAbsent(setup, key -> new ArrayList<>()).add(compileSeconds(hive, sql));
-      }
-    }
-    Map<String, Double> medians = new LinkedHashMap<>();
-    ruleFiles
-        .keySet()
-        .forEach(
-            setup -> medians.put(setup, Benchmarks.median(times.getOrDefault(setup, List.of()))));
-    return medians;
-  }
-
-  /** By the server's own clock, which leaves out printing the plan. */
-  private static double compileSeconds(HiveSession hive, String sql) {
-    return hive.run("EXPLAIN " + sql).console().stream()
-        .filter(line -> line.contains("Completed compiling"))
-        .mapToDouble(line -> Double.parseDouble(line.replaceAll(".*Time taken: ([\\d.]+).*", "$1")))
-        .findFirst()
-        .orElseThrow();
   }
 }

@@ -61,13 +61,10 @@ final class QueryBenchmark implements Callable<Integer> {
   private final SizeErrors sizeErrors = new SizeErrors();
 
   static HiveOptions serverOptions() {
-    return HiveOptions.defaults()
-        .withFullJit()
+    return CompileBenchmark.serverOptions()
         .withHeap("12g")
-        .withPluginOnClassPath()
         .with("hive.explain.user", "false")
-        // The partitioned layout cannot be loaded by direct SQL, on the schema of DataNucleus.
-        .with("hive.metastore.try.direct.sql.ddl", "false")
+
         // Once it spills, the default sorter of Tez 0.10.4 can take minutes over a shuffle of
         // seconds.
         .with("tez.runtime.sorter.class", "LEGACY");

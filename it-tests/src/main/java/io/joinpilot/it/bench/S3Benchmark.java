@@ -6,9 +6,7 @@ import io.joinpilot.it.fixture.S3Server;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -52,18 +50,11 @@ final class S3Benchmark implements Callable<Integer> {
                 .collect(Collectors.joining("", "ALTER TABLE " + table + " ADD", "")));
       }
       s3.link().delay(Duration.ofMillis(delay));
-      Map<String, String> ruleFiles = new LinkedHashMap<>(Map.of("stock", ""));
-      ruleFiles.put("sized", CompileBenchmark.rules(server.root(), 1).toString());
-      System.out.println(
-          "| Statement | Engine | Stock | With both inputs sized |\n|---|---|---|---|");
+      CompileTimes times = new CompileTimes(hive, engines);
+      times.addWithRules("With both inputs sized", CompileBenchmark.rules(server.root(), 1));
+      times.printHeading();
       String join = "SELECT count(*) FROM sales s JOIN refunds r ON s.k = r.k";
-      CompileBenchmark.compare(
-          hive,
-          "2 tables of " + partitions + " partitions",
-          List.of(join),
-          ruleFiles,
-          runs,
-          engines);
+      times.compare("2 tables of " + partitions + " partitions", List.of(join), runs);
     }
     return 0;
   }

@@ -40,11 +40,7 @@ public final class Lab {
   private static Lab get() {
     if (running == null) {
       HiveOptions options = HiveOptions.defaults();
-      running =
-          new Lab(
-              Boolean.getBoolean("lab.llap")
-                  ? options.withLlap().with("tez.counters.max", "1200")
-                  : options);
+      running = new Lab(Boolean.getBoolean("lab.llap") ? options.withLlap() : options);
     }
     return running;
   }

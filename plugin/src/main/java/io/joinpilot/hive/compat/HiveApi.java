@@ -24,13 +24,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.api.AggrStats;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.ql.CompilationOpContext;
 import org.apache.hadoop.hive.ql.QueryDisplay;
 import org.apache.hadoop.hive.ql.exec.ColumnInfo;
-import org.apache.hadoop.hive.ql.exec.JoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.RowSchema;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
@@ -40,7 +38,6 @@ import org.apache.hadoop.hive.ql.lib.TaskGraphWalker;
 import org.apache.hadoop.hive.ql.log.PerfLogger;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.Table;
-import org.apache.hadoop.hive.ql.optimizer.ConvertJoinMapJoin;
 import org.apache.hadoop.hive.ql.optimizer.physical.CommonJoinTaskDispatcher;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.GenTezUtils;
@@ -265,41 +262,11 @@ public final class HiveApi {
 
   /** Hive 3.1 also takes the read and written entities, which join conversion does not use. */
   public static OptimizeTezProcContext tezContext(ParseContext parse) {
+
     Constructor<?> constructor = OptimizeTezProcContext.class.getConstructors()[0];
     Object[] all = {parse.getConf(), parse, new HashSet<>(), new HashSet<>()};
     return (OptimizeTezProcContext)
         construct(constructor, Arrays.copyOf(all, constructor.getParameterCount()));
-  }
-
-  /**
-   * The input that Hive's own map join would stream, or -1, without converting the join. The fields
-   * are those that the optimizer sets for itself before it asks.
-   */
-  public static int hivesBigTable(JoinOperator join, ParseContext parse) {
-    HiveConf conf = parse.getConf();
-    ConvertJoinMapJoin optimizer = new ConvertJoinMapJoin();
-    try {
-      for (Field field : ConvertJoinMapJoin.class.getDeclaredFields()) {
-        field.setAccessible(true);
-        if (field.getName().equals("hashTableLoadFactor")) {
-          field.set(optimizer, conf.getFloat("hive.hashtable.loadfactor", 0));
-        } else if (field.getName().equals("hashMapDataStructure")) {
-          field.set(
-              optimizer,
-              find(field.getType(), "of", join.getConf()).get().invoke(null, join.getConf()));
-        }
-      }
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("ConvertJoinMapJoin", e);
-    }
-    Object[] question = {
-      join, tezContext(parse), 1, false, conf.getLong(HiveKeys.UNCONDITIONAL_SIZE, 0), true
-    };
-    if (find(ConvertJoinMapJoin.class, "getMapJoinConversionPos", question).isPresent()) {
-      return (Integer) requireNonNull(call(optimizer, "getMapJoinConversionPos", question));
-    }
-    Object conversion = call(optimizer, "getMapJoinConversion", question);
-    return conversion == null ? -1 : (Integer) requireNonNull(call(conversion, "getBigTablePos"));
   }
 
   /** Hive keeps a stage's exit code and its times only where its web page reads them. */

@@ -2,11 +2,9 @@ package io.joinpilot.hive.compat;
 
 import static java.util.stream.Collectors.toList;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -89,15 +87,19 @@ public final class Operators {
   public static <T> List<T> reach(Collection<? extends T> starts, Function<T, List<T>> next) {
     Set<T> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     List<T> reached = new ArrayList<>();
-    Deque<T> pending = new ArrayDeque<>(starts);
-    while (!pending.isEmpty()) {
-      T node = pending.remove();
-      if (seen.add(node)) {
-        reached.add(node);
-        pending.addAll(next.apply(node));
-      }
+    addUnseen(starts, seen, reached);
+    for (int done = 0; done < reached.size(); done++) {
+      addUnseen(next.apply(reached.get(done)), seen, reached);
     }
     return reached;
+  }
+
+  private static <T> void addUnseen(Collection<? extends T> nodes, Set<T> seen, List<T> reached) {
+    for (T node : nodes) {
+      if (seen.add(node)) {
+        reached.add(node);
+      }
+    }
   }
 
   /** Hive leaves null for an empty list, and for a gap in one. */

@@ -1,9 +1,7 @@
 package io.joinpilot.hive.faults;
 
-import static java.util.stream.Collectors.toList;
-
 import io.joinpilot.join.Engine;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -12,14 +10,14 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
 
 /** Applies the table of known faults on one engine. */
 public final class Remedies {
-  private final List<Remedy> remedies;
+  private final List<Remedy> remedies = new ArrayList<>();
 
   public Remedies(Engine engine) {
-    remedies =
-        Arrays.stream(KnownFault.values())
-            .filter(fault -> fault.engines.contains(engine))
-            .map(fault -> fault.remedy)
-            .collect(toList());
+    for (KnownFault fault : KnownFault.values()) {
+      if (fault.engines.contains(engine)) {
+        remedies.add(fault.remedy);
+      }
+    }
   }
 
   /** Why the rows would depend on the strategy, so that not even a shuffle may be forced. */
@@ -58,10 +56,12 @@ public final class Remedies {
   }
 
   private Optional<String> first(Function<Remedy, Optional<String>> question) {
-    return remedies.stream()
-        .map(question)
-        .filter(Optional::isPresent)
-        .map(Optional::get)
-        .findFirst();
+    for (Remedy remedy : remedies) {
+      Optional<String> why = question.apply(remedy);
+      if (why.isPresent()) {
+        return why;
+      }
+    }
+    return Optional.empty();
   }
 }

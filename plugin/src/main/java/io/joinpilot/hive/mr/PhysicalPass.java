@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -118,17 +119,29 @@ final class PhysicalPass {
   }
 
   private void scanAhead(Map<Operator<?>, DecidedJoin> decisions) throws SemanticException {
+    for (Map.Entry<MapRedTask, DecidedJoin> job : shuffleJoins(decisions).entrySet()) {
+      DecidedJoin decided = job.getValue();
+      if (decided.isBroadcast()) {
+        for (int position :
+            CostModel.of(Engine.MR).scannedAhead(decided.site, decided.broadcast())) {
+          ScanJob.addBefore(job.getKey(), position, physical);
+        }
+      }
+    }
+  }
+
+  /** A join that is still a job's reducer shuffles, always or as a conditional's branch. */
+  private Map<MapRedTask, DecidedJoin> shuffleJoins(Map<Operator<?>, DecidedJoin> decisions) {
+    Map<MapRedTask, DecidedJoin> joins = new LinkedHashMap<>();
     for (Task<?> task : Operators.tasks(compiled.roots)) {
       ReduceWork reduce =
           task instanceof MapRedTask ? ((MapRedTask) task).getWork().getReduceWork() : null;
       DecidedJoin decided = reduce == null ? null : decisions.get(reduce.getReducer());
-      if (decided != null && decided.isBroadcast()) {
-        for (int position :
-            CostModel.of(Engine.MR).scannedAhead(decided.site, decided.broadcast())) {
-          ScanJob.addBefore((MapRedTask) task, position, physical);
-        }
+      if (decided != null) {
+        joins.put((MapRedTask) task, decided);
       }
     }
+    return joins;
   }
 
   private PhysicalOptimizer laterSteps() {
@@ -161,15 +174,11 @@ final class PhysicalPass {
     remedies.finish(plan);
   }
 
-  /** A join that is still a job's reducer shuffles, always or as a conditional's branch. */
   private void spread(Map<Operator<?>, DecidedJoin> decisions) {
-    for (Task<?> task : Operators.tasks(compiled.roots)) {
-      ReduceWork reduce =
-          task.getWork() instanceof MapredWork
-              ? ((MapredWork) task.getWork()).getReduceWork()
-              : null;
-      DecidedJoin decided = reduce == null ? null : decisions.get(reduce.getReducer());
-      if (reduce != null && decided != null && decided.decision.relief.spread().isPresent()) {
+    for (Map.Entry<MapRedTask, DecidedJoin> job : shuffleJoins(decisions).entrySet()) {
+      ReduceWork reduce = job.getKey().getWork().getReduceWork();
+      DecidedJoin decided = job.getValue();
+      if (decided.decision.relief.spread().isPresent()) {
         Salting.apply(reduce.getReducer(), decided);
         reduce.setKeyDesc(
             ((ReduceSinkDesc) Operators.parents(reduce.getReducer()).get(0).getConf())

@@ -1,7 +1,6 @@
 package io.joinpilot.hive.read;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.Operators;
@@ -39,7 +38,11 @@ final class ExpressionReader {
   }
 
   List<Expr> read(@Nullable List<ExprNodeDesc> expressions) {
-    return Operators.copy(expressions).stream().map(this::read).collect(toList());
+    List<Expr> read = new ArrayList<>();
+    for (ExprNodeDesc expression : Operators.copy(expressions)) {
+      read.add(read(expression));
+    }
+    return read;
   }
 
   /** In their order, by the names that an operator gives them. */

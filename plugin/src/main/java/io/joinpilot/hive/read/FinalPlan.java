@@ -29,10 +29,11 @@ public interface FinalPlan extends PlanGraph {
   /** Each join after those that feed it. */
   default List<PlannedJoin> joinsInOrder() {
     Map<Object, PlannedJoin> pending = new HashMap<>();
-    joins().forEach(join -> pending.put(identity(join.operator), join));
+    List<PlannedJoin> joins = joins();
+    joins.forEach(join -> pending.put(identity(join.operator), join));
     List<PlannedJoin> ordered = new ArrayList<>();
     Set<Operator<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    joins().forEach(join -> collect(join.operator, seen, pending, ordered));
+    joins.forEach(join -> collect(join.operator, seen, pending, ordered));
     return ordered;
   }
 

@@ -30,8 +30,8 @@ final class InputRecord {
             .orElse(null);
     record.rowsMax = TableSize.orNull(estimate.rows.max);
     record.size = TableSize.orNull(input.bytes(checked));
-    record.memory = TableSize.orNull(estimate.memory(input.layout()));
-    record.memoryMax = TableSize.orNull(estimate.maxMemory(input.layout()));
+    record.memory = TableSize.orNull(estimate.memory(input.layout));
+    record.memoryMax = TableSize.orNull(estimate.maxMemory(input.layout));
     record.sizedBy = record.rows == null ? null : Words.of(estimate.sizedBy());
     record.literals = input.literals();
     record.stats = Words.of(input.state(checked));

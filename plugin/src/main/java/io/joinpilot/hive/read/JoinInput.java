@@ -21,6 +21,7 @@ import io.joinpilot.log.PlanRecord;
 import io.joinpilot.plan.JoinNode;
 import io.joinpilot.plan.PlanNode;
 import io.joinpilot.plan.UnionNode;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +29,8 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +39,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JoinInput implements Candidate {
   final List<JoinEdge> edges;
+  final InputShape shape;
+
+  /** For a key that its packed table cannot hold, Tez keeps objects, as MapReduce does. */
+  final Engine layout;
+
   private final JoinSites sites;
   private final JoinNode join;
   private final int position;
   private final PlanStatistics.Depth depth;
   private final List<TableRead> reads;
+  private final SortedSet<String> tableNames = new TreeSet<>();
   private final boolean joined;
+  private final boolean followsUnion;
   private final String alias;
   private final HashTableLoad load;
   private final InputKeys joinKeys;
@@ -50,6 +60,7 @@ public final class JoinInput implements Candidate {
   private final List<Operator<?>> local;
 
   private @Nullable InputEstimate sized;
+  private long tasks;
 
   JoinInput(
       JoinSites sites,
@@ -65,13 +76,21 @@ public final class JoinInput implements Candidate {
     this.position = position;
     this.depth = sampled ? PlanStatistics.Depth.SAMPLES : PlanStatistics.Depth.FILES;
     this.load = sites.load(edges);
-    PlanNode source = join.inputs.get(position).source;
-    reads = sites.tables(source);
-    joined =
-        Operators.reach(Collections.singletonList(source), PlanNode::sources).stream()
-            .anyMatch(JoinNode.class::isInstance);
-    List<String> aliases =
-        reads.stream().map(read -> read.alias).distinct().sorted().collect(toList());
+    List<PlanNode> nodes = JoinSites.beneath(join.inputs.get(position).source);
+    reads = sites.tables(nodes);
+    boolean hasJoin = false;
+    boolean hasUnion = false;
+    for (PlanNode node : nodes) {
+      hasJoin |= node instanceof JoinNode;
+      hasUnion |= node instanceof UnionNode;
+    }
+    joined = hasJoin;
+    followsUnion = hasUnion;
+    SortedSet<String> aliases = new TreeSet<>();
+    for (TableRead read : reads) {
+      aliases.add(read.alias);
+      tableNames.add(read.name());
+    }
     alias =
         aliases.size() == 1 && !joined
             ? sites.label(reads.get(0))
@@ -83,6 +102,11 @@ public final class JoinInput implements Candidate {
                 Operators.isShuffle(operator)
                     ? Collections.emptyList()
                     : Operators.parents(operator));
+    layout =
+        edges.stream().allMatch(edge -> HiveFeatures.packsKeys(edge.keys))
+            ? sites.engine
+            : Engine.MR;
+    shape = shape();
   }
 
   @Override
@@ -105,8 +129,7 @@ public final class JoinInput implements Candidate {
 
   @Override
   public Optional<String> table() {
-    List<String> names = tableNames();
-    return joined || names.size() != 1 ? Optional.empty() : Optional.of(names.get(0));
+    return joined || tableNames.size() != 1 ? Optional.empty() : Optional.of(tableNames.first());
   }
 
   @Override
@@ -126,12 +149,12 @@ public final class JoinInput implements Candidate {
 
   @Override
   public OptionalLong memory() {
-    return known(sized().memory(layout()));
+    return known(sized().memory(layout));
   }
 
   @Override
   public double maxMemory() {
-    return sized().maxMemory(layout());
+    return sized().maxMemory(layout);
   }
 
   @Override
@@ -200,7 +223,7 @@ public final class JoinInput implements Candidate {
 
   @Override
   public Optional<String> whyNotHashed() {
-    Optional<String> why = sites.remedies.whyNotHashed(shape());
+    Optional<String> why = sites.remedies.whyNotHashed(shape);
     for (JoinEdge edge : edges) {
       why = why.isPresent() ? why : sites.graph.whyNotHashed(edge.feeder);
     }
@@ -221,7 +244,10 @@ public final class JoinInput implements Candidate {
 
   @Override
   public long tasks() {
-    return sites.tasks(edges, sized().rows.likely * rowBytes());
+    if (tasks == 0) {
+      tasks = sites.tasks(edges, sized().rows.likely * rowBytes());
+    }
+    return tasks;
   }
 
   @Override
@@ -275,13 +301,10 @@ public final class JoinInput implements Candidate {
   }
 
   boolean followsUnion() {
-    return Operators.reach(
-            Collections.singletonList(join.inputs.get(position).source), PlanNode::sources)
-        .stream()
-        .anyMatch(UnionNode.class::isInstance);
+    return followsUnion;
   }
 
-  InputShape shape() {
+  private InputShape shape() {
     return new InputShape(
         edges.isEmpty() ? Collections.emptyList() : edges.get(0).keys,
         edges.isEmpty() ? Collections.emptyList() : edges.get(0).values,
@@ -290,13 +313,6 @@ public final class JoinInput implements Candidate {
         local.stream().anyMatch(sites.graph::isSampled),
         key -> key >= keys().size() || !keys().get(key).neverNan,
         sites.conf);
-  }
-
-  /** For a key that its packed table cannot hold, Tez keeps objects, as MapReduce does. */
-  Engine layout() {
-    return edges.stream().allMatch(edge -> HiveFeatures.packsKeys(edge.keys))
-        ? sites.engine
-        : Engine.MR;
   }
 
   boolean filesChecked() {
@@ -317,18 +333,23 @@ public final class JoinInput implements Candidate {
   }
 
   List<String> tableNames() {
-    return reads.stream().map(TableRead::name).distinct().sorted().collect(toList());
+    return new ArrayList<>(tableNames);
   }
 
   double bytes(boolean checkFiles) {
-    return reads.stream().mapToDouble(read -> read.size(checkFiles).bytes).sum();
+    double bytes = 0;
+    for (TableRead read : reads) {
+      bytes += read.size(checkFiles).bytes;
+    }
+    return bytes;
   }
 
   StatsState state(boolean checkFiles) {
-    return reads.stream()
-        .map(read -> read.size(checkFiles).state)
-        .reduce(StatsState::worst)
-        .orElse(StatsState.MISSING);
+    StatsState worst = reads.isEmpty() ? StatsState.MISSING : StatsState.FRESH;
+    for (TableRead read : reads) {
+      worst = worst.worst(read.size(checkFiles).state);
+    }
+    return worst;
   }
 
   static OptionalLong known(double figure) {

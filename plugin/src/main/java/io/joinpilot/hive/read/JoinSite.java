@@ -28,18 +28,24 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.optimizer.MapJoinProcessor;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
+import org.jspecify.annotations.Nullable;
 
 /** A join in Hive's plan, with what may legally be done to it. */
 public final class JoinSite implements Join {
   private final JoinDesc desc;
   private final JoinSites sites;
   private final JoinType type;
+  private final JoinShape shape;
   private final List<JoinInput> inputs = new ArrayList<>();
+  private final List<JoinEdge> feeds = new ArrayList<>();
+  private final List<TableRead> reads = new ArrayList<>();
   private final Optional<String> whyNoMapJoin;
   private final Optional<String> whyNoBackup;
   private final Operator<?> operator;
   private final JoinNode node;
   private final Map<List<Integer>, Optional<FilterTarget>> filterTargets = new HashMap<>();
+
+  private @Nullable HivesChoice hivesChoice;
 
   /** {@code sampled} are the positions of the inputs whose size may rest on a sample. */
   JoinSite(JoinSites sites, Operator<?> join, Set<Integer> sampled) {
@@ -51,8 +57,15 @@ public final class JoinSite implements Join {
       List<JoinEdge> edges = JoinEdge.of(sites.graph, join, position);
       InputKeys keys = new InputKeys(sites, node.inputs.get(position), edges, desc.getNullSafes());
       inputs.add(new JoinInput(sites, edges, node, position, sampled.contains(position), keys));
+      feeds.addAll(edges);
+      reads.addAll(inputs.get(position).reads());
     }
-    type = JoinTypes.of(desc, feeds().stream().anyMatch(feed -> !feed.keys.isEmpty()));
+    type = JoinTypes.of(desc, feeds.stream().anyMatch(feed -> !feed.keys.isEmpty()));
+    shape =
+        new JoinShape(
+            desc,
+            inputs.stream().map(input -> input.shape).collect(Collectors.toList()),
+            sites.engine);
     whyNoBackup = sites.graph.whyNoBackup(join);
     Optional<String> ofEngine = sites.graph.whyNotMapJoin(join);
     whyNoMapJoin = ofEngine.isPresent() ? ofEngine : whyNoMapJoin();
@@ -65,17 +78,12 @@ public final class JoinSite implements Join {
     if (sharesItsShuffle()) {
       return Optional.of("Hive has merged this join's shuffle with another");
     }
-    return sites.remedies.whyNoMapJoin(shape());
+    return sites.remedies.whyNoMapJoin(shape);
   }
 
   boolean sharesItsShuffle() {
     return desc.isFixedAsSorted()
-        || feeds().stream().anyMatch(feed -> feed.feeder.getName().endsWith("MUX"));
-  }
-
-  private JoinShape shape() {
-    return new JoinShape(
-        desc, inputs.stream().map(JoinInput::shape).collect(Collectors.toList()), sites.engine);
+        || feeds.stream().anyMatch(feed -> feed.feeder.getName().endsWith("MUX"));
   }
 
   @Override
@@ -100,7 +108,7 @@ public final class JoinSite implements Join {
 
   @Override
   public Optional<String> whyLeftToHive() {
-    Optional<String> why = sites.remedies.whyLeftToHive(shape());
+    Optional<String> why = sites.remedies.whyLeftToHive(shape);
     why = why.isPresent() ? why : sites.counters.whyNoChange();
     return why.isPresent()
         ? why
@@ -127,7 +135,10 @@ public final class JoinSite implements Join {
 
   @Override
   public HivesChoice hivesChoice() {
-    return sites.graph.hivesChoice(operator, this);
+    if (hivesChoice == null) {
+      hivesChoice = sites.graph.hivesChoice(operator, this);
+    }
+    return hivesChoice;
   }
 
   /** By the figures at hand. On Tez, Hive has chosen a number already. */
@@ -139,7 +150,7 @@ public final class JoinSite implements Join {
                 .map(JoinInput::asKnown)
                 .mapToDouble(in -> in.rows.likely * in.rowBytes())
                 .sum());
-    for (JoinEdge edge : feeds()) {
+    for (JoinEdge edge : feeds) {
       if (Operators.isShuffle(edge.feeder)) {
         reducers = Math.max(reducers, ((ReduceSinkDesc) edge.feeder.getConf()).getNumReducers());
       }
@@ -261,15 +272,11 @@ public final class JoinSite implements Join {
   }
 
   public Stream<TableRead> reads() {
-    return inputs.stream().flatMap(input -> input.reads().stream());
+    return reads.stream();
   }
 
   /** Names this join in other statements of the same fingerprint. */
   public String signature() {
     return node.signature.id();
-  }
-
-  private List<JoinEdge> feeds() {
-    return inputs.stream().flatMap(input -> input.edges.stream()).collect(Collectors.toList());
   }
 }

@@ -1,7 +1,6 @@
 package io.joinpilot.hive.read;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.decide.HashTableLoad;
 import io.joinpilot.estimate.Estimator;
@@ -71,7 +70,7 @@ public final class JoinSites {
     this.surroundings = surroundings;
     this.counters =
         engine == Engine.TEZ && graph instanceof LiveGraph
-            ? TezCounters.of(((LiveGraph) graph).lastingOperators(), conf)
+            ? TezCounters.of((LiveGraph) graph, conf)
             : TezCounters.UNLIMITED;
     for (PlanStatistics.Depth depth : PlanStatistics.Depth.values()) {
       estimators.put(
@@ -121,15 +120,22 @@ public final class JoinSites {
         input.signature.literals(),
         () ->
             JoinInput.known(
-                tables(input).stream().mapToDouble(read -> read.size(true).bytes).sum()));
+                tables(beneath(input)).stream().mapToDouble(read -> read.size(true).bytes).sum()));
   }
 
-  /** Every table beneath a node. */
-  List<TableRead> tables(PlanNode node) {
-    return Operators.reach(Collections.singletonList(node), PlanNode::sources).stream()
-        .filter(ScanNode.class::isInstance)
-        .map(scan -> plan.table((ScanNode) scan))
-        .collect(toList());
+  /** A node and all that it reads. */
+  static List<PlanNode> beneath(PlanNode node) {
+    return Operators.reach(Collections.singletonList(node), PlanNode::sources);
+  }
+
+  List<TableRead> tables(List<PlanNode> nodes) {
+    List<TableRead> tables = new ArrayList<>();
+    for (PlanNode node : nodes) {
+      if (node instanceof ScanNode) {
+        tables.add(plan.table((ScanNode) node));
+      }
+    }
+    return tables;
   }
 
   HashTableLoad load(List<JoinEdge> edges) {

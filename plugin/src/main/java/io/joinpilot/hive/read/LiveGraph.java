@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import io.joinpilot.decide.HivesChoice;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
+import io.joinpilot.hive.compat.HivesBigTable;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.hive.table.Tables;
@@ -28,26 +29,28 @@ import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 public final class LiveGraph implements PlanGraph {
   private final ParseContext parse;
   private final Tables tables;
+  private final List<Operator<?>> operators;
   private final Set<Operator<?>> pruned = new HashSet<>();
 
   public LiveGraph(ParseContext parse, Tables tables) {
     this.parse = parse;
     this.tables = tables;
-    for (Operator<?> operator : operators()) {
+    operators = Operators.from(HiveApi.topOps(parse).values());
+    for (Operator<?> operator : operators) {
       if (operator.getConf() instanceof DynamicPruningEventDesc) {
         pruned.add(((DynamicPruningEventDesc) operator.getConf()).getTableScan());
       }
     }
   }
 
-  /** As they stand now. */
+  /** As they stood when this graph was made. */
   public List<Operator<?>> operators() {
-    return Operators.from(HiveApi.topOps(parse).values());
+    return operators;
   }
 
   /** Without the runtime filters that Hive is going to take out again. */
   List<Operator<?>> lastingOperators() {
-    Set<Operator<?>> lasting = new HashSet<>(operators());
+    Set<Operator<?>> lasting = new HashSet<>(operators);
     HiveApi.runtimeFilters(parse)
         .forEach(
             (sink, filter) -> {
@@ -63,11 +66,19 @@ public final class LiveGraph implements PlanGraph {
   }
 
   public List<Operator<?>> joins() {
-    return operators().stream().filter(Operators::isJoin).collect(toList());
+    return operators.stream().filter(Operators::isJoin).collect(toList());
+  }
+
+  /** Reads the scans that feed a join, and no other. */
+  public void readJoinedTables() {
+    tables(Operators.reach(joins(), Operators::parents));
   }
 
   @Override
   public boolean isPrunedAtRunTime(Operator<?> scan) {
+    if (!(scan instanceof TableScanOperator)) {
+      return false;
+    }
     return pruned.contains(scan)
         || (keepsRuntimeFilters(scan, parse.getConf())
             && HiveApi.runtimeFilters(parse).values().stream()
@@ -87,7 +98,7 @@ public final class LiveGraph implements PlanGraph {
     boolean converts =
         parse.getConf().getBoolean(HiveKeys.AUTO_CONVERT, true) && !parse.getDisableMapJoin();
     return converts && join instanceof JoinOperator && join.getStatistics() != null
-        ? new HivesChoice(HiveApi.hivesBigTable((JoinOperator) join, parse), false)
+        ? new HivesChoice(HivesBigTable.of((JoinOperator) join, parse), false)
         : HivesChoice.SHUFFLE;
   }
 

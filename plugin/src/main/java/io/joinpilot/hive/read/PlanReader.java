@@ -223,9 +223,10 @@ final class PlanReader {
           expressions.read(desc.getFilters() == null ? null : desc.getFilters().get(position)));
     }
     List<JoinType> types = Arrays.stream(desc.getConds()).map(JoinTypes::of).collect(toList());
-    String looks = new JoinNode(inputs, types, conditions, 0).signature.id();
+    JoinNode first = new JoinNode(inputs, types, conditions, 0);
     inputs.forEach(input -> uses.merge(input.work(), 1, Integer::sum));
-    return new JoinNode(inputs, types, conditions, twins.merge(looks, 1, Integer::sum) - 1);
+    int earlier = twins.merge(first.signature.id(), 1, Integer::sum) - 1;
+    return earlier == 0 ? first : new JoinNode(inputs, types, conditions, earlier);
   }
 
   /** The branches of a union name their columns alike, so the first speaks for all. */

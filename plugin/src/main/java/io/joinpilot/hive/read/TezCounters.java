@@ -44,10 +44,11 @@ final class TezCounters {
   }
 
   /** Of a plan whose joins are not converted yet. */
-  static TezCounters of(List<Operator<?>> operators, Configuration conf) {
+  static TezCounters of(LiveGraph plan, Configuration conf) {
     if (conf.getBoolean("tez.local.mode", false)) {
       return UNLIMITED;
     }
+    List<Operator<?>> operators = plan.lastingOperators();
     int most = OF_ANY_PLAN + (HiveFeatures.usesLlap(conf) ? OF_LLAP : 0) + operators.size();
     int joins = 0;
     Set<String> tables = new HashSet<>();

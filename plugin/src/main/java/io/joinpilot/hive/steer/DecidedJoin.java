@@ -40,7 +40,9 @@ public final class DecidedJoin {
         matched.add(ofInput.get(key));
       }
       keys.add(matched.stream().map(DecidedJoin::name).collect(Collectors.joining(" = ")));
-      warnOfRounding(site.keyType(key), matched);
+      if (site.keyType(key).equals("double")) {
+        warnOfRounding(matched);
+      }
     }
   }
 
@@ -70,12 +72,12 @@ public final class DecidedJoin {
     return decision.is(Choice.Kind.BROADCAST);
   }
 
-  private void warnOfRounding(String keyType, List<Column> matched) {
+  private void warnOfRounding(List<Column> matched) {
     boolean mixed = matched.stream().map(column -> column.originType).distinct().count() > 1;
     boolean exact =
         matched.stream()
             .anyMatch(c -> c.originType.matches("bigint|string|(var)?char.*|decimal.*"));
-    if (keyType.equals("double") && mixed && exact) {
+    if (mixed && exact) {
       keyWarnings.add(
           matched.stream()
                   .map(column -> name(column) + " (" + column.originType + ")")

@@ -16,6 +16,9 @@ public interface JoinDecider extends JoinSites.Surroundings {
   /** Notes the decision that was carried out for the join of this {@link PlanGraph#identity}. */
   void carriedOut(Object identity, DecidedJoin decided);
 
+  /** Whether the files of every table under a join are going to be checked. */
+  boolean sizesEveryInput();
+
   long budget();
 
   /** Settings changed through this hold until the statement has run. */

@@ -3,12 +3,13 @@ package io.joinpilot.hive.table;
 import java.io.IOException;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -18,50 +19,82 @@ import org.slf4j.LoggerFactory;
 /** One statement's look-ups in files, as its user and within its allowance of time. */
 final class LookUps {
   private static final Logger LOG = LoggerFactory.getLogger(LookUps.class);
-  private static final long SECONDS = 10;
 
   /** Each lists its own partitions side by side too. */
   private static final int TABLES_AT_ONCE = 4;
 
-  private final TimeLimit timeLimit = new TimeLimit(SECONDS);
+  private final TimeLimit timeLimit;
   private final List<TableFiles> expected = new ArrayList<>();
+  private final IdentityHashMap<TableFiles, Future<TableSize>> begun = new IdentityHashMap<>();
   private final IdentityHashMap<TableFiles, Optional<TableSize>> sizes = new IdentityHashMap<>();
+
+  LookUps(TimeLimit timeLimit) {
+    this.timeLimit = timeLimit;
+  }
 
   /** Its files are checked together with the next that are asked for. */
   void expect(TableFiles files) {
     expected.add(files);
   }
 
+  /** Checks the expected tables while the caller goes on. */
+  void begin() {
+    Queue<Runnable> checks = new ConcurrentLinkedQueue<>();
+    List<TableFiles> tables = new ArrayList<>(expected);
+    expected.clear();
+    boolean local = true;
+    for (TableFiles files : tables) {
+      FutureTask<TableSize> check = new FutureTask<>(files::check);
+      checks.add(check);
+      begun.put(files, check);
+      local &= SideBySide.isLocal(files.table.getPath());
+    }
+    int workers = 0;
+    try {
+      for (; workers < Math.min(local ? 1 : TABLES_AT_ONCE, tables.size()); workers++) {
+
+        timeLimit.start(UserGroupInformation.getCurrentUser(), () -> runAll(checks));
+      }
+    } catch (IOException e) {
+      if (workers == 0) {
+        tables.forEach(files -> fail(files, e));
+      }
+    }
+  }
+
+  private static void runAll(Queue<Runnable> checks) {
+    for (Runnable check = checks.poll(); check != null; check = checks.poll()) {
+      check.run();
+    }
+  }
+
+  /** Stops the checks that nothing has waited for. */
+  void end() {
+    begun.values().removeIf(check -> check.cancel(true));
+  }
+
   /** Empty if the file system failed, or the time is spent. */
   Optional<TableSize> size(TableFiles wanted) {
-    if (!sizes.containsKey(wanted)) {
+    if (!sizes.containsKey(wanted) && !begun.containsKey(wanted)) {
       expected.remove(wanted);
-      List<TableFiles> all = new ArrayList<>(Collections.singletonList(wanted));
-      all.addAll(expected);
-      expected.clear();
-      // One table's failure or delay must not cost the others their answers.
-      Map<TableFiles, TableSize> found = new ConcurrentHashMap<>();
-      run(
-          wanted.table,
-          () ->
-              SideBySide.map(
-                  all,
-                  TABLES_AT_ONCE,
-                  files -> files.table.getPath(),
-                  files -> check(files, found)));
-      all.forEach(files -> sizes.put(files, Optional.ofNullable(found.get(files))));
+      expected.add(0, wanted);
+      begin();
+    }
+    Future<TableSize> check = begun.remove(wanted);
+    if (check != null) {
+      try {
+        sizes.put(wanted, Optional.of(timeLimit.await(check)));
+      } catch (IOException e) {
+        fail(wanted, e);
+      }
     }
     return sizes.getOrDefault(wanted, Optional.empty());
   }
 
-  private static boolean check(TableFiles files, Map<TableFiles, TableSize> found) {
-    try {
-      found.put(files, files.check());
-      return true;
-    } catch (IOException | RuntimeException e) {
-      warn(files.table, e);
-      return false;
-    }
+  private void fail(TableFiles files, IOException failure) {
+    begun.remove(files);
+    sizes.put(files, Optional.empty());
+    warn(files.table, failure);
   }
 
   <T> Optional<T> run(Table table, PrivilegedExceptionAction<T> work) {

@@ -27,14 +27,8 @@ final class SideBySide {
     R of(T subject) throws IOException;
   }
 
-  static <T, R> List<R> map(Collection<T> subjects, Function<T, Path> place, LookUp<T, R> lookUp)
-      throws IOException {
-    return map(subjects, MOST_AT_ONCE, place, lookUp);
-  }
-
   /** The answers, in order. On a local disk, threads would cost more than they save. */
-  static <T, R> List<R> map(
-      Collection<T> subjects, int atOnce, Function<T, Path> place, LookUp<T, R> lookUp)
+  static <T, R> List<R> map(Collection<T> subjects, Function<T, Path> place, LookUp<T, R> lookUp)
       throws IOException {
     List<R> answers = new ArrayList<>();
     if (subjects.size() < 2 || subjects.stream().map(place).allMatch(SideBySide::isLocal)) {
@@ -46,7 +40,7 @@ final class SideBySide {
     UserGroupInformation user = UserGroupInformation.getCurrentUser();
     // New threads take this one's class loader, and end with the look-ups.
     ExecutorService threads =
-        Executors.newFixedThreadPool(Math.min(atOnce, subjects.size()), TimeLimit::newThread);
+        Executors.newFixedThreadPool(Math.min(MOST_AT_ONCE, subjects.size()), TimeLimit::newThread);
     try {
       List<Future<R>> pending = new ArrayList<>();
       for (T subject : subjects) {
@@ -67,7 +61,7 @@ final class SideBySide {
     }
   }
 
-  private static boolean isLocal(@Nullable Path path) {
+  static boolean isLocal(@Nullable Path path) {
     return path == null || "file".equals(path.toUri().getScheme());
   }
 }

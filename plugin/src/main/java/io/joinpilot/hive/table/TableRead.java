@@ -37,6 +37,7 @@ public final class TableRead implements TableFacts {
   /** For a table that has no files of its own to check. */
   private final Optional<TableSize> given;
 
+  private final String name;
   private final TableFiles files;
   private @Nullable TableSize claimed;
   private @Nullable Map<String, ColumnStats> columnStats;
@@ -49,6 +50,7 @@ public final class TableRead implements TableFacts {
       Optional<CteSources> cte,
       TableFiles files) {
     this.table = table;
+    this.name = (table.getDbName() + "." + table.getTableName()).toLowerCase(Locale.ROOT);
     this.alias = alias;
     this.columns = columns;
     this.parts = parts;
@@ -59,7 +61,7 @@ public final class TableRead implements TableFacts {
 
   @Override
   public String name() {
-    return (table.getDbName() + "." + table.getTableName()).toLowerCase(Locale.ROOT);
+    return name;
   }
 
   @Override

@@ -25,8 +25,10 @@ import org.jspecify.annotations.Nullable;
 /** The table scans of one statement, which share one allowance of time for looking at files. */
 public final class Tables {
 
+  private static final long SECONDS = 10;
+
   private final Configuration conf;
-  private final LookUps lookUps = new LookUps();
+  private final LookUps lookUps = new LookUps(new TimeLimit(SECONDS));
   private final Function<String, CteSources> ctes;
   private final IdentityHashMap<TableScanDesc, TableRead> reads = new IdentityHashMap<>();
   private Collection<ReadEntity> entities = Collections.emptyList();
@@ -46,6 +48,16 @@ public final class Tables {
   /** Every scan is likely to be sized, so their files are best checked side by side. */
   public void checkTogether() {
     together = true;
+  }
+
+  /** Begins to check the files of the scans read so far, while planning goes on. */
+  public void beginChecks() {
+    lookUps.begin();
+  }
+
+  /** Once planning is over. A later question about a table's files begins a new check. */
+  public void endChecks() {
+    lookUps.end();
   }
 
   /** A finished plan names its partitions by path alone; these entities have their statistics. */

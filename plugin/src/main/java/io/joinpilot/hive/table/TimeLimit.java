@@ -2,10 +2,12 @@ package io.joinpilot.hive.table;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.security.PrivilegedAction;
 import java.security.PrivilegedExceptionAction;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -35,22 +37,33 @@ public final class TimeLimit {
   /** Runs as this user, within what is left of the allowance. */
   public <T> T run(UserGroupInformation user, PrivilegedExceptionAction<T> work)
       throws IOException {
+    FutureTask<T> result = new FutureTask<>(work::run);
+    start(user, result);
+    return await(result);
+  }
+
+  /** Begins as this user. Only a wait for its results counts against the allowance. */
+  void start(UserGroupInformation user, Runnable work) throws IOException {
     if (nanosLeft <= 0) {
       throw new IOException("the file system did not answer in time");
     }
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    long start = System.nanoTime();
-    Future<T> result;
+    PrivilegedAction<Boolean> inWorker =
+        () -> {
+          Thread.currentThread().setContextClassLoader(loader);
+          work.run();
+          return true;
+        };
     try {
-      result =
-          WORKERS.submit(
-              () -> {
-                Thread.currentThread().setContextClassLoader(loader);
-                return user.doAs(work);
-              });
+      WORKERS.execute(() -> user.doAs(inWorker));
     } catch (RejectedExecutionException e) {
       throw new IOException("too many look-ups are waiting on file systems", e);
     }
+  }
+
+  /** A result that is ready is given even when the allowance is spent. */
+  <T> T await(Future<T> result) throws IOException {
+    long start = System.nanoTime();
     try {
       return result.get(nanosLeft, TimeUnit.NANOSECONDS);
     } catch (TimeoutException e) {

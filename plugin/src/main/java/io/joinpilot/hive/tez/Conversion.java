@@ -13,18 +13,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apache.hadoop.hive.ql.CompilationOpContext;
 import org.apache.hadoop.hive.ql.exec.JoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
-import org.apache.hadoop.hive.ql.exec.ReduceSinkOperator;
-import org.apache.hadoop.hive.ql.exec.SelectOperator;
 import org.apache.hadoop.hive.ql.optimizer.ConvertJoinMapJoin;
 import org.apache.hadoop.hive.ql.parse.OptimizeTezProcContext;
 import org.apache.hadoop.hive.ql.parse.ParseContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
-import org.apache.hadoop.hive.ql.plan.OperatorDesc;
-import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
-import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.plan.Statistics;
 
 /** Has Hive's own optimizer convert one join, under settings and sizes that leave it one choice. */
@@ -42,18 +36,17 @@ final class Conversion {
   private final List<Operator<?>> parents;
   private final List<Statistics> statistics;
   private final Operator<?> child;
-  private final CompilationOpContext scrap = new CompilationOpContext();
-  private final List<Operator<? extends OperatorDesc>> standIns = new ArrayList<>();
+  private final StandIns standIns;
 
-  Conversion(ParseContext parse, JoinOperator join) {
+  Conversion(ParseContext parse, JoinOperator join, StandIns standIns) {
     this.join = join;
     context = HiveApi.tezContext(parse);
     settings = new ConfSwitch(parse.getConf());
     parents = Operators.parents(join);
     statistics = parents.stream().map(Operator::getStatistics).collect(Collectors.toList());
     child = Operators.children(join).get(0);
-    ReduceSinkDesc withoutKeys = HiveApi.sinkWithoutKeys();
-    parents.forEach(parent -> standIns.add(standIn(withoutKeys)));
+    this.standIns = standIns;
+    standIns.provide(parents.size());
   }
 
   static boolean needsShuffle(DecidedJoin decided) {
@@ -75,12 +68,7 @@ final class Conversion {
     }
     try {
       new ConvertJoinMapJoin().process(join, null, context);
-      // Hive goes on to convert the object that it asked about, so leave it one that is attached
-      // to nothing and takes no operator number from the plan.
-      join.setParentOperators(standIns);
-      join.setChildOperators(new ArrayList<>());
-      join.setCompilationOpContext(scrap);
-
+      standIns.detach(join, parents.size());
     } finally {
       faults.guard(this::undo);
     }
@@ -133,16 +121,5 @@ final class Conversion {
     for (int position = 0; position < parents.size(); position++) {
       parents.get(position).setStatistics(statistics.get(position));
     }
-  }
-
-  private Operator<? extends OperatorDesc> standIn(ReduceSinkDesc withoutKeys) {
-    ReduceSinkOperator sink = new ReduceSinkOperator(scrap);
-    sink.setConf(withoutKeys);
-    sink.setOpTraits(HiveApi.noTraits());
-    SelectOperator source = new SelectOperator(scrap);
-    source.setConf(new SelectDesc(true));
-    sink.getParentOperators().add(source);
-    sink.getChildOperators().add(join);
-    return sink;
   }
 }

@@ -47,6 +47,9 @@ public final class TezPlan implements FinalPlan {
   private final IdentityHashMap<Operator<?>, Place> places = new IdentityHashMap<>();
   private final Map<Object, List<Operator<?>>> copiesOfJoins = new LinkedHashMap<>();
 
+  private final IdentityHashMap<Operator<?>, List<List<Operator<?>>>> inputsOfJoins =
+      new IdentityHashMap<>();
+
   /** Where an operator runs. A sort-merge join's vertex has one part for each input. */
   static final class Place {
     final TezTask task;
@@ -104,6 +107,10 @@ public final class TezPlan implements FinalPlan {
 
   @Override
   public List<List<Operator<?>>> inputs(Operator<?> join) {
+    return inputsOfJoins.computeIfAbsent(join, this::findInputs);
+  }
+
+  private List<List<Operator<?>>> findInputs(Operator<?> join) {
     List<List<Operator<?>>> inputs = new ArrayList<>();
     for (int position = 0; position < PlannedJoin.inputCount(join); position++) {
       List<Operator<?>> feeders = new ArrayList<>();

@@ -15,7 +15,6 @@ import io.joinpilot.hive.steer.DecidedJoin;
 import io.joinpilot.hive.steer.JoinDecider;
 import io.joinpilot.hive.steer.Salting;
 import io.joinpilot.hive.steer.Steering;
-import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.hive.table.Tables;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
@@ -28,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.CommonMergeJoinOperator;
 import org.apache.hadoop.hive.ql.exec.JoinOperator;
@@ -61,6 +59,12 @@ public final class TezSteering implements Steering {
   private final Map<Operator<?>, DecidedJoin> toRelieve = new LinkedHashMap<>();
 
   private final Remedies remedies = new Remedies(Engine.TEZ);
+  private final StandIns standIns = new StandIns();
+
+  /** The joins that Hive has yet to convert. */
+  private final List<Operator<?>> waiting = new ArrayList<>();
+
+  private boolean plansCte;
   private boolean steered;
 
   public TezSteering(
@@ -93,20 +97,33 @@ public final class TezSteering implements Steering {
     armed.close();
     // A materialized CTE is planned by itself, before the query around it.
     if (sites == null || !parse.equals(parsed)) {
-      parsed = parse;
-      LiveGraph live = new LiveGraph(parse, tables);
-      sites = new JoinSites(live, Engine.TEZ, conf, decider);
-      JoinSites fresh = sites;
-      decider.faults().guard(() -> live.joins().forEach(fresh::preload));
+      sites = begin(parse);
     }
     JoinSites graph = sites;
     decider.faults().guard(() -> redoFullJoins(parse, graph));
     Optional<DecidedJoin> decided = decider.tryToDecide(graph, join);
     Operator<?> converted =
-        new Conversion(parse, join).run(decided, followsOurShuffle(join), decider.faults());
+        new Conversion(parse, join, standIns)
+            .run(decided, followsOurShuffle(join), decider.faults());
     decider.faults().guard(() -> record(graph, converted, decided));
     decider.faults().guard(() -> prepareNext(parse, graph));
     return -1;
+  }
+
+  private JoinSites begin(ParseContext parse) {
+    parsed = parse;
+    LiveGraph live = new LiveGraph(parse, tables);
+    List<Operator<?>> joins = live.joins();
+    waiting.clear();
+    waiting.addAll(joins);
+    plansCte = live.operators().stream().anyMatch(TezSteering::writesCte);
+    if (decider.sizesEveryInput()) {
+      decider.faults().guard(live::readJoinedTables);
+      decider.faults().guard(tables::beginChecks);
+    }
+    JoinSites fresh = new JoinSites(live, Engine.TEZ, conf, decider);
+    decider.faults().guard(() -> joins.forEach(fresh::preload));
+    return fresh;
   }
 
   @Override
@@ -157,9 +174,7 @@ public final class TezSteering implements Steering {
   }
 
   private void prepareNext(ParseContext parse, JoinSites graph) throws SemanticException {
-    List<Operator<?>> all = operators(parse);
-    List<Operator<?>> waiting =
-        all.stream().filter(JoinOperator.class::isInstance).collect(Collectors.toList());
+    waiting.removeIf(TezSteering::isConverted);
     if (!waiting.stream().allMatch(TezSteering::isFull)) {
       arm();
       return;
@@ -167,11 +182,12 @@ public final class TezSteering implements Steering {
     // No call will follow, so the rest of planning must find the user's settings.
     hashTables.protect(armed, !decider.whyNoGuard().isPresent());
     if (steered) {
-      List<TableRead> scans = new LiveGraph(parse, tables).tables(all);
-      remedies.mend(hashTables.describe(all, scans, decider.runSettings()));
+      LiveGraph live = new LiveGraph(parse, tables);
+      List<Operator<?>> all = live.operators();
+      remedies.mend(hashTables.describe(all, live.tables(all), decider.runSettings()));
       relieve(parse);
     }
-    if (all.stream().anyMatch(TezSteering::writesCte)) {
+    if (plansCte) {
       // Except that the query around this CTE is yet to be planned. With no input under the
       // threshold Hive asks us too, and it still tidies up after this CTE's map joins.
       armed.set(HiveKeys.UNCONDITIONAL_SIZE, -1);
@@ -220,7 +236,7 @@ public final class TezSteering implements Steering {
           Optional<DecidedJoin> decided = decider.tryToDecide(graph, original);
           record(
               graph,
-              new Conversion(parse, original).run(decided, false, decider.faults()),
+              new Conversion(parse, original, standIns).run(decided, false, decider.faults()),
               decided);
         }
       }
@@ -229,6 +245,12 @@ public final class TezSteering implements Steering {
 
   private static List<Operator<?>> operators(ParseContext parse) {
     return Operators.from(HiveApi.topOps(parse).values());
+  }
+
+  private static boolean isConverted(Operator<?> join) {
+    return !(join instanceof JoinOperator)
+        || join.getNumChild() == 0
+        || !Operators.children(join).get(0).getParentOperators().contains(join);
   }
 
   private static boolean writesCte(Operator<?> operator) {

@@ -1,0 +1,118 @@
+package io.joinpilot.hive.table;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.mapred.TextInputFormat;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LookUpsTest {
+  private static final Semaphore ASKED = new Semaphore(0);
+  private static final Semaphore INTERRUPTED = new Semaphore(0);
+
+  @TempDir java.nio.file.Path folder;
+  private final Configuration conf = new Configuration();
+  private final LookUps lookUps = new LookUps(new TimeLimit(2));
+
+  /** Never answers. */
+  static final class Hanging extends RawLocalFileSystem {
+    @Override
+    public URI getUri() {
+      return URI.create("hanging:///");
+    }
+
+    @Override
+    public FileStatus[] listStatus(Path path) throws IOException {
+      ASKED.release();
+      try {
+        new CountDownLatch(1).await();
+      } catch (InterruptedException e) {
+        INTERRUPTED.release();
+      }
+      throw new InterruptedIOException();
+    }
+  }
+
+  @BeforeEach
+  void twoFileSystems() throws IOException {
+    ASKED.drainPermits();
+    INTERRUPTED.drainPermits();
+    conf.setClass("fs.hanging.impl", Hanging.class, FileSystem.class);
+    Files.write(folder.resolve("rows"), "1\n2\n3\n".getBytes(StandardCharsets.UTF_8));
+    // A first check loads Hadoop's classes, which must not count against the short allowance.
+    table(folder.toUri().toString()).check();
+  }
+
+  @Test
+  void aTableThatHangsDoesNotCostAnotherItsSize() throws InterruptedException {
+    TableFiles hanging = table("hanging:///sales");
+    TableFiles healthy = table(folder.toUri().toString());
+    lookUps.expect(hanging);
+    lookUps.expect(healthy);
+
+    assertFalse(hanging.size().isPresent());
+
+    assertEquals(Optional.of(3.0), healthy.size().map(size -> size.rows.likely));
+    assertTrue(INTERRUPTED.tryAcquire(1, TimeUnit.MINUTES));
+  }
+
+  @Test
+  void aTableIsSizedWithoutWaitingForTheOthers() throws InterruptedException {
+    TableFiles healthy = table(folder.toUri().toString());
+    lookUps.expect(table("hanging:///sales"));
+    lookUps.expect(healthy);
+    lookUps.begin();
+    assertTrue(ASKED.tryAcquire(1, TimeUnit.MINUTES));
+
+    assertTrue(healthy.size().isPresent());
+
+    assertTrue(table(folder.toUri().toString()).size().isPresent(), "the allowance is spent");
+    assertEquals(0, INTERRUPTED.availablePermits());
+    lookUps.end();
+    assertTrue(INTERRUPTED.tryAcquire(1, TimeUnit.MINUTES));
+  }
+
+  @Test
+  void aCheckThatWasStoppedIsMadeAgainWhenItsSizeIsAskedFor() {
+    TableFiles healthy = table(folder.toUri().toString());
+    for (int worker = 0; worker < 4; worker++) {
+      lookUps.expect(table("hanging:///sales" + worker));
+    }
+    lookUps.expect(healthy);
+    lookUps.begin();
+    ASKED.acquireUninterruptibly(4);
+    lookUps.end();
+    INTERRUPTED.acquireUninterruptibly(4);
+
+    assertEquals(Optional.of(3.0), healthy.size().map(size -> size.rows.likely));
+  }
+
+  private TableFiles table(String location) {
+    Table table = new Table("shop", "sales");
+    table.setFields(Collections.singletonList(new FieldSchema("k", "int", "")));
+    table.setInputFormatClass(TextInputFormat.class);
+    table.setDataLocation(new Path(location));
+    PartitionStats whole = PartitionStats.of(table, table.getParameters());
+    return new TableFiles(table, Collections.singletonList(whole), conf, lookUps);
+  }
+}
