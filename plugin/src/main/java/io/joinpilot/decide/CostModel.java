@@ -1,5 +1,7 @@
 package io.joinpilot.decide;
 
+import java.util.function.ToDoubleFunction;
+
 import io.joinpilot.decide.Choice.Kind;
 import io.joinpilot.join.Action;
 import io.joinpilot.join.Engine;
@@ -82,15 +84,16 @@ public final class CostModel {
         || join.inputs().stream().noneMatch(input -> input.rows().isPresent())) {
       return Optional.empty();
     }
-    double scans = join.inputs().stream().mapToDouble(this::slowScan).sum();
-    double shuffle = ourSkew * sortAndMerge(join) + scans;
+    double scans = sum(join, this::slowScan);
+ double sorting = sortAndMerge(join);
+ double shuffle = ourSkew * sorting + scans;
     Optional<MapJoinOption> best = Optional.empty();
     double cheapest = Double.POSITIVE_INFINITY;
     for (MapJoinOption option : permitted) {
       double cost =
           isPromising(option, budget)
               ? broadcast(join, option, option.needsBackup(budget))
-                  - option.hashedInputs().stream().mapToDouble(in -> gainAhead(join, in)).sum()
+                  - option.sum(hashed -> gainAhead(join, hashed))
               : cheapest;
       if (cost < cheapest) {
         best = Optional.of(option);
@@ -109,7 +112,7 @@ public final class CostModel {
     double hivesCost =
         hivesMapJoin
             .map(option -> broadcast(join, option, hives.conditional))
-            .orElse(hivesSkew * sortAndMerge(join) + scans);
+            .orElse(hivesSkew * sorting + scans);
     if (hivesFits && !isClearGain(join, Math.min(cheapest, shuffle), hivesCost)) {
       return Optional.empty();
     }
@@ -215,7 +218,15 @@ public final class CostModel {
 
   /** Tez sorts the same rows once for all the joins that read them. */
   private double sortAndMerge(Join join) {
-    return price.reducePhase + join.inputs().stream().mapToDouble(this::shuffleCost).sum();
+    return price.reducePhase + sum(join, this::shuffleCost);
+  }
+
+  private static double sum(Join join, ToDoubleFunction<Candidate> cost) {
+    double sum = 0;
+    for (Candidate input : join.inputs()) {
+      sum += cost.applyAsDouble(input);
+    }
+    return sum;
   }
 
   private double shuffleCost(Candidate input) {

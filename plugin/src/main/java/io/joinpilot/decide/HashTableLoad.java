@@ -50,7 +50,10 @@ public final class HashTableLoad {
    */
   public static HashTableLoad hives(List<? extends Candidate> hashed, int parts, long budget) {
     return new HashTableLoad(
-        () -> new double[] {expected(hashed, budget) / parts, expected(hashed, budget) / parts},
+        () -> {
+          double share = expected(hashed, budget) / parts;
+          return new double[] {share, share};
+        },
         false);
   }
 
@@ -83,6 +86,9 @@ public final class HashTableLoad {
   }
 
   private HashTableLoad combine(HashTableLoad other, DoubleBinaryOperator how) {
+    if (equals(NONE) || other.equals(NONE)) {
+      return equals(NONE) ? other : this;
+    }
     return new HashTableLoad(
         () ->
             new double[] {

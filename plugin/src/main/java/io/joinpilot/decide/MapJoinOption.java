@@ -1,5 +1,7 @@
 package io.joinpilot.decide;
 
+import java.util.function.ToDoubleFunction;
+
 import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.StatsState;
 import io.joinpilot.join.Words;
@@ -32,9 +34,11 @@ public final class MapJoinOption {
   }
 
   static List<MapJoinOption> all(Join join) {
-    return IntStream.range(0, join.inputs().size())
-        .mapToObj(streamed -> new MapJoinOption(join, streamed))
-        .collect(Collectors.toList());
+    List<MapJoinOption> all = new ArrayList<>();
+    for (int streamed = 0; streamed < join.inputs().size(); streamed++) {
+      all.add(new MapJoinOption(join, streamed));
+    }
+    return all;
   }
 
   Candidate streamedInput() {
@@ -68,8 +72,7 @@ public final class MapJoinOption {
   /** Whether it is likely to fit, or might if a guess is too high. */
   boolean mayFit(long budget) {
     double load = streamedInput().load().bytes();
-    return load + hashedInputs().stream().mapToDouble(MapJoinOption::leastMemory).sum()
-        <= (double) budget;
+    return load + sum(MapJoinOption::leastMemory) <= (double) budget;
   }
 
   static double leastMemory(Candidate input) {
@@ -88,7 +91,7 @@ public final class MapJoinOption {
   }
 
   private boolean meetsHeapCheck() {
-    return hashedInputs().stream().mapToDouble(Candidate::maxRows).sum() > join.rowsAtHeapCheck();
+    return sum(Candidate::maxRows) > join.rowsAtHeapCheck();
   }
 
   /** Why we must not force it, although Hive may choose it. */
@@ -139,11 +142,20 @@ public final class MapJoinOption {
   }
 
   private double memory() {
-    return hashedInputs().stream().mapToDouble(HashTableLoad::memory).sum();
+    return sum(HashTableLoad::memory);
   }
 
   private double maxMemory() {
-    return hashedInputs().stream().mapToDouble(Candidate::maxMemory).sum();
+    return sum(Candidate::maxMemory);
+  }
+
+  /** Over the hashed inputs. */
+  double sum(ToDoubleFunction<Candidate> figure) {
+    double sum = 0;
+    for (Candidate input : hashed) {
+      sum += figure.applyAsDouble(input);
+    }
+    return sum;
   }
 
   private String hashedSizes() {

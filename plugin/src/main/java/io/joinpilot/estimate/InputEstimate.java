@@ -29,7 +29,9 @@ public final class InputEstimate {
   }
 
   public List<Column> keys() {
-    return keys.stream().map(estimate::column).collect(toList());
+    List<Column> columns = new ArrayList<>();
+ keys.forEach(key -> columns.add(estimate.column(key)));
+ return columns;
   }
 
   /**

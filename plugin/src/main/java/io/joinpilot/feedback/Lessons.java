@@ -69,10 +69,13 @@ final class Lessons {
   }
 
   OptionalLong countedRows(InputKey input) {
-    return current(counts, input).stream()
-        .filter(count -> input.literals.equals(count.literals) && count.fits(input.size.get()))
-        .mapToLong(count -> count.figure)
-        .max();
+    long most = -1;
+    for (Lesson count : current(counts, input)) {
+      if (input.literals.equals(count.literals) && count.fits(input.size.get())) {
+        most = Math.max(most, count.figure);
+      }
+    }
+    return most < 0 ? OptionalLong.empty() : OptionalLong.of(most);
   }
 
   private void learnJoin(
@@ -113,9 +116,12 @@ final class Lessons {
 
   /** A copy, so that no file is listed under the lock. */
   private synchronized List<Lesson> current(Map<String, List<Lesson>> index, InputKey input) {
+    List<Lesson> lessons = index.get(key(input.fingerprint, input.join));
+    if (lessons == null) {
+      return Collections.emptyList();
+    }
     Instant expired = clock.instant().minus(Duration.ofDays(LIFETIME_DAYS));
-    return index.getOrDefault(key(input.fingerprint, input.join), Collections.emptyList()).stream()
-        .filter(lesson -> lesson.input == input.position && lesson.time.isAfter(expired))
+    return lessons.stream().filter(lesson -> lesson.input == input.position && lesson.time.isAfter(expired))
         .collect(toList());
   }
 

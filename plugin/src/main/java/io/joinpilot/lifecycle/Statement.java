@@ -42,6 +42,7 @@ public final class Statement implements StatementFacts {
   private final SessionState session = SessionState.get();
   private @Nullable SqlShape shape;
   private @Nullable String fingerprint;
+ private @Nullable History history;
 
   Statement(HiveConf conf, String sql, @Nullable String user) throws IOException {
     this.conf = conf;
@@ -110,7 +111,10 @@ public final class Statement implements StatementFacts {
   }
 
   History history() {
-    return settings.log.map(History::of).orElseGet(History::inMemory);
+    if (history == null) {
+      history = settings.log.map(History::of).orElseGet(History::inMemory);
+    }
+    return history;
   }
 
   <T extends LogRecord> T stamp(T record, int attempt) {

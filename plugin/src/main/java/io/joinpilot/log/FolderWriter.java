@@ -26,6 +26,10 @@ final class FolderWriter {
   private static final int HURRY_BYTES = MAX_QUEUED_BYTES / 8;
   private static final int MOST_CHORES = 256;
   private static final Duration IDLE = Duration.ofSeconds(2);
+  
+  /** The thread looks for records by itself: woken for one, it could take the statement's core. */
+  private static final Duration TICK = Duration.ofMillis(20);
+
   private static final Duration EXIT_WAIT = Duration.ofSeconds(5);
 
   final Drops drops = new Drops();
@@ -55,7 +59,9 @@ final class FolderWriter {
       }
       queue.computeIfAbsent(day, unused -> new ArrayList<>()).add(line);
       unwrittenBytes += line.length;
-      notifyAll();
+      if (unwrittenBytes >= HURRY_BYTES) {
+        notifyAll();
+      }
     }
   }
 
@@ -101,7 +107,7 @@ final class FolderWriter {
   }
 
   private void writeUntilIdle(LogFolder folder) {
-    while (await(IDLE, this::hasWork)) {
+    while (awaitWork()) {
       Duration pause = Duration.ZERO;
       for (Map.Entry<String, List<byte[]>> day : takeQueue().entrySet()) {
         pause = write(folder, day.getKey(), day.getValue());
@@ -109,6 +115,15 @@ final class FolderWriter {
       takeChores().forEach(chore -> attend(folder, chore));
       await(pause, () -> exiting || unwrittenBytes >= HURRY_BYTES);
     }
+  }
+
+  private boolean awaitWork() {
+    for (long tick = 0; tick < IDLE.toMillis() / TICK.toMillis(); tick++) {
+      if (await(TICK, this::hasWork)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private Duration write(LogFolder folder, String day, List<byte[]> lines) {

@@ -35,11 +35,12 @@ public final class JoinNode extends PlanNode {
 
     /** Equal for two inputs that one shuffle could serve. */
     public long work() {
-      return keys.stream()
-          .map(key -> Signature.of(key.name))
-          .reduce(source.signature, Signature::and)
-          .work();
-    }
+      Signature rows = source.signature;
+      for (Expr key : keys) {
+        rows = rows.and(Signature.of(key.name));
+      }
+      return rows.work();
+}
   }
 
   /** {@code twins} counts the joins of the statement that came before and look the same. */

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDescUtils;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
@@ -44,14 +45,16 @@ public final class JoinEdge {
       carried = Operators.copy(desc.getExprs().get((byte) position));
     }
     for (ExprNodeDesc value : carried) {
-      if (keys.stream().noneMatch(value::isSame)) {
+      if (ExprNodeDescUtils.indexOf(value, keys) < 0) {
         values.add(value);
       }
     }
   }
 
   static List<Operator<?>> sources(List<JoinEdge> edges) {
-    return edges.stream().map(edge -> edge.source).collect(toList());
+    List<Operator<?>> sources = new ArrayList<>();
+ edges.forEach(edge -> sources.add(edge.source));
+ return sources;
   }
 
   public static List<JoinEdge> of(PlanGraph graph, Operator<?> join, int position) {

@@ -60,7 +60,8 @@ public final class JoinInput implements Candidate {
   private final List<Operator<?>> local;
 
   private @Nullable InputEstimate sized;
-  private long tasks;
+  private double memory = Double.NaN;
+ private long tasks;
 
   JoinInput(
       JoinSites sites,
@@ -149,7 +150,10 @@ public final class JoinInput implements Candidate {
 
   @Override
   public OptionalLong memory() {
-    return known(sized().memory(layout));
+    if (Double.isNaN(memory)) {
+ memory = sized().memory(layout);
+ }
+ return known(memory);
   }
 
   @Override

@@ -17,7 +17,9 @@ import org.apache.hadoop.hive.ql.parse.HiveParser;
 public final class Hints {
   private static final List<String> BLOCKS = Arrays.asList("TOK_QUERY", "TOK_MERGE");
 
-  /** Each of our hints as it was written, with its query block. */
+  private static final List<String> VIEWS = Arrays.asList("TOK_CREATEVIEW", "TOK_ALTERVIEW");
+
+ /** Each of our hints as it was written, with its query block. */
   private final Map<HintText, ASTNode> found = new LinkedHashMap<>();
 
   private final ASTNode statement;
@@ -27,9 +29,12 @@ public final class Hints {
   }
 
   /** {@code honoured} is whether we act on the hints, which Hive then need not see. */
-  public static Hints take(ASTNode statement, boolean honoured) {
+  public static Hints take(ASTNode statement, String sql, boolean honoured) {
     Hints hints = new Hints(statement);
-    boolean view = Ast.kind(Ast.withoutExplain(statement)).matches("TOK_(CREATE|ALTER)VIEW");
+    if (!sql.contains("/*+")) {
+      return hints;
+    }
+    boolean view = VIEWS.contains(Ast.kind(Ast.withoutExplain(statement)));
     IdentityHashMap<ASTNode, List<HintText>> comments = new IdentityHashMap<>();
     for (ASTNode node : Ast.all(statement)) {
       if (Ast.kind(node).equals("QUERY_HINT")) {

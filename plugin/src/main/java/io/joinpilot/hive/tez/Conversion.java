@@ -36,17 +36,17 @@ final class Conversion {
   private final List<Operator<?>> parents;
   private final List<Statistics> statistics;
   private final Operator<?> child;
-  private final StandIns standIns;
+  private final StandIn standIn;
 
-  Conversion(ParseContext parse, JoinOperator join, StandIns standIns) {
+  Conversion(ParseContext parse, JoinOperator join, StandIn standIn) {
     this.join = join;
     context = HiveApi.tezContext(parse);
     settings = new ConfSwitch(parse.getConf());
     parents = Operators.parents(join);
     statistics = parents.stream().map(Operator::getStatistics).collect(Collectors.toList());
     child = Operators.children(join).get(0);
-    this.standIns = standIns;
-    standIns.provide(parents.size());
+    this.standIn = standIn;
+    
   }
 
   static boolean needsShuffle(DecidedJoin decided) {
@@ -68,7 +68,7 @@ final class Conversion {
     }
     try {
       new ConvertJoinMapJoin().process(join, null, context);
-      standIns.detach(join, parents.size());
+      standIn.detach(join, parents.size());
     } finally {
       faults.guard(this::undo);
     }

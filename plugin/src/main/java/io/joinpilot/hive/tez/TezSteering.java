@@ -59,7 +59,7 @@ public final class TezSteering implements Steering {
   private final Map<Operator<?>, DecidedJoin> toRelieve = new LinkedHashMap<>();
 
   private final Remedies remedies = new Remedies(Engine.TEZ);
-  private final StandIns standIns = new StandIns();
+  private @Nullable StandIn standIn;
 
   /** The joins that Hive has yet to convert. */
   private final List<Operator<?>> waiting = new ArrayList<>();
@@ -103,7 +103,7 @@ public final class TezSteering implements Steering {
     decider.faults().guard(() -> redoFullJoins(parse, graph));
     Optional<DecidedJoin> decided = decider.tryToDecide(graph, join);
     Operator<?> converted =
-        new Conversion(parse, join, standIns)
+        new Conversion(parse, join, standIn())
             .run(decided, followsOurShuffle(join), decider.faults());
     decider.faults().guard(() -> record(graph, converted, decided));
     decider.faults().guard(() -> prepareNext(parse, graph));
@@ -124,6 +124,14 @@ public final class TezSteering implements Steering {
     JoinSites fresh = new JoinSites(live, Engine.TEZ, conf, decider);
     decider.faults().guard(() -> joins.forEach(fresh::preload));
     return fresh;
+  }
+
+  /** Not made for a statement without joins. */
+  private StandIn standIn() {
+    if (standIn == null) {
+      standIn = new StandIn();
+    }
+    return standIn;
   }
 
   @Override
@@ -236,7 +244,7 @@ public final class TezSteering implements Steering {
           Optional<DecidedJoin> decided = decider.tryToDecide(graph, original);
           record(
               graph,
-              new Conversion(parse, original, standIns).run(decided, false, decider.faults()),
+              new Conversion(parse, original, standIn()).run(decided, false, decider.faults()),
               decided);
         }
       }
