@@ -118,6 +118,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Hive's readers reach into java.net.URI. -->
+          <argLine>--add-opens=java.base/java.net=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
             <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>

@@ -1,5 +1,7 @@
 package io.joinpilot.it;
 
+import io.joinpilot.it.support.Numbers;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.fixture.HiveSession;
@@ -48,6 +50,24 @@ class AutoIT {
       assertThat(told.input(filtered).rows).isLessThan(400);
       assertThat(told.input(filtered).rowsMax).isEqualTo(600);
     }
+  }
+
+  @Test
+  void groupsOfAGuessedNumberAreMeasuredOnMapReduceAndNotStreamed() {
+    Lab.once(
+        "order_lines",
+        "SET hive.stats.column.autogather=false",
+        "CREATE TABLE order_lines STORED AS ORC AS SELECT k id, k % 20 k" + Numbers.upTo(300_000),
+        "SET hive.stats.column.autogather=true");
+    // Guessed to be 300,000 groups, and so the larger input. There are 20.
+    String sql =
+        "SELECT count(*), sum(g.n) FROM order_lines a"
+            + " JOIN (SELECT k, count(*) n FROM order_lines GROUP BY k) g ON a.k = g.k"
+            + " WHERE a.id < 100000";
+    Pilot pilot = Lab.on("mr").withNoSmallTables().set("joinpilot.auto", true);
+
+    assertThat(pilot.explain(sql).hivePlan().hashed()).isNotEmpty().doesNotContain("a");
+    assertThat(pilot.run(sql).rows()).containsExactly(List.of("100000", "1500000000"));
   }
 
   @OnBothEngines

@@ -91,7 +91,7 @@ public final class CostModel {
     double cheapest = Double.POSITIVE_INFINITY;
     for (MapJoinOption option : permitted) {
       double cost =
-          isPromising(option, budget)
+          isPromising(join, option, budget)
               ? broadcast(join, option, option.needsBackup(budget))
                   - option.sum(hashed -> gainAhead(join, hashed))
               : cheapest;
@@ -195,16 +195,22 @@ public final class CostModel {
     return ahead < CLEAR_GAIN_BY_GUESS * alone ? alone - ahead : 0;
   }
 
-  private boolean isPromising(MapJoinOption option, long budget) {
+  private boolean isPromising(Join join, MapJoinOption option, long budget) {
     // On Tez a shuffle of the larger side is little dearer than its hash table, and needs no
     // memory.
     boolean hashesTheLarger =
         engine == Engine.TEZ
             && option.hashedInputs().stream()
                 .anyMatch(hashed -> rows(hashed) > 2 * rows(option.streamedInput()));
+    // Hive's conditional stage measures those groups once they are written, and hashes them if few.
+    boolean preemptsMeasuring =
+        engine == Engine.MR
+            && option.streamedInput().isGuessedGroups()
+            && option.hashedPositions().stream()
+                .anyMatch(other -> !join.whyNotStreamed(other).isPresent());
     return option.likelyFits(budget)
         && !option.whyNotForced(budget).isPresent()
-        && !hashesTheLarger;
+        && !hashesTheLarger && !preemptsMeasuring;
   }
 
   private boolean isClearGain(Join join, double cost, double hivesCost) {

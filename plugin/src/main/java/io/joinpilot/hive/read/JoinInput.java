@@ -1,5 +1,9 @@
 package io.joinpilot.hive.read;
 
+import io.joinpilot.plan.AggregateNode;
+import io.joinpilot.plan.FilterNode;
+import io.joinpilot.plan.ProjectNode;
+
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.decide.Candidate;
@@ -267,6 +271,17 @@ public final class JoinInput implements Candidate {
   @Override
   public boolean canBeScannedAhead() {
     return sites.engine == Engine.MR && edges.size() == 1 && PlainScan.isIn(local, sites.graph);
+  }
+
+  @Override
+  public boolean isGuessedGroups() {
+    PlanNode node = join.inputs.get(position).source;
+    while (node instanceof ProjectNode || node instanceof FilterNode) {
+      node = node.sources().get(0);
+    }
+    return node instanceof AggregateNode
+        && !((AggregateNode) node).partial
+        && sized().rows.source == SizedBy.GUESS;
   }
 
   @Override

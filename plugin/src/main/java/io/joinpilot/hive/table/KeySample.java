@@ -1,5 +1,7 @@
 package io.joinpilot.hive.table;
 
+import java.time.Duration;
+
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.cache.Recent;
@@ -39,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeySample {
   private static final int RUNS = 64;
-  private static final long NANOS = TimeUnit.SECONDS.toNanos(3);
+  
   private static final Recent<List<Object>, KeyShares> TAKEN = new Recent<>(500, Long.MAX_VALUE);
 
   /** The server may only have been busy, so these are taken again. */
@@ -76,7 +78,7 @@ final class KeySample {
     types = new ObjectInspector[keys.size() + conditions.size()];
   }
 
-  KeyShares take(List<DataFile> files) throws IOException, HiveException, SerDeException {
+  KeyShares take(List<DataFile> files, Duration allowance) throws IOException, HiveException, SerDeException {
     Map<DataFile, Integer> runs = runsByFile(files);
     List<Object> question = new ArrayList<>();
     for (Map.Entry<DataFile, Integer> file : runs.entrySet()) {
@@ -89,7 +91,7 @@ final class KeySample {
     if (known.isPresent()) {
       return known.get();
     }
-    KeyShares shares = read(runs);
+    KeyShares shares = read(runs, allowance.toNanos());
     (cutShort ? CUT_SHORT : TAKEN).put(question, shares);
     return shares;
   }
@@ -119,20 +121,19 @@ final class KeySample {
     return runs;
   }
 
-  private KeyShares read(Map<DataFile, Integer> runs)
-      throws IOException, HiveException, SerDeException {
-    TypedRow row = new TypedRow(table, columns);
+  private KeyShares read(Map<DataFile, Integer> runs, long nanos) throws IOException, HiveException, SerDeException {
+ TypedRow row = new TypedRow(table, columns);
     for (ExprNodeDesc expression : expressions()) {
       ExprNodeEvaluator<?> evaluator = ExprNodeEvaluatorFactory.get(expression.clone());
       types[evaluators.size()] = evaluator.initialize(row.type);
       evaluators.add(evaluator);
     }
-    long deadline = System.nanoTime() + NANOS;
+    long deadline = System.nanoTime() + nanos;
     for (Map.Entry<DataFile, Integer> file : runs.entrySet()) {
       long left = deadline - System.nanoTime();
       if (left > 0) {
         FileRuns found = new FileRuns();
-        long share = Math.max(left / 4, NANOS * file.getValue() / RUNS);
+        long share = Math.max(left / 4, nanos * file.getValue() / RUNS);
         RowRuns reader = new RowRuns(file.getKey(), row, found, System.nanoTime() + share);
         reader.read(table, file.getValue(), conf);
         cutShort |= reader.stoppedEarly();

@@ -1,5 +1,7 @@
 package io.joinpilot.hive.table;
 
+import java.time.Duration;
+
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.estimate.KeyShares;
@@ -17,7 +19,9 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 
 /** What can be found out from one scan's files. */
 final class TableFiles {
-  final Table table;
+  private static final Duration KEY_SAMPLE_TIME = Duration.ofSeconds(3);
+
+ final Table table;
   private final List<PartitionStats> partitions;
   private final Configuration conf;
   private final LookUps lookUps;
@@ -68,6 +72,6 @@ final class TableFiles {
         size().get().listed.stream().filter(file -> RowRuns.canRead(file, table)).collect(toList());
     KeySample sample =
         new KeySample(table, keys, nullSafe, filtered ? conditions : Collections.emptyList(), conf);
-    return lookUps.run(table, () -> sample.take(files)).orElse(KeyShares.UNKNOWN);
+    return lookUps.run(table, () -> sample.take(files, KEY_SAMPLE_TIME)).orElse(KeyShares.UNKNOWN);
   }
 }

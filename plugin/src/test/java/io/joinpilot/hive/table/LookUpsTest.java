@@ -1,8 +1,6 @@
 package io.joinpilot.hive.table;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -70,10 +68,10 @@ class LookUpsTest {
     lookUps.expect(hanging);
     lookUps.expect(healthy);
 
-    assertFalse(hanging.size().isPresent());
+    assertThat(hanging.size()).isEmpty();
 
-    assertEquals(Optional.of(3.0), healthy.size().map(size -> size.rows.likely));
-    assertTrue(INTERRUPTED.tryAcquire(1, TimeUnit.MINUTES));
+    assertThat(healthy.size().map(size -> size.rows.likely)).contains(3.0);
+    assertThat(INTERRUPTED.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
   }
 
   @Test
@@ -82,14 +80,14 @@ class LookUpsTest {
     lookUps.expect(table("hanging:///sales"));
     lookUps.expect(healthy);
     lookUps.begin();
-    assertTrue(ASKED.tryAcquire(1, TimeUnit.MINUTES));
+    assertThat(ASKED.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
 
-    assertTrue(healthy.size().isPresent());
+    assertThat(healthy.size()).isPresent();
 
-    assertTrue(table(folder.toUri().toString()).size().isPresent(), "the allowance is spent");
-    assertEquals(0, INTERRUPTED.availablePermits());
+    assertThat(table(folder.toUri().toString()).size()).as("with time left").isPresent();
+    assertThat(INTERRUPTED.availablePermits()).isZero();
     lookUps.end();
-    assertTrue(INTERRUPTED.tryAcquire(1, TimeUnit.MINUTES));
+    assertThat(INTERRUPTED.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
   }
 
   @Test
@@ -104,7 +102,7 @@ class LookUpsTest {
     lookUps.end();
     INTERRUPTED.acquireUninterruptibly(4);
 
-    assertEquals(Optional.of(3.0), healthy.size().map(size -> size.rows.likely));
+    assertThat(healthy.size().map(size -> size.rows.likely)).contains(3.0);
   }
 
   private TableFiles table(String location) {
