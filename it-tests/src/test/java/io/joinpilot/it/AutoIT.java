@@ -1,11 +1,10 @@
 package io.joinpilot.it;
 
-import io.joinpilot.it.support.Numbers;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.fixture.HiveSession;
 import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
@@ -63,7 +62,7 @@ class AutoIT {
     String sql =
         "SELECT count(*), sum(g.n) FROM order_lines a"
             + " JOIN (SELECT k, count(*) n FROM order_lines GROUP BY k) g ON a.k = g.k"
-            + " WHERE a.id < 100000";
+            + " WHERE a.id % 3 = 0";
     Pilot pilot = Lab.on("mr").withNoSmallTables().set("joinpilot.auto", true);
 
     assertThat(pilot.explain(sql).hivePlan().hashed()).isNotEmpty().doesNotContain("a");

@@ -1,7 +1,5 @@
 package io.joinpilot.decide;
 
-import java.util.function.ToDoubleFunction;
-
 import io.joinpilot.decide.Choice.Kind;
 import io.joinpilot.join.Action;
 import io.joinpilot.join.Engine;
@@ -12,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -85,8 +84,8 @@ public final class CostModel {
       return Optional.empty();
     }
     double scans = sum(join, this::slowScan);
- double sorting = sortAndMerge(join);
- double shuffle = ourSkew * sorting + scans;
+    double sorting = sortAndMerge(join);
+    double shuffle = ourSkew * sorting + scans;
     Optional<MapJoinOption> best = Optional.empty();
     double cheapest = Double.POSITIVE_INFINITY;
     for (MapJoinOption option : permitted) {
@@ -210,7 +209,8 @@ public final class CostModel {
                 .anyMatch(other -> !join.whyNotStreamed(other).isPresent());
     return option.likelyFits(budget)
         && !option.whyNotForced(budget).isPresent()
-        && !hashesTheLarger && !preemptsMeasuring;
+        && !hashesTheLarger
+        && !preemptsMeasuring;
   }
 
   private boolean isClearGain(Join join, double cost, double hivesCost) {

@@ -1,7 +1,5 @@
 package io.joinpilot.decide;
 
-import java.util.function.ToDoubleFunction;
-
 import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.StatsState;
 import io.joinpilot.join.Words;
@@ -9,8 +7,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** One way to make a join a map join: stream one input and hash all the others. */
 public final class MapJoinOption {

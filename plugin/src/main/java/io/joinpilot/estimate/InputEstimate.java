@@ -1,7 +1,5 @@
 package io.joinpilot.estimate;
 
-import static java.util.stream.Collectors.toList;
-
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.HashTableSize;
 import io.joinpilot.join.SizedBy;
@@ -30,8 +28,8 @@ public final class InputEstimate {
 
   public List<Column> keys() {
     List<Column> columns = new ArrayList<>();
- keys.forEach(key -> columns.add(estimate.column(key)));
- return columns;
+    keys.forEach(key -> columns.add(estimate.column(key)));
+    return columns;
   }
 
   /**

@@ -121,7 +121,8 @@ final class Lessons {
       return Collections.emptyList();
     }
     Instant expired = clock.instant().minus(Duration.ofDays(LIFETIME_DAYS));
-    return lessons.stream().filter(lesson -> lesson.input == input.position && lesson.time.isAfter(expired))
+    return lessons.stream()
+        .filter(lesson -> lesson.input == input.position && lesson.time.isAfter(expired))
         .collect(toList());
   }
 

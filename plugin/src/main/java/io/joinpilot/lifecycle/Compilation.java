@@ -66,7 +66,9 @@ public final class Compilation {
     this.purpose = purpose;
     hints =
         Hints.take(
-            tree, statement.sql, statement.settings.hints && statement.settings.mode == Settings.Mode.ENFORCE);
+            tree,
+            statement.sql,
+            statement.settings.hints && statement.settings.mode == Settings.Mode.ENFORCE);
     switched = new ConfSwitch(statement.conf);
     tables = new Tables(statement.conf, name -> Hints.cteSources(tree, name));
     decisions = new Decisions(statement, faults);

@@ -42,7 +42,7 @@ public final class Statement implements StatementFacts {
   private final SessionState session = SessionState.get();
   private @Nullable SqlShape shape;
   private @Nullable String fingerprint;
- private @Nullable History history;
+  private @Nullable History history;
 
   Statement(HiveConf conf, String sql, @Nullable String user) throws IOException {
     this.conf = conf;

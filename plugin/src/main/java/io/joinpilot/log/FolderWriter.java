@@ -26,7 +26,7 @@ final class FolderWriter {
   private static final int HURRY_BYTES = MAX_QUEUED_BYTES / 8;
   private static final int MOST_CHORES = 256;
   private static final Duration IDLE = Duration.ofSeconds(2);
-  
+
   /** The thread looks for records by itself: woken for one, it could take the statement's core. */
   private static final Duration TICK = Duration.ofMillis(20);
 

@@ -40,7 +40,7 @@ public final class JoinNode extends PlanNode {
         rows = rows.and(Signature.of(key.name));
       }
       return rows.work();
-}
+    }
   }
 
   /** {@code twins} counts the joins of the statement that came before and look the same. */

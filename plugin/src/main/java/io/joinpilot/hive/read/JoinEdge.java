@@ -1,7 +1,5 @@
 package io.joinpilot.hive.read;
 
-import static java.util.stream.Collectors.toList;
-
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import java.util.ArrayList;
@@ -53,8 +51,8 @@ public final class JoinEdge {
 
   static List<Operator<?>> sources(List<JoinEdge> edges) {
     List<Operator<?>> sources = new ArrayList<>();
- edges.forEach(edge -> sources.add(edge.source));
- return sources;
+    edges.forEach(edge -> sources.add(edge.source));
+    return sources;
   }
 
   public static List<JoinEdge> of(PlanGraph graph, Operator<?> join, int position) {

@@ -1,9 +1,5 @@
 package io.joinpilot.hive.read;
 
-import io.joinpilot.plan.AggregateNode;
-import io.joinpilot.plan.FilterNode;
-import io.joinpilot.plan.ProjectNode;
-
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.decide.Candidate;
@@ -22,8 +18,11 @@ import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.StatsState;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.PlanRecord;
+import io.joinpilot.plan.AggregateNode;
+import io.joinpilot.plan.FilterNode;
 import io.joinpilot.plan.JoinNode;
 import io.joinpilot.plan.PlanNode;
+import io.joinpilot.plan.ProjectNode;
 import io.joinpilot.plan.UnionNode;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -65,7 +64,7 @@ public final class JoinInput implements Candidate {
 
   private @Nullable InputEstimate sized;
   private double memory = Double.NaN;
- private long tasks;
+  private long tasks;
 
   JoinInput(
       JoinSites sites,
@@ -155,9 +154,9 @@ public final class JoinInput implements Candidate {
   @Override
   public OptionalLong memory() {
     if (Double.isNaN(memory)) {
- memory = sized().memory(layout);
- }
- return known(memory);
+      memory = sized().memory(layout);
+    }
+    return known(memory);
   }
 
   @Override

@@ -19,7 +19,7 @@ public final class Hints {
 
   private static final List<String> VIEWS = Arrays.asList("TOK_CREATEVIEW", "TOK_ALTERVIEW");
 
- /** Each of our hints as it was written, with its query block. */
+  /** Each of our hints as it was written, with its query block. */
   private final Map<HintText, ASTNode> found = new LinkedHashMap<>();
 
   private final ASTNode statement;

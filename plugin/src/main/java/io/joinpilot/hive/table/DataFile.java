@@ -1,11 +1,10 @@
 package io.joinpilot.hive.table;
 
-import static java.util.stream.Collectors.toList;
-
 import io.joinpilot.cache.Recent;
 import io.joinpilot.estimate.Rows;
 import io.joinpilot.hive.compat.Operators;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +12,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
@@ -38,13 +36,17 @@ final class DataFile {
   final String format;
   private final Table table;
 
-  DataFile(FileStatus status, PartitionStats partition, Table table) {
+  DataFile(FileStatus status, PartitionStats partition, Table table, String format) {
     this.status = status;
     this.partition = partition;
     this.table = table;
+    this.format = format;
+  }
+
+  static String formatOf(PartitionStats partition, Table table) {
     // Lines are not rows there.
     boolean lines = !table.getParameters().containsKey("textinputformat.record.delimiter");
-    this.format = lines ? formatOf(partition.storage.getInputFormat()) : "sequencefile";
+    return lines ? formatOf(partition.storage.getInputFormat()) : "sequencefile";
   }
 
   /** {@code orc} for OrcInputFormat, and likewise for a storage handler. */
@@ -120,7 +122,8 @@ final class DataFile {
   }
 
   private List<String> columns() {
-    List<FieldSchema> columns = Operators.copy(table.getSd().getCols());
-    return columns.stream().map(FieldSchema::getName).collect(toList());
+    List<String> names = new ArrayList<>();
+    Operators.copy(table.getSd().getCols()).forEach(column -> names.add(column.getName()));
+    return names;
   }
 }

@@ -8,6 +8,7 @@ import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.StatsState;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.Table;
@@ -52,12 +52,13 @@ final class FileCheck {
   static TableSize of(Table table, List<PartitionStats> partitions, Configuration conf)
       throws IOException {
     FileCheck check = new FileCheck(table, conf);
-    Map<Boolean, List<PartitionStats>> byTrust =
-        partitions.stream()
-            .collect(Collectors.partitioningBy(p -> p.claimedState() == StatsState.FRESH));
-
-    for (List<PartitionStats> group : byTrust.values()) {
-      check.measure(group);
+    List<PartitionStats> doubted = new ArrayList<>();
+    List<PartitionStats> trusted = new ArrayList<>();
+    partitions.forEach(p -> (p.claimedState() == StatsState.FRESH ? trusted : doubted).add(p));
+    for (List<PartitionStats> group : Arrays.asList(doubted, trusted)) {
+      if (!group.isEmpty()) {
+        check.measure(group);
+      }
     }
     boolean allOpened =
         check.listedFiles.size() == check.opened.size() && Double.isFinite(check.rows.max);
@@ -94,11 +95,14 @@ final class FileCheck {
     files.sort(Comparator.comparingLong(DataFile::length).reversed());
     Set<DataFile> chosen = new LinkedHashSet<>(spread(files, FILES_OPENED));
     Set<String> formats = new HashSet<>();
-    files.stream().filter(file -> formats.add(file.format)).forEach(chosen::add);
-    files.stream()
-        .filter(file -> oddest.equals(Optional.of(file.partition)))
-        .limit(1)
-        .forEach(chosen::add);
+    Set<PartitionStats> unopened = new HashSet<>();
+    oddest.ifPresent(unopened::add);
+    for (DataFile file : files) {
+      boolean firstOfFormat = formats.add(file.format);
+      if (unopened.remove(file.partition) || firstOfFormat) {
+        chosen.add(file);
+      }
+    }
     Iterator<FileContents> contents =
         SideBySide.map(chosen, file -> file.status.getPath(), file -> file.contents(conf))
             .iterator();
@@ -148,7 +152,7 @@ final class FileCheck {
   /** ANALYZE with NOSCAN corrects the size and vouches for the old row count. */
   private static boolean agrees(Listing listing, double inFiles, boolean exact) {
     double claimed = listing.partition.rows();
-    boolean text = listing.files.stream().anyMatch(file -> file.format.equals("text"));
+    boolean text = listing.format.equals("text");
     return exact
         ? Math.abs(inFiles - claimed)
             <= (text && claimed > 0 ? TOLERATED_PER_FILE * listing.files.size() : 0)

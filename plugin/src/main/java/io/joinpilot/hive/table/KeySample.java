@@ -1,7 +1,5 @@
 package io.joinpilot.hive.table;
 
-import java.time.Duration;
-
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.cache.Recent;
@@ -10,6 +8,7 @@ import io.joinpilot.estimate.KeyTally;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.keys.KeyDigest;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -41,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeySample {
   private static final int RUNS = 64;
-  
+
   private static final Recent<List<Object>, KeyShares> TAKEN = new Recent<>(500, Long.MAX_VALUE);
 
   /** The server may only have been busy, so these are taken again. */
@@ -78,7 +77,8 @@ final class KeySample {
     types = new ObjectInspector[keys.size() + conditions.size()];
   }
 
-  KeyShares take(List<DataFile> files, Duration allowance) throws IOException, HiveException, SerDeException {
+  KeyShares take(List<DataFile> files, Duration allowance)
+      throws IOException, HiveException, SerDeException {
     Map<DataFile, Integer> runs = runsByFile(files);
     List<Object> question = new ArrayList<>();
     for (Map.Entry<DataFile, Integer> file : runs.entrySet()) {
@@ -121,8 +121,9 @@ final class KeySample {
     return runs;
   }
 
-  private KeyShares read(Map<DataFile, Integer> runs, long nanos) throws IOException, HiveException, SerDeException {
- TypedRow row = new TypedRow(table, columns);
+  private KeyShares read(Map<DataFile, Integer> runs, long nanos)
+      throws IOException, HiveException, SerDeException {
+    TypedRow row = new TypedRow(table, columns);
     for (ExprNodeDesc expression : expressions()) {
       ExprNodeEvaluator<?> evaluator = ExprNodeEvaluatorFactory.get(expression.clone());
       types[evaluators.size()] = evaluator.initialize(row.type);

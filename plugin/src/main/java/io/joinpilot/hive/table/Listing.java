@@ -20,6 +20,7 @@ final class Listing {
   private static final Pattern TRANSACTIONS = Pattern.compile("(base|delta)_(\\d+)(?:_(\\d+))?.*");
 
   final PartitionStats partition;
+  final String format;
   final List<DataFile> files = new ArrayList<>();
 
   /**
@@ -33,12 +34,17 @@ final class Listing {
   Listing(PartitionStats partition, Table table, Configuration conf) throws IOException {
     this.partition = partition;
     this.table = table;
+    format = DataFile.formatOf(partition, table);
     this.conf = conf;
     collect(partition.location.get());
   }
 
   double bytes() {
-    return (double) files.stream().mapToLong(DataFile::length).sum();
+    long bytes = 0;
+    for (DataFile file : files) {
+      bytes += file.length();
+    }
+    return (double) bytes;
   }
 
   private void collect(Path folder) throws IOException {
@@ -57,7 +63,7 @@ final class Listing {
       if (entry.isDirectory()) {
         collect(entry.getPath());
       } else if (entry.getLen() > 0) {
-        files.add(new DataFile(entry, partition, table));
+        files.add(new DataFile(entry, partition, table, format));
       }
     }
   }

@@ -1,12 +1,11 @@
 package io.joinpilot.hive.table;
 
-import java.time.Duration;
-
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.estimate.KeyShares;
 import io.joinpilot.hive.compat.Operators;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,7 +20,7 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 final class TableFiles {
   private static final Duration KEY_SAMPLE_TIME = Duration.ofSeconds(3);
 
- final Table table;
+  final Table table;
   private final List<PartitionStats> partitions;
   private final Configuration conf;
   private final LookUps lookUps;

@@ -46,7 +46,6 @@ final class Conversion {
     statistics = parents.stream().map(Operator::getStatistics).collect(Collectors.toList());
     child = Operators.children(join).get(0);
     this.standIn = standIn;
-    
   }
 
   static boolean needsShuffle(DecidedJoin decided) {

@@ -1,10 +1,8 @@
 package io.joinpilot.hive.tez;
 
-import java.util.Collections;
-
 import io.joinpilot.hive.compat.HiveApi;
 import java.util.ArrayList;
-import java.util.List;
+import java.util.Collections;
 import org.apache.hadoop.hive.ql.CompilationOpContext;
 import org.apache.hadoop.hive.ql.exec.JoinOperator;
 import org.apache.hadoop.hive.ql.exec.ReduceSinkOperator;

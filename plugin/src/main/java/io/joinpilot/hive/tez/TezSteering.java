@@ -188,8 +188,8 @@ public final class TezSteering implements Steering {
       return;
     }
     // No call will follow, so the rest of planning must find the user's settings.
-    hashTables.protect(armed, !decider.whyNoGuard().isPresent());
     if (steered) {
+      hashTables.protect(armed, !decider.whyNoGuard().isPresent());
       LiveGraph live = new LiveGraph(parse, tables);
       List<Operator<?>> all = live.operators();
       remedies.mend(hashTables.describe(all, live.tables(all), decider.runSettings()));
