@@ -5,7 +5,9 @@ import io.joinpilot.join.HashTableSize;
 import io.joinpilot.join.SizedBy;
 import io.joinpilot.plan.Expr;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,8 @@ public final class InputEstimate {
   final Estimate estimate;
   private final List<Expr> keys;
   private final List<Expr> carried = new ArrayList<>();
+  private final Map<Engine, Double> memory = new EnumMap<>(Engine.class);
+  private final Map<Engine, Double> maxMemory = new EnumMap<>(Engine.class);
   private @Nullable List<HashTableSize.Field> likelyFields;
 
   public InputEstimate(Estimate estimate, List<Expr> keys, List<Expr> values) {
@@ -74,11 +78,16 @@ public final class InputEstimate {
   }
 
   public double memory(Engine layout) {
-    return HashTableSize.of(layout, rows.likely, likelyFields());
+    return memory.computeIfAbsent(
+        layout, unused -> HashTableSize.of(layout, rows.likely, likelyFields()));
   }
 
   /** Infinity if there is no bound. */
   public double maxMemory(Engine layout) {
+    return maxMemory.computeIfAbsent(layout, this::bound);
+  }
+
+  private double bound(Engine layout) {
     return Double.isInfinite(rows.max)
         ? rows.max
         : Math.max(

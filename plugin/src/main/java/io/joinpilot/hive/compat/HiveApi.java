@@ -262,7 +262,6 @@ public final class HiveApi {
 
   /** Hive 3.1 also takes the read and written entities, which join conversion does not use. */
   public static OptimizeTezProcContext tezContext(ParseContext parse) {
-
     Constructor<?> constructor = OptimizeTezProcContext.class.getConstructors()[0];
     Object[] all = {parse.getConf(), parse, new HashSet<>(), new HashSet<>()};
     return (OptimizeTezProcContext)

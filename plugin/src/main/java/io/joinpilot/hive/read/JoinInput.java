@@ -62,8 +62,11 @@ public final class JoinInput implements Candidate {
   /** The operators that make its rows in the join's own stage or vertex. */
   private final List<Operator<?>> local;
 
+  /** Those since the last shuffle, which on MapReduce may be in earlier jobs. */
+  private final List<Operator<?>> sameVertex;
+
   private @Nullable InputEstimate sized;
-  private double memory = Double.NaN;
+
   private long tasks;
 
   JoinInput(
@@ -79,7 +82,8 @@ public final class JoinInput implements Candidate {
     this.join = join;
     this.position = position;
     this.depth = sampled ? PlanStatistics.Depth.SAMPLES : PlanStatistics.Depth.FILES;
-    this.load = sites.load(edges);
+    sameVertex = sites.sameVertex(edges, false);
+    load = sites.load(edges, sameVertex);
     List<PlanNode> nodes = JoinSites.beneath(join.inputs.get(position).source);
     reads = sites.tables(nodes);
     boolean hasJoin = false;
@@ -153,10 +157,7 @@ public final class JoinInput implements Candidate {
 
   @Override
   public OptionalLong memory() {
-    if (Double.isNaN(memory)) {
-      memory = sized().memory(layout);
-    }
-    return known(memory);
+    return known(sized().memory(layout));
   }
 
   @Override
@@ -252,7 +253,7 @@ public final class JoinInput implements Candidate {
   @Override
   public long tasks() {
     if (tasks == 0) {
-      tasks = sites.tasks(edges, sized().rows.likely * rowBytes());
+      tasks = sites.tasks(sameVertex, sized().rows.likely * rowBytes());
     }
     return tasks;
   }

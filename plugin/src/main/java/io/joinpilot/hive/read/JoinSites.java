@@ -138,23 +138,22 @@ public final class JoinSites {
     return tables;
   }
 
-  HashTableLoad load(List<JoinEdge> edges) {
+  HashTableLoad load(List<JoinEdge> edges, List<Operator<?>> sameVertex) {
     HashTableLoad load = HashTableLoad.NONE;
-    for (Operator<?> operator : sameVertex(edges, true)) {
-      if (Operators.isJoin(operator)) {
-        load = load.orHeavier(loads.getOrDefault(graph.identity(operator), HashTableLoad.NONE));
+    if (sameVertex.stream().anyMatch(Operators::isJoin)) {
+      for (Operator<?> operator : sameVertex(edges, true)) {
+        if (Operators.isJoin(operator)) {
+          load = load.orHeavier(loads.getOrDefault(graph.identity(operator), HashTableLoad.NONE));
+        }
       }
     }
-    Set<Operator<?>> own = new LinkedHashSet<>(sameVertex(edges, false));
+    Set<Operator<?>> own = new LinkedHashSet<>(sameVertex);
     edges.forEach(edge -> own.add(edge.feeder));
     for (Operator<?> operator : own) {
-      for (Operator<?> branch : Operators.children(operator)) {
-        // A multi-insert forks, and each of its branches may hash in this vertex.
-        if (engine == Engine.TEZ
-            && operator.getNumChild() > 1
-            && !own.contains(branch)
-            && !Operators.isShuffle(operator)) {
-          load = load.and(heaviestFrom(branch));
+      // A multi-insert forks, and each of its branches may hash in this vertex.
+      if (engine == Engine.TEZ && operator.getNumChild() > 1 && !Operators.isShuffle(operator)) {
+        for (Operator<?> branch : Operators.children(operator)) {
+          load = own.contains(branch) ? load : load.and(heaviestFrom(branch));
         }
       }
     }
@@ -177,11 +176,11 @@ public final class JoinSites {
   /**
    * The tasks that make an input's rows: a split of the tables scanned there, or else a reducer.
    */
-  long tasks(List<JoinEdge> edges, double carriedBytes) {
-    double scanned =
-        graph.tables(sameVertex(edges, false)).stream()
-            .mapToDouble(table -> table.size(true).bytes)
-            .sum();
+  long tasks(List<Operator<?>> sameVertex, double carriedBytes) {
+    double scanned = 0;
+    for (TableRead table : graph.tables(sameVertex)) {
+      scanned += table.size(true).bytes;
+    }
     double split =
         engine == Engine.TEZ
             ? Math.min(SPLIT_BYTES, conf.getDouble("tez.grouping.max-size", SPLIT_BYTES))

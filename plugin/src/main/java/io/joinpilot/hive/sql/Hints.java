@@ -16,7 +16,6 @@ import org.apache.hadoop.hive.ql.parse.HiveParser;
 /** Takes our hints out of a statement, so that Hive never meets one that it rejects. */
 public final class Hints {
   private static final List<String> BLOCKS = Arrays.asList("TOK_QUERY", "TOK_MERGE");
-
   private static final List<String> VIEWS = Arrays.asList("TOK_CREATEVIEW", "TOK_ALTERVIEW");
 
   /** Each of our hints as it was written, with its query block. */
@@ -28,7 +27,10 @@ public final class Hints {
     this.statement = statement;
   }
 
-  /** {@code honoured} is whether we act on the hints, which Hive then need not see. */
+  /**
+   * {@code sql} is its text. {@code honoured} is whether we act on the hints, which Hive then need
+   * not see.
+   */
   public static Hints take(ASTNode statement, String sql, boolean honoured) {
     Hints hints = new Hints(statement);
     if (!sql.contains("/*+")) {

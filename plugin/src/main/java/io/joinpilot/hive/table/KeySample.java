@@ -40,7 +40,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeySample {
   private static final int RUNS = 64;
-
   private static final Recent<List<Object>, KeyShares> TAKEN = new Recent<>(500, Long.MAX_VALUE);
 
   /** The server may only have been busy, so these are taken again. */

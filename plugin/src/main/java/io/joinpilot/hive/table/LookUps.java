@@ -52,7 +52,6 @@ final class LookUps {
     int workers = 0;
     try {
       for (; workers < Math.min(local ? 1 : TABLES_AT_ONCE, tables.size()); workers++) {
-
         timeLimit.start(UserGroupInformation.getCurrentUser(), () -> runAll(checks));
       }
     } catch (IOException e) {
@@ -68,9 +67,9 @@ final class LookUps {
     }
   }
 
-  /** Stops the checks that nothing has waited for. */
+  /** Drops the checks that nothing waited for. An interrupt could close a connection of Hive's. */
   void end() {
-    begun.values().removeIf(check -> check.cancel(true));
+    begun.values().removeIf(check -> check.cancel(false));
   }
 
   /** Empty if the file system failed, or the time is spent. */

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The table scans of one statement, which share one allowance of time for looking at files. */
 public final class Tables {
-
   private static final long SECONDS = 10;
 
   private final Configuration conf;

@@ -7,6 +7,8 @@ import org.apache.hadoop.hive.ql.CompilationOpContext;
 import org.apache.hadoop.hive.ql.exec.JoinOperator;
 import org.apache.hadoop.hive.ql.exec.ReduceSinkOperator;
 import org.apache.hadoop.hive.ql.exec.SelectOperator;
+import org.apache.hadoop.hive.ql.plan.OpTraits;
+import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
 
 /**
@@ -15,14 +17,18 @@ import org.apache.hadoop.hive.ql.plan.SelectDesc;
  * One statement's joins share it, as Hive's operators are slow to make.
  */
 final class StandIn {
+  // Hive only reads these.
+  private static final ReduceSinkDesc WITHOUT_KEYS = HiveApi.sinkWithoutKeys();
+  private static final OpTraits NO_TRAITS = HiveApi.noTraits();
+
   private final CompilationOpContext scrap = new CompilationOpContext();
   private final ReduceSinkOperator sink = new ReduceSinkOperator(scrap);
 
   StandIn() {
     SelectOperator source = new SelectOperator(scrap);
     source.setConf(new SelectDesc(true));
-    sink.setConf(HiveApi.sinkWithoutKeys());
-    sink.setOpTraits(HiveApi.noTraits());
+    sink.setConf(WITHOUT_KEYS);
+    sink.setOpTraits(NO_TRAITS);
     sink.getParentOperators().add(source);
   }
 

@@ -122,7 +122,9 @@ public final class TezSteering implements Steering {
       decider.faults().guard(tables::beginChecks);
     }
     JoinSites fresh = new JoinSites(live, Engine.TEZ, conf, decider);
+    // All that needs no figure comes before the first wait for the files.
     decider.faults().guard(() -> joins.forEach(fresh::preload));
+    standIn();
     return fresh;
   }
 

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -19,6 +20,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.mapred.TextInputFormat;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,11 +29,13 @@ class LookUpsTest {
   private static final Semaphore ASKED = new Semaphore(0);
   private static final Semaphore INTERRUPTED = new Semaphore(0);
 
+  private static final AtomicReference<CountDownLatch> LET_GO = new AtomicReference<>();
+
   @TempDir java.nio.file.Path folder;
   private final Configuration conf = new Configuration();
   private final LookUps lookUps = new LookUps(new TimeLimit(2));
 
-  /** Never answers. */
+  /** Does not answer until it is let go. */
   static final class Hanging extends RawLocalFileSystem {
     @Override
     public URI getUri() {
@@ -40,9 +44,10 @@ class LookUpsTest {
 
     @Override
     public FileStatus[] listStatus(Path path) throws IOException {
+      CountDownLatch letGo = LET_GO.get();
       ASKED.release();
       try {
-        new CountDownLatch(1).await();
+        letGo.await();
       } catch (InterruptedException e) {
         INTERRUPTED.release();
       }
@@ -52,12 +57,18 @@ class LookUpsTest {
 
   @BeforeEach
   void twoFileSystems() throws IOException {
+    LET_GO.set(new CountDownLatch(1));
     ASKED.drainPermits();
     INTERRUPTED.drainPermits();
     conf.setClass("fs.hanging.impl", Hanging.class, FileSystem.class);
     Files.write(folder.resolve("rows"), "1\n2\n3\n".getBytes(StandardCharsets.UTF_8));
     // A first check loads Hadoop's classes, which must not count against the short allowance.
     table(folder.toUri().toString()).check();
+  }
+
+  @AfterEach
+  void letGo() {
+    LET_GO.get().countDown();
   }
 
   @Test
@@ -84,13 +95,10 @@ class LookUpsTest {
     assertThat(healthy.size()).isPresent();
 
     assertThat(table(folder.toUri().toString()).size()).as("with time left").isPresent();
-    assertThat(INTERRUPTED.availablePermits()).isZero();
-    lookUps.end();
-    assertThat(INTERRUPTED.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
   }
 
   @Test
-  void aCheckThatWasStoppedIsMadeAgainWhenItsSizeIsAskedFor() {
+  void aCheckThatWasDroppedIsMadeAgainWhenItsSizeIsAskedFor() {
     TableFiles healthy = table(folder.toUri().toString());
     for (int worker = 0; worker < 4; worker++) {
       lookUps.expect(table("hanging:///sales" + worker));
@@ -99,7 +107,6 @@ class LookUpsTest {
     lookUps.begin();
     ASKED.acquireUninterruptibly(4);
     lookUps.end();
-    INTERRUPTED.acquireUninterruptibly(4);
 
     assertThat(healthy.size().map(size -> size.rows.likely)).contains(3.0);
   }
