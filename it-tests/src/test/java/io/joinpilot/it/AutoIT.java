@@ -3,6 +3,7 @@ package io.joinpilot.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.fixture.HiveSession;
+import io.joinpilot.it.support.HivePlan;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.OnBothEngines;
@@ -51,13 +52,31 @@ class AutoIT {
     }
   }
 
-  @Test
-  void groupsOfAGuessedNumberAreMeasuredOnMapReduceAndNotStreamed() {
+  private static void createOrderLines() {
     Lab.once(
         "order_lines",
         "SET hive.stats.column.autogather=false",
         "CREATE TABLE order_lines STORED AS ORC AS SELECT k id, k % 20 k" + Numbers.upTo(300_000),
         "SET hive.stats.column.autogather=true");
+  }
+
+  @Test
+  void aSmallerHashTableIsNotWorthPartingTwoOfHivesMapJoinsOnMapReduce() {
+    createOrderLines();
+    String sql =
+        "SELECT count(*) FROM d1 a JOIN d2 b ON a.id = b.id"
+            + " JOIN (SELECT * FROM order_lines WHERE id % 3 = 0) o ON o.id = a.k + b.k";
+    Pilot pilot = Lab.on("mr").set("joinpilot.auto", true);
+    HivePlan stock = pilot.stock(sql);
+    assertThat(stock.strategies()).containsExactly("map", "map");
+    assertThat(stock.joins().get(0).stage()).isEqualTo(stock.joins().get(1).stage());
+
+    assertThat(pilot.explain(sql).hivePlan().stableText()).isEqualTo(stock.stableText());
+  }
+
+  @Test
+  void groupsOfAGuessedNumberAreMeasuredOnMapReduceAndNotStreamed() {
+    createOrderLines();
     // Guessed to be 300,000 groups, and so the larger input. There are 20.
     String sql =
         "SELECT count(*), sum(g.n) FROM order_lines a"

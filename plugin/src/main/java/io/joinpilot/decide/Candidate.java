@@ -49,6 +49,11 @@ public interface Candidate extends InputFacts {
     return false;
   }
 
+  /** Whether, on MapReduce, it comes from a map join that Hive makes with no conditional stage. */
+  default boolean followsHivesMapJoin() {
+    return false;
+  }
+
   /** It may take a sample. */
   default KeyShares keyShares() {
     return KeyShares.UNKNOWN;

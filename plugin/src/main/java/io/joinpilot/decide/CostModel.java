@@ -189,8 +189,7 @@ public final class CostModel {
       return 0;
     }
     double alone = slowScan(hashed) * (double) hashed.tasks();
-    double job = join.runsOnCluster() ? JOB_ON_CLUSTER : price.job;
-    double ahead = job + rows(hashed) * price.handOverRow;
+    double ahead = ownJob(join, hashed);
     return ahead < CLEAR_GAIN_BY_GUESS * alone ? alone - ahead : 0;
   }
 
@@ -248,7 +247,8 @@ public final class CostModel {
     for (Candidate hashed : option.hashedInputs()) {
       double build = price.buildRow + price.buildByte * hashed.rowBytes();
       // The local task scans alone, while the tasks that would have shared that work stand idle.
-      cost += slowScan(hashed) * (double) hashed.tasks() + handOver(hashed);
+      cost +=
+          slowScan(hashed) * (double) hashed.tasks() + handOver(hashed) + lostMerge(join, hashed);
       cost += rows(hashed) * (price.shipRow + (double) streamed.tasks() * build);
       cost +=
           rows(streamed)
@@ -260,6 +260,23 @@ public final class CostModel {
   /** Ending the job of an earlier map join, whose rows could have streamed on through this one. */
   private double handOver(Candidate input) {
     return input.load().holdsOurs() ? price.job + rows(input) * price.handOverRow : 0;
+  }
+
+  /** Hive would have streamed these rows on from its own map join, within one job. */
+  private double lostMerge(Join join, Candidate hashed) {
+    HivesChoice hives = join.hivesChoice();
+    boolean merged =
+        engine == Engine.MR
+            && hives.isOutrightMapJoin()
+            && join.inputs().get(hives.streamed).equals(hashed)
+            && !hashed.load().holdsOurs()
+            && hashed.followsHivesMapJoin();
+    return merged ? ownJob(join, hashed) : 0;
+  }
+
+  /** A job that Hive's plan lacks, and that writes these rows. */
+  private double ownJob(Join join, Candidate input) {
+    return (join.runsOnCluster() ? JOB_ON_CLUSTER : price.job) + rows(input) * price.handOverRow;
   }
 
   private double slowScan(Candidate input) {

@@ -14,4 +14,8 @@ public final class HivesChoice {
     this.streamed = streamed;
     this.conditional = conditional;
   }
+
+  public boolean isOutrightMapJoin() {
+    return streamed >= 0 && !conditional;
+  }
 }

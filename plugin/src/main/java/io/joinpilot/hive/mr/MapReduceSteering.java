@@ -106,6 +106,9 @@ public final class MapReduceSteering implements Steering {
     for (PlannedJoin join : joins) {
       DecidedJoin decided = decider.decide(sites.read(join.operator));
       sites.setLoad(join.operator, decided.loadIfCarriedOut(decider.budget()));
+      if (!decided.steers()) {
+        sites.leaveToHive(join.operator, decided.site);
+      }
       decider.carriedOut(plan.identity(join.operator), decided);
       decisions.put(join.operator, decided);
     }

@@ -285,6 +285,11 @@ public final class JoinInput implements Candidate {
   }
 
   @Override
+  public boolean followsHivesMapJoin() {
+    return sites.followsHivesMapJoin(edges);
+  }
+
+  @Override
   public boolean bucketedOnKey() {
     if (joined || reads.size() != 1 || !sites.usesBuckets(reads.get(0))) {
       return false;

@@ -46,6 +46,8 @@ public final class JoinSites {
   private final Map<String, List<TableRead>> byAlias = new HashMap<>();
   private final Map<Object, HashTableLoad> loads = new HashMap<>();
 
+  private final Map<Object, JoinSite> leftToHive = new HashMap<>();
+
   /** What deciding needs to know that is not in the plan. */
   public interface Surroundings {
     String fingerprint();
@@ -93,6 +95,18 @@ public final class JoinSites {
   /** Notes what is hashed where this join's output is made. */
   public void setLoad(Operator<?> join, HashTableLoad load) {
     loads.put(graph.identity(join), load);
+  }
+
+  /** Notes a join that Hive has yet to convert, as it sees fit. */
+  public void leaveToHive(Operator<?> join, JoinSite site) {
+    leftToHive.put(graph.identity(join), site);
+  }
+
+  boolean followsHivesMapJoin(List<JoinEdge> edges) {
+    return sameVertex(edges, true).stream()
+        .filter(Operators::isJoin)
+        .map(join -> leftToHive.get(graph.identity(join)))
+        .anyMatch(site -> site != null && site.hivesChoice().isOutrightMapJoin());
   }
 
   /**
