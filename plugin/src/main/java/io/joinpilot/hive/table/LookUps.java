@@ -39,24 +39,29 @@ final class LookUps {
 
   /** Checks the expected tables while the caller goes on. */
   void begin() {
-    Queue<Runnable> checks = new ConcurrentLinkedQueue<>();
-    List<TableFiles> tables = new ArrayList<>(expected);
-    expected.clear();
+    Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
+    IdentityHashMap<TableFiles, Future<TableSize>> checks = new IdentityHashMap<>();
     boolean local = true;
-    for (TableFiles files : tables) {
+    for (TableFiles files : expected) {
       FutureTask<TableSize> check = new FutureTask<>(files::check);
-      checks.add(check);
-      begun.put(files, check);
+      queue.add(check);
+      checks.put(files, check);
       local &= SideBySide.isLocal(files.table.getPath());
     }
+    expected.clear();
     int workers = 0;
     try {
-      for (; workers < Math.min(local ? 1 : TABLES_AT_ONCE, tables.size()); workers++) {
-        timeLimit.start(UserGroupInformation.getCurrentUser(), () -> runAll(checks));
+      for (; workers < Math.min(local ? 1 : TABLES_AT_ONCE, checks.size()); workers++) {
+        timeLimit.start(UserGroupInformation.getCurrentUser(), () -> runAll(queue));
       }
     } catch (IOException e) {
       if (workers == 0) {
-        tables.forEach(files -> fail(files, e));
+        checks.keySet().forEach(files -> fail(files, e));
+      }
+    } finally {
+      // A check that no thread will make must never be waited for.
+      if (workers > 0) {
+        begun.putAll(checks);
       }
     }
   }
@@ -91,7 +96,6 @@ final class LookUps {
   }
 
   private void fail(TableFiles files, IOException failure) {
-    begun.remove(files);
     sizes.put(files, Optional.empty());
     warn(files.table, failure);
   }
