@@ -19,6 +19,13 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.joinpilot</groupId>
+      <artifactId>joinpilot</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <scope>provided</scope>

@@ -12,6 +12,7 @@ import io.joinpilot.it.support.HivePlan;
 import io.joinpilot.it.support.LogTail;
 import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.ServerLog;
 import io.joinpilot.it.support.Told;
 import io.joinpilot.log.LogRecord;
 import io.joinpilot.log.RunRecord;
@@ -21,6 +22,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.RemoteIterator;
@@ -205,6 +208,43 @@ class ClusterIT {
               .toList();
     }
     assertThat(shares).singleElement().matches(share -> share >= 0.5 && share < 0.8);
+  }
+
+  @Test
+  void aSpreadJoinSurvivesMappersThatRunAgainInReusedContainers() throws IOException {
+    String sql =
+        "SELECT /*+ SKEW(h) */ count(*), sum(loses_map_outputs(h.id + f.k)) FROM hot_files h"
+            + " JOIN few f ON h.k = f.k";
+    try (HiveSession hive = connect("ann", "tez")) {
+      hive.run("CREATE TABLE hot_files (id bigint, k int)");
+      for (int file = 0; file < 6; file++) {
+        int first = file * 1001;
+        server.upload(
+            Files.write(
+                work.resolve("hot" + file),
+                IntStream.range(first, first + 1001).mapToObj(id -> id + "\u00011").toList()),
+            server.root() + "/warehouse/hot_files/" + file);
+      }
+      hive.run(
+          "CREATE TEMPORARY FUNCTION loses_map_outputs AS 'io.joinpilot.it.extras.LosesMapOutputs'");
+      hive.set("hive.auto.convert.join", "false");
+      hive.set("mapreduce.job.reduces", "6");
+      hive.set("hive.tez.input.format", "org.apache.hadoop.hive.ql.io.HiveInputFormat");
+      hive.set("tez.grouping.min-size", "1");
+      hive.set("tez.grouping.max-size", "1");
+      // Two containers fit the cluster, so each runs several mappers, and most reducers must wait.
+      hive.set("hive.tez.container.size", "4608");
+      hive.set("hive.tez.java.opts", "-Xmx800m");
+      ServerLog log = new ServerLog(server);
+
+      Result ran = hive.run(sql);
+
+      assertThat(Told.lines(ran.console())).anyMatch(line -> line.contains("spread h: applied"));
+      assertThat(log.lines())
+          .as("a mapper that failed after it had finished")
+          .anyMatch(Pattern.compile("Map 1: \\d\\(\\+\\d,-\\d\\)/6").asPredicate());
+      assertThat(ran.rows()).containsExactly(List.of("6006", String.valueOf(6006 * 6007 / 2)));
+    }
   }
 
   private static List<LogRecord> records() throws IOException {

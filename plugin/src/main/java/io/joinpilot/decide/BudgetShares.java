@@ -3,7 +3,6 @@ package io.joinpilot.decide;
 import static java.util.stream.Collectors.toList;
 
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -15,16 +14,10 @@ public final class BudgetShares {
   private BudgetShares() {}
 
   /**
-   * A limit for each join's tables, or none if they cannot pass the budget together. Each gets what
-   * it is likely to need, and what is left goes evenly to those that may need more.
+   * A limit for each join's tables. Each gets what it is likely to need, and what is left goes
+   * evenly to those that may need more or, if none may, to all.
    */
   public static List<Double> of(List<HashTableLoad> joins, long budget) {
-    return joins.stream().mapToDouble(HashTableLoad::maxBytes).sum() <= (double) budget
-        ? Collections.emptyList()
-        : divide(joins, budget);
-  }
-
-  private static List<Double> divide(List<HashTableLoad> joins, long budget) {
     double likely = joins.stream().mapToDouble(HashTableLoad::bytes).sum();
     // If guesses have overbooked it, they give way first.
     double guessed =
@@ -46,7 +39,8 @@ public final class BudgetShares {
       double scale = Double.isInfinite(joins.get(index).maxBytes()) ? ofGuesses : ofBounded;
       limits[index] = scale * joins.get(index).bytes() + extra;
     }
-    return Arrays.asList(limits);
+    double unneeded = spare / joins.size();
+    return Arrays.stream(limits).map(limit -> limit + unneeded).collect(toList());
   }
 
   private static double room(HashTableLoad join) {

@@ -44,6 +44,11 @@ public interface Candidate extends InputFacts {
     return false;
   }
 
+  /** Whether it calls a user's function, which MapReduce's local task must not run. */
+  default boolean mustBeScannedAhead() {
+    return false;
+  }
+
   /** Whether it is the groups of a GROUP BY, whose number is a guess and often far too high. */
   default boolean isGuessedGroups() {
     return false;

@@ -179,18 +179,24 @@ public final class CostModel {
    */
   public List<Integer> scannedAhead(Join join, MapJoinOption option) {
     return option.hashedPositions().stream()
-        .filter(position -> gainAhead(join, join.inputs().get(position)) > 0)
+        .filter(position -> isScannedAhead(join, join.inputs().get(position)))
         .collect(Collectors.toList());
   }
 
-  /** Zero unless the gain is clear. */
+  private boolean isScannedAhead(Join join, Candidate hashed) {
+    return hashed.mustBeScannedAhead()
+        || (join.isVectorized()
+            && hashed.canBeScannedAhead()
+            && ownJob(join, hashed) < CLEAR_GAIN_BY_GUESS * scanAlone(hashed));
+  }
+
   private double gainAhead(Join join, Candidate hashed) {
-    if (!join.isVectorized() || !hashed.canBeScannedAhead()) {
-      return 0;
-    }
-    double alone = slowScan(hashed) * (double) hashed.tasks();
-    double ahead = ownJob(join, hashed);
-    return ahead < CLEAR_GAIN_BY_GUESS * alone ? alone - ahead : 0;
+    return isScannedAhead(join, hashed) ? scanAlone(hashed) - ownJob(join, hashed) : 0;
+  }
+
+  /** The local task scans alone, while the tasks that would have shared that work stand idle. */
+  private double scanAlone(Candidate hashed) {
+    return slowScan(hashed) * (double) hashed.tasks();
   }
 
   private boolean isPromising(Join join, MapJoinOption option, long budget) {
@@ -246,9 +252,7 @@ public final class CostModel {
     cost += join.isVectorized() ? 0 : slowScan(streamed);
     for (Candidate hashed : option.hashedInputs()) {
       double build = price.buildRow + price.buildByte * hashed.rowBytes();
-      // The local task scans alone, while the tasks that would have shared that work stand idle.
-      cost +=
-          slowScan(hashed) * (double) hashed.tasks() + handOver(hashed) + lostMerge(join, hashed);
+      cost += scanAlone(hashed) + handOver(hashed) + lostMerge(join, hashed);
       cost += rows(hashed) * (price.shipRow + (double) streamed.tasks() * build);
       cost +=
           rows(streamed)

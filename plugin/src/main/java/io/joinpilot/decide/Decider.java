@@ -219,12 +219,20 @@ public final class Decider {
       return hives;
     }
     Choice firstBan = bans.firstEntry().getValue();
+    int hivesStreamed = join.hivesChoice().streamed;
+    for (int position = 0; position < join.inputs().size(); position++) {
+      Candidate input = join.inputs().get(position);
+      // A ban must not lead Hive to hash what we would not, and it otherwise does not.
+      if ((hivesStreamed < 0 || hivesStreamed == position)
+          && (input.whyNotHashed().isPresent() || input.mustBeScannedAhead())) {
+        bans.putIfAbsent(position, firstBan);
+      }
+    }
     // Around a ban, Hive may come to plan a conditional where it would have had none.
     boolean mayStillHash =
         !join.whyNoBackup().isPresent()
             && MapJoinOption.all(join).stream()
                 .anyMatch(o -> !isBanned(o) && !join.whyNotStreamed(o.streamed).isPresent());
-    int hivesStreamed = join.hivesChoice().streamed;
     boolean overrulesHive = hivesStreamed >= 0 && isBanned(new MapJoinOption(join, hivesStreamed));
     return mayStillHash
         ? Choice.of(Kind.HIVES_OWN, overrulesHive ? firstBan.source : hives.source, firstBan.reason)

@@ -77,8 +77,8 @@ public final class MapJoinOption {
     return HashTableLoad.memory(input) / (input.sizedBy() == SizedBy.GUESS ? WORST_GUESS : 1);
   }
 
-  /** Whether it fits even if every estimate is wrong, and so needs no guard. */
-  public boolean isBounded(long budget) {
+  /** Whether the files prove that it fits, even if every estimate and statistic is wrong. */
+  boolean isBounded(long budget) {
     return maxMemory() <= (double) budget;
   }
 

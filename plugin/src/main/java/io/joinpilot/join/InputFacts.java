@@ -1,5 +1,6 @@
 package io.joinpilot.join;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -15,6 +16,11 @@ public interface InputFacts {
 
   /** The one table that this input comes from, unless it comes from a join or several tables. */
   Optional<String> table();
+
+  /** The names by which {@code table} finds it: that one and, for a materialized CTE, its own. */
+  default List<String> ownNames() {
+    return table().map(Collections::singletonList).orElse(Collections.emptyList());
+  }
 
   /** Every table read beneath this input. */
   List<? extends TableFacts> reads();

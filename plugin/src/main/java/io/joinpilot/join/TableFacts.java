@@ -1,5 +1,7 @@
 package io.joinpilot.join;
 
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 
 /** A table that a join input reads. */
@@ -11,4 +13,9 @@ public interface TableFacts {
   String format();
 
   Map<String, String> properties();
+
+  /** Its own name and, for a materialized CTE, those of the tables that its query reads. */
+  default List<String> namesRead() {
+    return Collections.singletonList(name());
+  }
 }

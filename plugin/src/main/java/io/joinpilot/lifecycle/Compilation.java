@@ -11,6 +11,7 @@ import io.joinpilot.hive.read.FinalPlan;
 import io.joinpilot.hive.sql.Ast;
 import io.joinpilot.hive.sql.Hints;
 import io.joinpilot.hive.steer.FaultBarrier;
+import io.joinpilot.hive.steer.GuardSupport;
 import io.joinpilot.hive.steer.Steering;
 import io.joinpilot.hive.table.Tables;
 import io.joinpilot.hive.tez.FunctionVertices;
@@ -37,7 +38,9 @@ public final class Compilation {
   enum Purpose {
     RUN,
     PREVIEW,
-    PREVIEW_WITHOUT_US
+    PREVIEW_WITHOUT_US,
+    /** Another compilation of the same statement tries out its plan. */
+    REHEARSAL
   }
 
   private static final AtomicBoolean TOLD_OF_LACK = new AtomicBoolean();
@@ -70,8 +73,9 @@ public final class Compilation {
             statement.sql,
             statement.settings.hints && statement.settings.mode == Settings.Mode.ENFORCE);
     switched = new ConfSwitch(statement.conf);
-    tables = new Tables(statement.conf, name -> Hints.cteSources(tree, name));
-    decisions = new Decisions(statement, faults);
+    tables =
+        new Tables(statement.conf, name -> Hints.cteSources(statement.sql, statement.conf, name));
+    decisions = new Decisions(statement, faults, new Rehearsal(this));
     decisions.heldOut =
         purpose == Purpose.RUN
             && statement.settings.mode == Settings.Mode.ENFORCE
@@ -102,6 +106,11 @@ public final class Compilation {
     hints = outer.hints;
   }
 
+  /** Takes over all that the other's decisions go by. */
+  void rehearse(Compilation real) {
+    decisions.rehearse(real.decisions);
+  }
+
   void arm() {
     if (purpose == Purpose.RUN) {
       faults.guard(() -> Connection.current().tidy(statement.conf, ""));
@@ -111,7 +120,9 @@ public final class Compilation {
         || statement.settings.mode == Settings.Mode.OFF) {
       return;
     }
-    decisions.gather(hints);
+    if (purpose != Purpose.REHEARSAL) {
+      decisions.gather(hints);
+    }
     if (decisions.maySizeEveryInput()) {
       tables.checkTogether();
     }
@@ -192,6 +203,15 @@ public final class Compilation {
     Steering steered = steering;
     if (steered != null) {
       faults.guard(() -> steered.finish(compiled));
+      faults.guard(
+          () ->
+              decisions
+                  .keeper()
+                  .filter(
+                      unused ->
+                          GuardSupport.loadsOurClassesEverywhere(
+                              statement.engine(), statement.conf))
+                  .ifPresent(keeper -> keeper.keepVectorized(compiled.roots)));
     }
     if (faults.hivesFailure().isPresent()) {
       return Optional.empty();

@@ -8,6 +8,7 @@ import io.joinpilot.decide.Decision;
 import io.joinpilot.decide.Request;
 import io.joinpilot.feedback.InputKey;
 import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.expr.Keeper;
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.hive.sql.Hint;
@@ -51,6 +52,7 @@ final class Decisions implements JoinDecider {
   private final Statement statement;
   private final Settings settings;
   private final FaultBarrier faults;
+  private final Rehearsal rehearsal;
   private final Map<Object, DecidedJoin> carriedOut = new HashMap<>();
   private final IdentityHashMap<DecidedJoin, List<Runnable>> matchCounts = new IdentityHashMap<>();
 
@@ -69,7 +71,8 @@ final class Decisions implements JoinDecider {
   /** Decided at the first join, as it may wait for a file. */
   private @Nullable Boolean auto;
 
-  Decisions(Statement statement, FaultBarrier faults) {
+  Decisions(Statement statement, FaultBarrier faults, Rehearsal rehearsal) {
+    this.rehearsal = rehearsal;
     this.statement = statement;
     this.settings = statement.settings;
     this.faults = faults;
@@ -126,6 +129,18 @@ final class Decisions implements JoinDecider {
     avoided.putAll(failedInputs);
   }
 
+  /** In place of {@link #gather}, for a compilation that tries out the other's plan. */
+  void rehearse(Decisions real) {
+    hints.addAll(real.hints);
+    ruleSets.addAll(real.ruleSets);
+    avoided.putAll(real.avoided);
+    retriesUsed = real.retriesUsed;
+    heldOut = real.heldOut;
+    auto = real.auto;
+    gathered = true;
+    rehearsal.follow(real.rehearsal);
+  }
+
   /** Hive runs the query of EXPLAIN ANALYZE once, whatever becomes of it. */
   void allowNoRetry() {
     retriesUsed = Integer.MAX_VALUE;
@@ -139,6 +154,27 @@ final class Decisions implements JoinDecider {
     DecidedJoin decided = decideOnce(join);
     Set<Integer> doubted = guessesThatMatter(decided);
     return doubted.isEmpty() ? decided : decideOnce(join.sampling(doubted));
+  }
+
+  @Override
+  public DecidedJoin decideToSteer(JoinSite join) {
+    DecidedJoin decided = decide(join);
+    if (decided.steers() && rehearsal.forbids(join.graph(), carriedOut.values())) {
+      return decide(join);
+    }
+    DecidedJoin rehearsed = rehearsal.asRehearsed(decided);
+    matchCounts.put(rehearsed, matchCounts.getOrDefault(decided, new ArrayList<>()));
+    return rehearsed;
+  }
+
+  @Override
+  public Optional<Keeper> keeper() {
+    return rehearsal.keeper();
+  }
+
+  @Override
+  public Optional<String> whyLeftToHive() {
+    return rehearsal.whyLeftToHive();
   }
 
   /** The inputs whose size is a guess, and which could be too large to hash. */
@@ -272,7 +308,7 @@ final class Decisions implements JoinDecider {
 
   private static void ask(List<Request> requests, JoinSite join, TableGlobs globs, Action action) {
     for (int position = 0; position < join.inputs().size(); position++) {
-      if (join.inputs().get(position).table().filter(globs::matches).isPresent()) {
+      if (join.inputs().get(position).ownNames().stream().anyMatch(globs::matches)) {
         requests.add(new Request(Settings.nameOf(action), action, position, ""));
       }
     }

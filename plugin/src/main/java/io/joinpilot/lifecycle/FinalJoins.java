@@ -50,7 +50,7 @@ final class FinalJoins {
               .orElseGet(
                   () ->
                       decisions
-                          .tryToDecide(sites, join.operator)
+                          .tryToDecide(() -> decisions.decide(sites.read(join.operator)))
                           .orElseGet(
                               () -> new DecidedJoin(sites.read(join.operator), Decision.NONE)));
       sites.setLoad(join.operator, decided.loadIfCarriedOut(statement.settings.budget));

@@ -1,6 +1,7 @@
 package io.joinpilot.lifecycle;
 
 import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.read.Compiled;
 import io.joinpilot.hive.read.StageIds;
 import io.joinpilot.hive.sql.Ast;
 import io.joinpilot.hive.steer.FaultBarrier;
@@ -11,6 +12,7 @@ import java.util.List;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.QueryState;
+import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.ParseException;
@@ -35,18 +37,60 @@ public final class Preview {
     return joins(outer, sql, Compilation.Purpose.PREVIEW_WITHOUT_US);
   }
 
+  /** Reads what is wanted from a compilation before its files are removed. */
+  interface Reader<T> {
+    T read(Compilation compilation, List<Task<?>> stages) throws SemanticException;
+  }
+
+  /** Compiles the outer statement itself once more. */
+  static <T> T again(Compilation outer, Compilation.Purpose purpose, Reader<T> reader)
+      throws SemanticException {
+    return compile(outer, outer.statement.sql, purpose, false, reader);
+  }
+
   private static List<PlanRecord.Join> joins(
       Compilation outer, String sql, Compilation.Purpose purpose) throws SemanticException {
+    return compile(
+        outer,
+        sql,
+        purpose,
+        true,
+        (compilation, stages) ->
+            compilation.finalJoins().map(found -> found.visible().joins).orElseGet(ArrayList::new));
+  }
+
+  /** {@code shown} is whether a user has written the text, and gets to see the result. */
+  private static <T> T compile(
+      Compilation outer, String sql, Compilation.Purpose purpose, boolean shown, Reader<T> reader)
+      throws SemanticException {
     HiveConf copy = new HiveConf(outer.statement.conf);
     outer.restoreSettingsIn(copy);
     copy.setBoolean("hive.query.results.cache.enabled", false);
+    // Or its warning would be printed for a plan that does not run.
+    copy.setBoolean(
+        "hive.exec.check.crossproducts",
+        shown && copy.getBoolean("hive.exec.check.crossproducts", true));
     QueryState query = new QueryState.Builder().withHiveConf(copy).build();
     int nextStage = StageIds.take();
     StageIds.continueFrom(0);
     try {
       Context context = new Context(query.getConf());
       try {
-        return compile(outer, query, context, sql, purpose);
+        ASTNode tree = asExplain(sql, shown, context);
+        Statement statement = new Statement(query.getConf(), sql, outer.statement.user());
+        Compilation compilation = new Compilation(statement, tree, new FaultBarrier(), purpose);
+        if (purpose == Compilation.Purpose.REHEARSAL) {
+          compilation.rehearse(outer);
+        }
+        Compilations.enter(compilation);
+        compilation.arm();
+        BaseSemanticAnalyzer analyzer = SemanticAnalyzerFactory.get(query, tree);
+        analyzer.analyze(tree, context);
+        if (shown && statement.access.isEnforced()) {
+          HiveApi.authorize(query.getHiveOperation(), analyzer, context.getCmd());
+        }
+        compilation.finish(analyzer.getAllRootTasks(), HiveApi.inputs(analyzer));
+        return reader.read(compilation, new Compiled(analyzer.getAllRootTasks()).roots);
       } finally {
         context.clear();
       }
@@ -58,28 +102,21 @@ public final class Preview {
     }
   }
 
-  private static List<PlanRecord.Join> compile(
-      Compilation outer, QueryState query, Context context, String sql, Compilation.Purpose purpose)
+  /** A plain EXPLAIN of the statement, which runs nothing. */
+  private static ASTNode asExplain(String sql, boolean shown, Context context)
       throws IOException, ParseException, SemanticException {
     // Checked alone first: behind our EXPLAIN, a text that begins with ANALYZE would run.
-    ASTNode alone = ParseUtils.parse(sql, new Context(query.getConf()));
-    if (Ast.kind(alone).equals("TOK_EXPLAIN") || !Ast.mayJoin(alone)) {
+    ASTNode alone = ParseUtils.parse(sql, new Context(context.getConf()));
+    boolean explains = Ast.kind(alone).equals("TOK_EXPLAIN");
+    if ((explains && shown) || !Ast.mayJoin(alone)) {
       throw new SemanticException(
           "it takes a SELECT, INSERT, CREATE TABLE AS, UPDATE, DELETE or MERGE, without EXPLAIN");
     }
-    String explain = "EXPLAIN\n" + sql;
-    context.setCmd(explain);
-    ASTNode tree = ParseUtils.parse(explain, context);
-    Statement statement = new Statement(query.getConf(), sql, outer.statement.user());
-    Compilation compilation = new Compilation(statement, tree, new FaultBarrier(), purpose);
-    Compilations.enter(compilation);
-    compilation.arm();
-    BaseSemanticAnalyzer analyzer = SemanticAnalyzerFactory.get(query, tree);
-    analyzer.analyze(tree, context);
-    if (statement.access.isEnforced()) {
-      HiveApi.authorize(query.getHiveOperation(), analyzer, explain);
+    context.setCmd(explains ? sql : "EXPLAIN\n" + sql);
+    ASTNode tree = ParseUtils.parse(context.getCmd(), context);
+    while (tree.getChildCount() > 1) {
+      tree.deleteChild(1);
     }
-    compilation.finish(analyzer.getAllRootTasks(), HiveApi.inputs(analyzer));
-    return compilation.finalJoins().map(found -> found.visible().joins).orElseGet(ArrayList::new);
+    return tree;
   }
 }

@@ -175,7 +175,8 @@ final class RunReporter {
           failed.put(input, "its hash table was cut off at the budget in the last attempt");
         } else if (outcome.outOfMemory && !join.decidedBy().equals(Request.HIVE)) {
           failed.put(input, "its hash table ran out of memory in the last attempt");
-        } else if (join.planned.isGuarded()) {
+        } else if (join.planned.isGuarded()
+            && join.decided.site.inputs().get(position).maxMemory() > statement.settings.budget) {
           inputs.put(
               input, "its size is in doubt, and the statement may not be tried a third time");
         }

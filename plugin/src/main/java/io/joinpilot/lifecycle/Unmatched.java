@@ -38,7 +38,7 @@ final class Unmatched {
    */
   static List<PlanRecord.Request> settings(Settings settings, List<JoinSite> joins) {
     List<String> tables = new ArrayList<>();
-    joins.forEach(join -> join.inputs().forEach(input -> input.table().ifPresent(tables::add)));
+    joins.forEach(join -> join.inputs().forEach(input -> tables.addAll(input.ownNames())));
     List<PlanRecord.Request> unmatched = new ArrayList<>();
     settings.tableRequests.forEach(
         (action, globs) -> {

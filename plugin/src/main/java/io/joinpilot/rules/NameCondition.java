@@ -79,9 +79,11 @@ final class NameCondition implements Condition {
   private List<String> names(Key of, Subject subject, InputFacts input) {
     switch (of) {
       case TABLE:
-        return input.table().map(Collections::singletonList).orElse(Collections.emptyList());
+        return input.ownNames();
       case READS:
-        return input.reads().stream().map(TableFacts::name).collect(Collectors.toList());
+        return input.reads().stream()
+            .flatMap(table -> table.namesRead().stream())
+            .collect(Collectors.toList());
       case FORMAT:
         return input.reads().stream().map(TableFacts::format).collect(Collectors.toList());
       case PROPERTY:

@@ -23,7 +23,8 @@ class BudgetSharesTest {
   void aTableWithABoundLeavesTheRestToThoseWithout() {
     HashTableLoad bounded = table(20, SizedBy.STATISTICS);
 
-    assertThat(BudgetShares.of(List.of(bounded, bounded), BUDGET)).isEmpty();
+    assertThat(BudgetShares.of(List.of(bounded, bounded), BUDGET))
+        .containsExactly(5_000.0, 5_000.0);
     assertThat(
             BudgetShares.of(
                 List.of(table(10, SizedBy.SAMPLE), bounded, table(30, SizedBy.SAMPLE)), BUDGET))

@@ -9,6 +9,7 @@ import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.ServerLog;
+import io.joinpilot.it.support.Steered;
 import io.joinpilot.it.support.Told;
 import java.util.List;
 import org.junit.jupiter.api.Order;

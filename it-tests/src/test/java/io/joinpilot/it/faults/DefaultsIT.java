@@ -9,6 +9,7 @@ import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.fixture.Project;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Steered;
 import io.joinpilot.it.support.Told;
 import java.io.IOException;
 import java.nio.file.Files;

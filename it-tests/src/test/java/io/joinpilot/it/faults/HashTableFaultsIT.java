@@ -6,6 +6,7 @@ import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.ServerLog;
+import io.joinpilot.it.support.Steered;
 import io.joinpilot.it.support.Told;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;

@@ -3,6 +3,7 @@ package io.joinpilot.it.faults;
 import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Steered;
 import java.util.List;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;

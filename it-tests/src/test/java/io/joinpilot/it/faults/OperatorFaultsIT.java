@@ -7,6 +7,7 @@ import io.joinpilot.it.support.HivePlan;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Steered;
 import io.joinpilot.it.support.Told;
 import java.util.Collections;
 import java.util.List;

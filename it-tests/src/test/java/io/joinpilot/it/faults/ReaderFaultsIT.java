@@ -6,6 +6,7 @@ import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.support.HivePlan;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Steered;
 import io.joinpilot.it.support.Told;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

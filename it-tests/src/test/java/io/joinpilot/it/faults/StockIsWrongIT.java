@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Steered;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

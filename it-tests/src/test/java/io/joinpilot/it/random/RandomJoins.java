@@ -1,7 +1,6 @@
 package io.joinpilot.it.random;
 
 import static io.joinpilot.it.random.WildColumn.BI;
-import static io.joinpilot.it.random.WildColumn.BN;
 import static io.joinpilot.it.random.WildColumn.C;
 import static io.joinpilot.it.random.WildColumn.D128;
 import static io.joinpilot.it.random.WildColumn.D64;
@@ -22,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -36,12 +36,17 @@ final class RandomJoins {
   private static final List<List<WildColumn>> COMPARABLE =
       List.of(
           List.of(TI, SM, I, BI, D64, D128),
+          List.of(D64, WildColumn.D64_WIDER, D128),
           List.of(TI, I, FL, DB),
           List.of(D64, DB),
-          List.of(S, C, VC),
+          List.of(S, C, VC, WildColumn.C_LONGER, WildColumn.VC_SHORTER),
           List.of(DT, TS));
 
+  /** A part that each engine spells in its own way stands as {@code <<Hive's||DuckDB's>>}. */
+  private static final String DIALECTS = "<<(.*?)\\|\\|(.*?)>>";
+
   final String sql;
+  private final String inBothDialects;
   final List<WildTable> tables = new ArrayList<>();
   final List<String> rules = new ArrayList<>();
   final Map<String, Object> settings = new LinkedHashMap<>();
@@ -53,13 +58,28 @@ final class RandomJoins {
   private final List<WildColumn> selected = new ArrayList<>();
   private int aliases;
 
-  RandomJoins(long seed) {
+  /** Apart from the other, so that a seed has the same joins with and without these. */
+  private final Random awkwardChoices;
+
+  private final boolean mayBeAwkward;
+  private boolean awkward;
+
+  /** {@code mayBeAwkward} allows expressions that only Hive can say the value of. */
+  RandomJoins(long seed, boolean mayBeAwkward) {
+    awkwardChoices = new Random(~seed * 0x9E3779B97F4A7C15L);
+    this.mayBeAwkward = mayBeAwkward && awkwardChoices.nextInt(5) < 2;
     random = new Random(seed * 0x9E3779B97F4A7C15L);
     List<String> joined = new ArrayList<>();
     String from = from(joined, pick(1, 1, 1, 2, 2, 3), true) + where(joined);
     String hint = hints.isEmpty() ? "" : "/*+ " + String.join(", ", hints) + " */ ";
-    sql = "SELECT " + hint + select(joined, from);
+    inBothDialects = "SELECT " + hint + select(joined, from);
+    sql = inBothDialects.replaceAll(DIALECTS, "$1");
     chooseSettings();
+  }
+
+  /** Empty if DuckDB would give an expression another meaning. */
+  Optional<String> sqlForDuckDb() {
+    return awkward ? Optional.empty() : Optional.of(inBothDialects.replaceAll(DIALECTS, "$2"));
   }
 
   /** With only the hints that Hive acts on by itself. */
@@ -121,18 +141,26 @@ final class RandomJoins {
     if (chance(25)) {
       String group = chance(50) ? "" : pick(joined) + ".i";
       selected.addAll(List.of(I, I, I));
-      return "count(*), sum(%s.id)%s FROM %s%s"
+      return "count(*), sum(%s)%s FROM %s%s"
           .formatted(
-              pick(joined),
+              orAwkward(pick(joined) + ".id", List.of("%s.i + %s.i"), pick(joined), pick(joined)),
               group.isEmpty() ? "" : ", " + group,
               from,
               group.isEmpty() ? "" : " GROUP BY " + group);
     }
     for (int count = 1 + random.nextInt(5); count > 0; count--) {
       WildColumn column = pick(chance(50) ? keysUsed : COLUMNS);
-      boolean id = column == BN || column == NS || chance(30);
-      selected.add(id ? I : column);
-      columns.add(pick(joined) + "." + (id ? "id" : column) + " AS c" + columns.size());
+      boolean id = !column.canBeSelected() || chance(30);
+      String one = pick(joined);
+      String other = pick(joined);
+      Map.Entry<String, WildColumn> plain =
+          chance(20)
+              ? pick(WildExpressions.PORTABLE)
+              : Map.entry("%s." + (id ? "id" : column), id ? I : column);
+      String written = plain.getKey().formatted(one, other);
+      String value = orAwkward(written, WildExpressions.AWKWARD_VALUES, one, other);
+      selected.add(value.equals(written) ? plain.getValue() : S);
+      columns.add(value + " AS c" + columns.size());
     }
     return String.join(", ", columns) + " FROM " + from;
   }
@@ -161,7 +189,7 @@ final class RandomJoins {
         from.append(" %s %s ON %s".formatted(type, source, keys(left, right)));
         from.append(chance(40) ? " AND " + filter(pick(left, right)) : "");
         from.append(chance(10) ? " AND " + filter(pick(left, right)) : "");
-        from.append(chance(12) ? " AND %s.id > %s.id".formatted(left, right) : "");
+        from.append(chance(12) ? " AND " + comparison(left, right) : "");
       }
     }
     return from.toString();
@@ -173,13 +201,26 @@ final class RandomJoins {
     String inner = "t" + aliases++;
     String all = columns(column -> inner + "." + column);
     String relation =
-        switch (random.nextInt(outermost ? 14 : 13)) {
+        switch (random.nextInt(outermost ? 17 : 16)) {
           case 0 -> "(SELECT %s FROM %s %s WHERE %s)".formatted(all, table, inner, filter(inner));
           case 1 -> "(SELECT DISTINCT %s FROM %s %s)".formatted(all, table, inner);
           case 2 ->
               "(SELECT %1$s FROM %2$s %3$s UNION ALL SELECT %1$s FROM %4$s %3$s)"
                   .formatted(all, table, inner, table(inner));
-          case 13 -> nested();
+          case 3 ->
+              ("(SELECT %1$s FROM %2$s %3$s <<LATERAL VIEW explode(array(%3$s.i, %3$s.id)) e AS x"
+                      + "||, unnest([%3$s.i, %3$s.id]) e(x)>>)")
+                  .formatted(all.replace(inner + ".i,", "e.x AS i,"), table, inner);
+          case 4 ->
+              replacingId(all, "rank() OVER (PARTITION BY %1$s.bo ORDER BY %1$s.id)", table, inner);
+          case 5 ->
+              replacingId(
+                  all,
+                  orAwkward(
+                      "%1$s.id + 1", List.of("%s.i + %s.id", "CAST(%s.ns AS int)"), inner, inner),
+                  table,
+                  inner);
+          case 16 -> nested();
           default -> table;
         };
     joined.add(alias);
@@ -187,6 +228,25 @@ final class RandomJoins {
       hints.add(pick("MAPJOIN", "BROADCAST", "SHUFFLE", "STREAMTABLE") + "(" + alias + ")");
     }
     return relation + " " + alias;
+  }
+
+  private static String replacingId(String columns, String value, String table, String alias) {
+    return "(SELECT %s FROM %s %s)"
+        .formatted(
+            columns.replace(alias + ".id,", value.formatted(alias) + " AS id,"), table, alias);
+  }
+
+  private String comparison(String one, String other) {
+    return orAwkward(
+        "%s.id >= %s.id".formatted(one, other), WildExpressions.AWKWARD_CONDITIONS, one, other);
+  }
+
+  private String orAwkward(String plain, List<String> options, String one, String other) {
+    if (!mayBeAwkward || awkwardChoices.nextBoolean()) {
+      return plain;
+    }
+    awkward = true;
+    return options.get(awkwardChoices.nextInt(options.size())).formatted(one, other);
   }
 
   private String table(String alias) {
@@ -226,8 +286,9 @@ final class RandomJoins {
       other = pick(pick(families));
     }
     keysUsed.addAll(List.of(column, other));
-    if (chance(5)) {
-      return "%s.id + 1 = %s.id".formatted(left, right);
+    if (chance(12)) {
+      return orAwkward(
+          "%s.id + 1 = %s.id".formatted(left, right), WildExpressions.AWKWARD_KEYS, left, right);
     }
     boolean swapped = !partitionKeys.containsKey(left);
     return "(%s.%s %s %s.%s)"
@@ -256,13 +317,14 @@ final class RandomJoins {
                   : "%s.i IN (SELECT %s.id FROM %s)".formatted(outer, inner, source)));
     }
     if (chance(25)) {
-      conditions.add(filter(outer));
+      conditions.add(chance(70) ? filter(outer) : comparison(outer, pick(joined)));
     }
     return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
   }
 
   private String filter(String alias) {
-    return pick(
+    String plain =
+        pick(
             "%1$s.id < 8",
             "%1$s.id %% 2 = 0",
             "%1$s.bi > 0",
@@ -271,8 +333,8 @@ final class RandomJoins {
             "%1$s.vc IS NOT NULL",
             "%1$s.s LIKE 'a%%'",
             "(%1$s.i IS NULL OR %1$s.d64 > 1)",
-            "%1$s.id > 9999")
-        .formatted(alias);
+            "%1$s.id > 9999");
+    return orAwkward(plain.formatted(alias), WildExpressions.AWKWARD_CONDITIONS, alias, alias);
   }
 
   private String condition() {

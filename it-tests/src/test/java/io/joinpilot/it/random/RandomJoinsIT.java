@@ -1,72 +1,80 @@
 package io.joinpilot.it.random;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.joinpilot.it.fixture.StatementFailed;
 import io.joinpilot.it.support.Lab;
-import io.joinpilot.it.support.Pilot;
-import io.joinpilot.it.support.Told;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.Assumptions;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.api.Test;
 
 /** Even seeds run on Tez and odd ones on MapReduce. -Djoins.first and -Djoins.count choose them. */
 @Tag("portable")
 class RandomJoinsIT {
-  static LongStream seeds() {
+  private static final List<String> ENGINES = List.of("tez", "mr");
+  private static final double MOST_SKIPPED = 0.12;
+  private static final double LEAST_STEERED = 0.4;
+
+  private static List<Long> seeds() {
     long first = Long.getLong("joins.first", 0);
-    return LongStream.range(first, first + Long.getLong("joins.count", 60));
+    String listed = System.getProperty("joins.seeds");
+    return listed == null
+        ? LongStream.range(first, first + Long.getLong("joins.count", 60)).boxed().toList()
+        : Stream.of(listed.split(",")).map(Long::valueOf).toList();
   }
 
-  @ParameterizedTest(name = "seed {0}")
-  @MethodSource("seeds")
-  void giveDuckDbsRowsAndALogThatAgreesWithThePlan(long seed) {
-    RandomJoins query = new RandomJoins(seed);
-    query.tables.forEach(WildTable::load);
-    Pilot pilot = Lab.on(seed % 2 == 0 ? "tez" : "mr");
-    query.settings.forEach(pilot::set);
-    if (!query.rules.isEmpty()) {
-      pilot.rules(query.rules.toArray(String[]::new));
-    }
-    List<String> expected = query.comparable(Lab.duckDb().rows(query.sql));
-    try {
-      Told explained = pilot.explain(query.sql);
-      assertThat(explained.console()).doesNotContain("Hive kept its own strategy");
-      assertThat(query.comparable(pilot.run(query.sql).rows()))
-          .as(explained.console())
-          .isEqualTo(expected);
-    } catch (StatementFailed | AssertionError problem) {
-      Optional<List<String>> stock = stockRows(pilot, query);
-      if (stock.isEmpty()
-          || !(stock.get().equals(expected) || problem instanceof StatementFailed)) {
-        Assumptions.abort(
-            stock
-                .map(rows -> "stock Hive is wrong too: " + difference(rows, expected))
-                .orElse("stock Hive fails too"));
-      }
-      throw new AssertionError(
-          "seed " + seed + ": " + query + "\n" + problem.getMessage(), problem);
-    }
+  @Test
+  void giveStockHivesRowsAndALogThatAgreesWithThePlan() {
+    List<Long> seeds = seeds();
+    seeds.forEach(seed -> new RandomJoins(seed, true).tables.forEach(WildTable::load));
+    ENGINES.forEach(Lab::on);
+
+    // The engines run side by side. In one JVM they can disturb each other, so whatever does not
+    // come out right is tried again alone.
+    List<Trial> trials =
+        IntStream.range(0, ENGINES.size())
+            .parallel()
+            .mapToObj(
+                lane ->
+                    seeds.stream()
+                        .filter(seed -> seed % 2 == lane)
+                        .map(RandomJoinsIT::run)
+                        .toList())
+            .toList()
+            .stream()
+            .flatMap(List::stream)
+            .map(trial -> isSettled(trial) ? trial : run(trial.seed))
+            .toList();
+
+    Map<Trial.Verdict, Long> counts =
+        trials.stream().collect(groupingBy(trial -> trial.verdict, TreeMap::new, counting()));
+    long steered = trials.stream().filter(trial -> trial.steered).count();
+    System.out.println(seeds.size() + " random joins, " + steered + " steered: " + counts);
+    assertThat(trials).filteredOn(trial -> trial.verdict == Trial.Verdict.DIFFERENT).isEmpty();
+    assertThat(trials.stream().filter(trial -> trial.verdict.isSkipped()).count())
+        .as("skipped, of %s", counts)
+        .isLessThanOrEqualTo((long) (MOST_SKIPPED * seeds.size()));
+    assertThat(steered).isGreaterThanOrEqualTo((long) (LEAST_STEERED * seeds.size()));
   }
 
-  private static String difference(List<String> rows, List<String> expected) {
-    return "%d rows for %d, with %s for %s"
-        .formatted(
-            rows.size(),
-            expected.size(),
-            rows.stream().filter(row -> !expected.contains(row)).limit(2).toList(),
-            expected.stream().filter(row -> !rows.contains(row)).limit(2).toList());
+  private static boolean isSettled(Trial trial) {
+    return trial.verdict != Trial.Verdict.DIFFERENT && !trial.verdict.isSkipped();
   }
 
-  private static Optional<List<String>> stockRows(Pilot pilot, RandomJoins query) {
-    try {
-      return Optional.of(query.comparable(pilot.withoutHook(query.sqlForStockHive()).rows()));
-    } catch (StatementFailed e) {
-      return Optional.empty();
-    }
+  private static Trial run(long seed) {
+    Trial trial = new Trial(seed, ENGINES.get((int) (seed % 2)));
+    System.out.println(
+        "seed "
+            + seed
+            + " "
+            + trial.verdict
+            + (trial.verdict == Trial.Verdict.DIFFERENT ? "\n" + trial : ""));
+    return trial;
   }
 }

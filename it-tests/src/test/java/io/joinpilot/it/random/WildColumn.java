@@ -32,7 +32,12 @@ enum WildColumn {
       "2020-02-29 00:00:00"),
   BN("binary", "varchar", "a", "ab", "a ", "é", "abc"),
   /** Numbers as text, which Hive compares with a number as DOUBLE. */
-  NS("string", "double", "1", "0", "-0", "1.0", "02", "1.5", "-1");
+  NS("string", "double", "1", "0", "-0", "1.0", "02", "1.5", "-1"),
+  D64_WIDER("decimal(12,4)", "decimal(12,4)", "1.5", "12.34", "0", "1", "-1", "0.1201", "2"),
+  C_LONGER("char(9)", "varchar", "a", "ab", "abcde", "abcdef", "é", " a"),
+  VC_SHORTER("varchar(2)", "varchar", "a", "ab", "é", "a ", "日本"),
+  /** Each question mark is a byte that is not UTF-8. */
+  GARBLED("string", "varchar", "caf?", "?", "a", "?a_b", " ?");
 
   final String hiveType;
   final String duckDbType;
@@ -49,11 +54,16 @@ enum WildColumn {
     return this == BN ? Base64.getEncoder().encodeToString(value.getBytes(UTF_8)) : value;
   }
 
+  /** Whether a client gets its values as they are. */
+  boolean canBeSelected() {
+    return this != BN && this != NS && this != GARBLED;
+  }
+
   /** The same for a cell that Hive returned and one that DuckDB did. */
   String comparable(String cell) {
     return switch (this) {
-      case C -> cell.stripTrailing();
-      case D64, D128 -> new BigDecimal(cell).stripTrailingZeros().toPlainString();
+      case C, C_LONGER -> cell.stripTrailing();
+      case D64, D128, D64_WIDER -> new BigDecimal(cell).stripTrailingZeros().toPlainString();
       case TS -> cell.replaceAll("\\.0*$", "");
       default -> cell;
     };

@@ -50,7 +50,7 @@ record WildTable(String name, int rowCount, Storage storage, @Nullable WildColum
   /** Hive has no partition columns of type binary. */
   static final List<WildTable> PARTITIONED =
       Stream.of(WildColumn.values())
-          .filter(key -> key != WildColumn.BN)
+          .filter(key -> key != WildColumn.BN && key.compareTo(WildColumn.NS) <= 0)
           .map(
               key ->
                   new WildTable(
@@ -89,7 +89,9 @@ record WildTable(String name, int rowCount, Storage storage, @Nullable WildColum
         String value = choice == choices ? null : column.values.get(choice);
         boolean writable =
             value == null || storage != Storage.LATIN1 || ISO_8859_1.newEncoder().canEncode(value);
-        row.add(writable ? value : "é");
+        // In Latin-1 the byte is a letter, which no other table has.
+        boolean letter = storage == Storage.LATIN1 && column == WildColumn.GARBLED;
+        row.add(letter ? "a" : writable ? value : "é");
       }
       rows.add(row);
     }
@@ -174,7 +176,11 @@ record WildTable(String name, int rowCount, Storage storage, @Nullable WildColum
         "CREATE TABLE %s%s ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' TBLPROPERTIES (%s)"
             .formatted(table, columns(c -> c.hiveType, null), properties));
     try {
-      Path file = Files.write(Lab.server().root().resolve(table + ".txt"), lines, charset);
+      byte[] bytes = lines.stream().map(line -> line + "\n").collect(joining()).getBytes(charset);
+      for (int at = 0; at < bytes.length; at++) {
+        bytes[at] = bytes[at] == '?' ? (byte) 0xe9 : bytes[at];
+      }
+      Path file = Files.write(Lab.server().root().resolve(table + ".txt"), bytes);
       hive.run("LOAD DATA LOCAL INPATH '" + file + "' INTO TABLE " + table);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

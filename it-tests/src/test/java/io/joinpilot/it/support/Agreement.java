@@ -30,10 +30,10 @@ final class Agreement {
       matched.add(same);
       assertThat(join.inputs).as(context).allSatisfy(input -> assertThat(input.reads).isNotEmpty());
     }
-    // EXPLAIN has a map join after a union in each of its branches, and the log has it once.
+    // EXPLAIN has a map join after a union or a lateral view in each branch, and the log once.
     unlogged.removeIf(
         copy ->
-            hive.text().contains("Union")
+            (hive.text().contains("Union") || hive.text().contains("Lateral View Join"))
                 && matched.stream()
                     .anyMatch(
                         join ->

@@ -176,7 +176,7 @@ public final class HivePlan {
   /** EXPLAIN does not say which earlier stage an intermediate result comes from. */
   private Set<String> hashedBy(String localStage) {
     Set<String> hashed = aliases(stages.get(localStage));
-    if (stages.get(localStage).contains("$INTNAME")) {
+    if (hashed.isEmpty() || stages.get(localStage).contains("$INTNAME")) {
       hashed.add("(intermediate)");
     }
     return hashed;

@@ -40,6 +40,10 @@ public final class Lab {
   private static Lab get() {
     if (running == null) {
       HiveOptions options = HiveOptions.defaults();
+      options =
+          Boolean.getBoolean("lab.yarn")
+              ? options.withYarn().with("tez.counters.max", "1200")
+              : options;
       running = new Lab(Boolean.getBoolean("lab.llap") ? options.withLlap() : options);
     }
     return running;

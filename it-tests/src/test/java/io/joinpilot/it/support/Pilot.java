@@ -48,11 +48,16 @@ public final class Pilot implements AutoCloseable {
     hive.run("ADD JAR " + jar);
     hive.set(ANALYZER_HOOKS, HOOK);
     hive.set(LIFETIME_HOOKS, HOOK);
-    hive.set("joinpilot.log.dir", logFolder.toString());
+    hive.set("joinpilot.log.dir", onLocalDisk(logFolder));
     hive.set("joinpilot.console", "full");
     hive.set("hive.execution.engine", engine);
     hive.set("hive.explain.user", "false");
     return new Pilot(hive, server.root(), logFolder);
+  }
+
+  /** On YARN, a bare path would be one of HDFS. */
+  private static String onLocalDisk(Path path) {
+    return (Boolean.getBoolean("lab.yarn") ? "file://" : "") + path;
   }
 
   public HiveSession hive() {
@@ -88,7 +93,7 @@ public final class Pilot implements AutoCloseable {
     for (String rule : rules) {
       text.append("  - { ").append(rule).append(" }\n");
     }
-    return set("joinpilot.rules", file(text.toString()));
+    return set("joinpilot.rules", onLocalDisk(file(text.toString())));
   }
 
   public Path file(String text) {

@@ -20,18 +20,12 @@ public final class Functions {
 
   /** Whether they give the same row the same value each time. */
   public static boolean areRepeatable(List<ExprNodeDesc> expressions) {
-    return Operators.reach(expressions, Operators::arguments).stream()
-        .filter(ExprNodeGenericFuncDesc.class::isInstance)
-        .map(call -> ((ExprNodeGenericFuncDesc) call).getGenericUDF())
-        .allMatch(FunctionRegistry::isDeterministic);
+    return Expressions.functions(expressions).stream().allMatch(FunctionRegistry::isDeterministic);
   }
 
   /** {@code equal} for GenericUDFOPEqual. */
   public static String name(Object function) {
-    String type =
-        function instanceof GenericUDFBridge
-            ? ((GenericUDFBridge) function).getUdfClassName()
-            : function.getClass().getName();
+    String type = className(function);
     for (String prefix : PREFIXES) {
       String start = "org.apache.hadoop.hive.ql.udf." + prefix;
       if (type.startsWith(start)) {
@@ -39,5 +33,27 @@ public final class Functions {
       }
     }
     return Expr.USERS_FUNCTION;
+  }
+
+  public static String className(Object function) {
+    return function instanceof GenericUDFBridge
+        ? ((GenericUDFBridge) function).getUdfClassName()
+        : function.getClass().getName();
+  }
+
+  /** As a user would know it, such as {@code trunc()}. */
+  public static String sqlName(ExprNodeGenericFuncDesc call) {
+    String name =
+        call.getFuncText() == null ? call.getGenericUDF().getUdfName() : call.getFuncText();
+    return name.matches(".*\\w") ? name.replaceAll(".*\\.", "") + "()" : "'" + name + "'";
+  }
+
+  /** Whether it is a user's own, or calls or reads whatever the user names. */
+  public static boolean runsUsersCode(Object function) {
+    return !isHives(className(function)) || name(function).matches("infile|reflect2?");
+  }
+
+  public static boolean isHives(String className) {
+    return className.startsWith("org.apache.hadoop.hive.ql.udf.");
   }
 }

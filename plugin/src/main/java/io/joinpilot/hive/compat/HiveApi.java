@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.AggrStats;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
@@ -33,6 +34,8 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.RowSchema;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.exec.vector.expressions.IdentityExpression;
+import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
 import org.apache.hadoop.hive.ql.lib.TaskGraphWalker;
 import org.apache.hadoop.hive.ql.log.PerfLogger;
@@ -334,6 +337,16 @@ public final class HiveApi {
               .max()
               .orElse(-1);
       sinks.forEach(sink -> call(sink, "setBucketingVersion", version));
+    }
+  }
+
+  /** Hive 4 also takes the configuration. */
+  public static void initialize(VectorExpression[] expressions, Configuration conf) {
+    Object anyExpression = new IdentityExpression();
+    if (find(VectorExpression.class, "doTransientInit", expressions, conf).isPresent()) {
+      call(anyExpression, "doTransientInit", expressions, conf);
+    } else {
+      call(anyExpression, "doTransientInit", (Object) expressions);
     }
   }
 }

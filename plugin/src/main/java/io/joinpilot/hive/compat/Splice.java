@@ -11,8 +11,8 @@ import org.apache.hadoop.hive.ql.exec.OperatorFactory;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
+import org.apache.hadoop.hive.ql.plan.ForwardDesc;
 import org.apache.hadoop.hive.ql.plan.OperatorDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
@@ -41,10 +41,17 @@ public final class Splice {
   }
 
   public static ExprNodeDesc notNull(ExprNodeDesc value) {
-    return new ExprNodeGenericFuncDesc(
-        TypeInfoFactory.booleanTypeInfo,
-        new GenericUDFOPNotNull(),
-        new ArrayList<>(Collections.singletonList(value)));
+    return Expressions.condition(new GenericUDFOPNotNull(), value);
+  }
+
+  /** Hive runs a task row by row if it has an operator that only forwards rows. */
+  public static void stopVectorizing(Operator<?> near) {
+    List<Operator<?>> parents = Operators.parents(near);
+    if (parents.size() == 1 && !Operators.isShuffle(parents.get(0)) && !Operators.isJoin(near)) {
+      before(near, new ForwardDesc(), HiveApi.columns(parents.get(0)));
+    } else {
+      after(near, new ForwardDesc(), HiveApi.columns(near));
+    }
   }
 
   public static void filter(Operator<?> parent, ExprNodeDesc predicate) {

@@ -79,6 +79,12 @@ public enum KnownFault {
       TEZ,
       MR),
 
+  RANGE_OF_A_RUNTIME_FILTER(
+      "3.1 to 4.2",
+      "SameKeysIT.aFilterKeepsTextThatIsNotUtf8",
+      edit(FilterRanges::keepOnlyForIntegers),
+      TEZ),
+
   // Shuffle joins.
   ON_FILTER_UNDER_STREAMTABLE(
       "3.1 to 4.2",

@@ -1,8 +1,10 @@
 package io.joinpilot.hive.faults;
 
+import io.joinpilot.hive.compat.Expressions;
+import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
-import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.expr.Operands;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,11 +13,8 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
-import org.apache.hadoop.hive.ql.plan.FilterDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.ScriptDesc;
-import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.apache.hadoop.hive.ql.plan.UDTFDesc;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
@@ -23,7 +22,6 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 
 /** What MapReduce's local task cannot do for an input that a mapper can. */
 final class LocalTask {
-  private static final String HIVES_FUNCTIONS = "org.apache.hadoop.hive.ql.udf.";
 
   private LocalTask() {}
 
@@ -35,32 +33,34 @@ final class LocalTask {
 
   /** It runs on the server's machine, and never calls a function's {@code configure}. */
   static boolean lacksATasksContext(InputShape input) {
-    List<ExprNodeDesc> expressions = new ArrayList<>();
+    return input.operators.stream().anyMatch(operator -> operator.getConf() instanceof ScriptDesc)
+        || Stream.concat(functions(input).stream(), functionsInJoin(input).stream())
+            .map(Object::getClass)
+            .distinct()
+            .anyMatch(function -> needsContext(function, input.conf));
+  }
+
+  /** The functions, table functions and aggregates of an input's own operators. */
+  static List<Object> functions(InputShape input) {
     List<Object> functions = new ArrayList<>();
     for (Operator<?> operator : input.operators) {
       Object desc = operator.getConf();
-      if (desc instanceof ScriptDesc) {
-        return true;
-      } else if (desc instanceof UDTFDesc) {
+      functions.addAll(Expressions.functions(Operands.of(operator)));
+      if (desc instanceof UDTFDesc) {
         functions.add(((UDTFDesc) desc).getGenericUDTF());
-      } else if (desc instanceof FilterDesc) {
-        expressions.add(((FilterDesc) desc).getPredicate());
-      } else if (desc instanceof SelectDesc) {
-        expressions.addAll(Operators.copy(((SelectDesc) desc).getColList()));
       } else if (desc instanceof GroupByDesc) {
-        expressions.addAll(HiveApi.keys((GroupByDesc) desc));
+        HiveApi.aggregators((GroupByDesc) desc)
+            .forEach(call -> functions.add(call.getGenericUDAFEvaluator()));
       }
     }
-    expressions.addAll(input.keys);
-    for (ExprNodeDesc expression : Operators.reach(expressions, Operators::arguments)) {
-      if (expression instanceof ExprNodeGenericFuncDesc) {
-        functions.add(((ExprNodeGenericFuncDesc) expression).getGenericUDF());
-      }
-    }
-    return functions.stream()
-        .map(Object::getClass)
-        .distinct()
-        .anyMatch(function -> needsContext(function, input.conf));
+    return functions;
+  }
+
+  static List<GenericUDF> functionsInJoin(InputShape input) {
+    List<ExprNodeDesc> expressions = new ArrayList<>(input.keys);
+    expressions.addAll(input.values);
+    expressions.addAll(input.filters);
+    return Expressions.functions(expressions);
   }
 
   /** Hive's own fall back on the default settings, which is wrong only if those were changed. */
@@ -71,7 +71,7 @@ final class LocalTask {
             .map(Method::getDeclaringClass)
             .anyMatch(owner -> owner != GenericUDF.class && owner != GenericUDTF.class);
     return configures
-        && (!function.getName().startsWith(HIVES_FUNCTIONS)
+        && (!Functions.isHives(function.getName())
             || function.getName().endsWith("SurrogateKey")
             || Stream.of(
                     "hive.local.time.zone",

@@ -1,29 +1,47 @@
 package io.joinpilot.hive.keys;
 
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.hive.serde2.ByteStream;
+import org.apache.hadoop.hive.serde2.SerDeException;
+import org.apache.hadoop.hive.serde2.binarysortable.BinarySortableSerDe;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
+import org.apache.hive.common.util.Murmur3;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Stands for a join key wherever JoinPilot must know it again: in a sample, a cache and the plan.
- * Keys that a shuffle brings together have the same digest, on either side of the join.
+ * It is a hash of the bytes that a shuffle sorts and groups by, from Hive's own serializer. So keys
+ * that a shuffle brings together have the same digest, on either side of the join.
  */
 public final class KeyDigest {
-  private static final long ODD_MIXER = 0x9e3779b97f4a7c15L;
-  private static final long OF_NULL = 0x5bd1e9955bd1e995L;
+  private final List<ObjectInspector> types;
+  private final boolean[] descending;
+  private final byte[] ofNull;
+  private final byte[] ofValue;
+  private final @Nullable Object[] key;
+  private final ByteStream.Output bytes = new ByteStream.Output();
 
-  private KeyDigest() {}
+  /** For keys of the first {@code columns} of these types. */
+  public KeyDigest(ObjectInspector[] types, int columns) {
+    this.types = Arrays.asList(Arrays.copyOf(types, columns));
+    descending = new boolean[columns];
+    ofNull = new byte[columns];
+    ofValue = new byte[columns];
+    Arrays.fill(ofValue, (byte) 1);
+    key = new Object[columns];
+  }
 
-  /** Of the values from one position up to another. */
-  public static long of(@Nullable Object[] values, ObjectInspector[] types, int from, int to) {
-    long digest = 0;
-    for (int index = from; index < to; index++) {
-      Object value = values[index];
-      digest = mix(digest, value == null ? OF_NULL : of(value, types[index]));
+  /** Of the key with which this row begins. */
+  public long of(@Nullable Object[] row) {
+    System.arraycopy(row, 0, key, 0, key.length);
+    bytes.reset();
+    try {
+      BinarySortableSerDe.serializeStruct(bytes, key, types, descending, ofNull, ofValue);
+    } catch (SerDeException e) {
+      throw new IllegalStateException("A shuffle could not serialize this key either", e);
     }
-    return digest;
+    return Murmur3.hash64(bytes.getData(), 0, bytes.getLength());
   }
 
   /** Whether a row with this key can match another. */
@@ -34,34 +52,5 @@ public final class KeyDigest {
       }
     }
     return true;
-  }
-
-  private static long of(Object value, ObjectInspector type) {
-    if (!(type instanceof PrimitiveObjectInspector)) {
-      return ObjectInspectorUtils.hashCode(value, type);
-    }
-    PrimitiveObjectInspector primitive = (PrimitiveObjectInspector) type;
-    PrimitiveObjectInspector.PrimitiveCategory kind = primitive.getPrimitiveCategory();
-    if (kind == PrimitiveObjectInspector.PrimitiveCategory.INT
-        || kind == PrimitiveObjectInspector.PrimitiveCategory.LONG) {
-      return PrimitiveObjectInspectorUtils.getLong(value, primitive);
-    }
-    String text = PrimitiveObjectInspectorUtils.getString(value, primitive);
-    int length = text.length();
-    while (kind == PrimitiveObjectInspector.PrimitiveCategory.CHAR
-        && length > 0
-        && text.charAt(length - 1) == ' ') {
-      length--;
-    }
-    long digest = length;
-    for (int index = 0; index < length; index++) {
-      digest = mix(digest, text.charAt(index));
-    }
-    return digest;
-  }
-
-  private static long mix(long digest, long next) {
-    long mixed = (digest * 31 + next + 1) * ODD_MIXER;
-    return mixed ^ (mixed >>> 32);
   }
 }

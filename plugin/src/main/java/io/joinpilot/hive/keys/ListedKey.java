@@ -39,7 +39,7 @@ public final class ListedKey {
         throw new IllegalArgumentException("does not fit the key's type, " + type.getTypeName());
       }
     }
-    return KeyDigest.of(key, inspectors, 0, key.length);
+    return new KeyDigest(inspectors, key.length).of(key);
   }
 
   /** Null for a text that is not of this type. */

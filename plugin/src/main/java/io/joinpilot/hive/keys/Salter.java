@@ -18,69 +18,74 @@ public final class Salter implements Serializable {
 
   private static final long serialVersionUID = 1L;
 
-  /**
-   * How the rows of one key are told apart. A task that is run again must give each row the salt
-   * that it had, or rows would be lost and doubled.
-   */
-  public enum Dealing {
-    /** They come in the same order each time, so they take the salts in turn. */
-    IN_ORDER,
-    /** They carry nothing but the key, so it is all one which of them takes which salt. */
-    ALIKE,
-    /** Their order may change, so the salt is a digest of columns that do not. */
-    BY_VALUES
-  }
-
   int salts;
   private long[] shared = {};
   private long[] copied = {};
   private boolean[] nullSafe = {};
   private boolean sharesNulls;
-  private Dealing dealing = Dealing.BY_VALUES;
+  private SaltMode mode = SaltMode.BY_VALUES;
 
   /** For Kryo. */
   public Salter() {}
 
-  public Salter(Spread spread, int input, boolean[] nullSafe, Dealing dealing) {
+  public Salter(Spread spread, int input, boolean[] nullSafe, SaltMode mode) {
     this.salts = spread.salts;
     this.shared = sorted(spread.sharedBy(input));
     this.copied = sorted(spread.copiedBy(input));
     this.sharesNulls = spread.spreads(input);
     this.nullSafe = nullSafe.clone();
-    this.dealing = dealing;
+    this.mode = mode;
   }
 
   private static long[] sorted(Set<Long> digests) {
     return digests.stream().mapToLong(Long::longValue).sorted().toArray();
   }
 
-  /** One turn for each hot key, and a last one for NULL. */
-  int[] newTurns() {
-    return new int[shared.length + 1];
+  /** Whether a row's salt depends on the rows before it. */
+  public boolean takesTurns() {
+    return sharesNulls && mode != SaltMode.BY_VALUES;
   }
 
-  /** {@code row} is the key, followed by the columns that tell its rows apart. */
-  int salt(@Nullable Object[] row, ObjectInspector[] types, int[] turns) {
-    int turn;
-    if (KeyDigest.canMatch(row, nullSafe)) {
-      long key = KeyDigest.of(row, types, 0, nullSafe.length);
-      turn = Arrays.binarySearch(shared, key);
-      if (turn < 0) {
-        return Arrays.binarySearch(copied, key) < 0 ? 0 : EVERY;
+  /** For one attempt at one task. Its rows are the key, followed by columns of these types. */
+  Attempt newAttempt(ObjectInspector[] types) {
+    return new Attempt(types);
+  }
+
+  /** All the state there is, which must not outlive its attempt. */
+  final class Attempt {
+    private final KeyDigest ofKey;
+    private final KeyDigest ofRow;
+
+    /** One for each hot key, and a last one for NULL. */
+    private final int[] turns = new int[shared.length + 1];
+
+    private Attempt(ObjectInspector[] types) {
+      ofKey = new KeyDigest(types, nullSafe.length);
+      ofRow = new KeyDigest(types, types.length);
+    }
+
+    int salt(@Nullable Object[] row) {
+      int turn;
+      if (KeyDigest.canMatch(row, nullSafe)) {
+        long key = ofKey.of(row);
+        turn = Arrays.binarySearch(shared, key);
+        if (turn < 0) {
+          return Arrays.binarySearch(copied, key) < 0 ? 0 : EVERY;
+        }
+      } else if (!sharesNulls || (mode == SaltMode.KEY_ONLY && !isKeyAllNull(row))) {
+        return 0;
+      } else {
+        turn = shared.length;
       }
-    } else if (!sharesNulls || (dealing == Dealing.ALIKE && !isAllNull(row))) {
-      return 0;
-    } else {
-      turn = shared.length;
+      if (mode == SaltMode.BY_VALUES) {
+        return (int) ((ofRow.of(row) >>> 1) % salts);
+      }
+      turns[turn] = (turns[turn] + 1) % salts;
+      return turns[turn];
     }
-    if (dealing == Dealing.BY_VALUES) {
-      return (int) ((KeyDigest.of(row, types, 0, row.length) >>> 1) % salts);
-    }
-    turns[turn] = (turns[turn] + 1) % salts;
-    return turns[turn];
-  }
 
-  private static boolean isAllNull(@Nullable Object[] row) {
-    return Arrays.stream(row).allMatch(Objects::isNull);
+    private boolean isKeyAllNull(@Nullable Object[] row) {
+      return Arrays.stream(row, 0, nullSafe.length).allMatch(Objects::isNull);
+    }
   }
 }

@@ -143,9 +143,7 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
     return converted -> {
       if (converted instanceof ConditionalTask) {
         restrict((ConditionalTask) converted, decided, aliases);
-        if (decided != null
-            && decided.isBroadcast()
-            && !decided.broadcast().isBounded(decider.budget())) {
+        if (decided != null && decided.isBroadcast() && !decided.site.whyNoGuard().isPresent()) {
           LocalTaskGuard.install(
               (ConditionalTask) converted, decided, aliases, decider.budget(), context);
         }

@@ -47,6 +47,7 @@ public final class MapReducePlan implements FinalPlan {
   private final Configuration conf;
   private final Tables tables;
   private final List<PlannedJoin> joins = new ArrayList<>();
+  private final List<Operator<?>> inJobs = new ArrayList<>();
   private final IdentityHashMap<Operator<?>, List<Path>> pathsScanned = new IdentityHashMap<>();
   private final Set<Operator<?>> sampledScans = new HashSet<>();
   private final Map<Path, List<Operator<?>>> writers = new HashMap<>();
@@ -94,6 +95,7 @@ public final class MapReducePlan implements FinalPlan {
       index(work.getMapRedLocalWork());
     }
     List<Operator<?>> operators = MapReduceJoin.operators(task);
+    inJobs.addAll(operators);
     Optional<Operator<?>> chosen = chooser.flatMap(c -> MapReduceJoin.ownJoin(task));
     for (Operator<?> operator : operators) {
       Object desc = operator.getConf();
@@ -133,6 +135,11 @@ public final class MapReducePlan implements FinalPlan {
         hashTableSinks.put(((HashTableSinkDesc) operator.getConf()).getDumpFilePrefix(), operator);
       }
     }
+  }
+
+  @Override
+  public List<Operator<?>> operators() {
+    return inJobs;
   }
 
   @Override

@@ -71,7 +71,7 @@ public final class MapReduceSteering implements Steering {
   public int onJoin(ParseContext parse, JoinOperator join, Set<Integer> candidates)
       throws SemanticException {
     JoinSites sites = new JoinSites(new LiveGraph(parse, tables), Engine.MR, conf, decider);
-    Optional<DecidedJoin> decided = decider.tryToDecide(sites, join);
+    Optional<DecidedJoin> decided = decider.tryToSteer(sites, join);
     if (decided.isPresent()) {
       boolean mayBeHashedLater =
           !decided.get().decision.neverHashed.isEmpty()
@@ -104,7 +104,7 @@ public final class MapReduceSteering implements Steering {
     List<PlannedJoin> joins = plan.joinsInOrder();
     joins.forEach(join -> sites.preload(join.operator));
     for (PlannedJoin join : joins) {
-      DecidedJoin decided = decider.decide(sites.read(join.operator));
+      DecidedJoin decided = decider.decideToSteer(sites.read(join.operator));
       sites.setLoad(join.operator, decided.loadIfCarriedOut(decider.budget()));
       if (!decided.steers()) {
         sites.leaveToHive(join.operator, decided.site);

@@ -102,7 +102,7 @@ final class PhysicalPass {
       if (autoConvert && conf.getBoolean(SORT_MERGE_TO_MAP_JOIN, false)) {
         new SortMergeJoinResolver().resolve(physical);
       }
-      decider.faults().guard(() -> mend(decisions.values(), decider.runSettings()));
+      decider.faults().guard(() -> mend(decisions.values(), decider));
       decider.faults().guard(() -> spread(decisions));
     } finally {
       // Whatever happened, a map join cannot run without the local task that these steps add.
@@ -151,14 +151,14 @@ final class PhysicalPass {
     }
   }
 
-  private void mend(Collection<DecidedJoin> joins, ConfSwitch settings) throws SemanticException {
+  private void mend(Collection<DecidedJoin> joins, JoinDecider decider) throws SemanticException {
     if (joins.stream().noneMatch(DecidedJoin::steers)) {
       return;
     }
     List<Operator<?>> operators = new ArrayList<>();
     List<TableRead> scans =
         joins.stream().flatMap(join -> join.site.reads()).distinct().collect(toList());
-    SteeredPlan plan = new SteeredPlan(operators, scans, settings);
+    SteeredPlan plan = new SteeredPlan(operators, scans, decider.runSettings());
     for (Task<?> task : Operators.tasks(compiled.roots)) {
       if (task.getWork() instanceof MapredWork) {
         operators.addAll(MapReduceJoin.operators(task));
@@ -169,6 +169,7 @@ final class PhysicalPass {
     }
     plan.choseWhatIsHashed =
         joins.stream().anyMatch(join -> join.isBroadcast() || !join.decision.neverHashed.isEmpty());
+    decider.keeper().ifPresent(keeper -> keeper.keepRowByRow(operators, decider.runSettings()));
     Remedies remedies = new Remedies(Engine.MR);
     remedies.mend(plan);
     remedies.finish(plan);

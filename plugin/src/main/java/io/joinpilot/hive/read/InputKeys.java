@@ -6,7 +6,7 @@ import io.joinpilot.estimate.KeyShares;
 import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.keys.ListedKey;
-import io.joinpilot.hive.keys.Salter;
+import io.joinpilot.hive.keys.SaltMode;
 import io.joinpilot.hive.table.ServerSafe;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.plan.JoinNode;
@@ -37,7 +37,7 @@ public final class InputKeys {
   private static final Logger LOG = LoggerFactory.getLogger(InputKeys.class);
 
   /** More would tell rows apart no better, and cost more. */
-  private static final int MOST_TELLING_COLUMNS = 6;
+  private static final int MOST_STABLE_COLUMNS = 6;
 
   private static final int MOST_BRANCHES_SAMPLED = 8;
   private static final List<String> KEEP_ORDER = Arrays.asList("TS", "FIL", "SEL", "UNION");
@@ -136,14 +136,14 @@ public final class InputKeys {
   }
 
   /** Empty if a task that is run again could not give each row the same salt. */
-  public Optional<Salter.Dealing> dealing() {
+  public Optional<SaltMode> saltMode() {
     if (comesInOrder()) {
-      return Optional.of(Salter.Dealing.IN_ORDER);
+      return Optional.of(SaltMode.IN_ORDER);
     }
     if (edges.get(0).values.isEmpty()) {
-      return Optional.of(Salter.Dealing.ALIKE);
+      return Optional.of(SaltMode.KEY_ONLY);
     }
-    return tellingColumns().isEmpty() ? Optional.empty() : Optional.of(Salter.Dealing.BY_VALUES);
+    return stableColumns().isEmpty() ? Optional.empty() : Optional.of(SaltMode.BY_VALUES);
   }
 
   private boolean comesInOrder() {
@@ -161,12 +161,12 @@ public final class InputKeys {
   }
 
   /** Values that a row has from a table, and not from rand(), a sum or a window. */
-  public List<ExprNodeDesc> tellingColumns() {
+  public List<ExprNodeDesc> stableColumns() {
     return edges.get(0).values.stream()
         .filter(value -> value.getTypeInfo().getCategory() == ObjectInspector.Category.PRIMITIVE)
-        .limit(10L * MOST_TELLING_COLUMNS)
+        .limit(10L * MOST_STABLE_COLUMNS)
         .filter(value -> areRepeatable(Collections.singletonList(value)))
-        .limit(MOST_TELLING_COLUMNS)
+        .limit(MOST_STABLE_COLUMNS)
         .collect(toList());
   }
 

@@ -24,7 +24,6 @@ import io.joinpilot.plan.JoinNode;
 import io.joinpilot.plan.PlanNode;
 import io.joinpilot.plan.ProjectNode;
 import io.joinpilot.plan.UnionNode;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +34,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +75,8 @@ public final class JoinInput implements Candidate {
       JoinNode join,
       int position,
       boolean sampled,
-      InputKeys joinKeys) {
+      InputKeys joinKeys,
+      List<ExprNodeDesc> filters) {
     this.joinKeys = joinKeys;
     this.sites = sites;
     this.edges = edges;
@@ -114,7 +115,7 @@ public final class JoinInput implements Candidate {
         edges.stream().allMatch(edge -> HiveFeatures.packsKeys(edge.keys))
             ? sites.engine
             : Engine.MR;
-    shape = shape();
+    shape = shape(filters);
   }
 
   @Override
@@ -138,6 +139,11 @@ public final class JoinInput implements Candidate {
   @Override
   public Optional<String> table() {
     return joined || tableNames.size() != 1 ? Optional.empty() : Optional.of(tableNames.first());
+  }
+
+  @Override
+  public List<String> ownNames() {
+    return table().isPresent() ? reads.get(0).ownNames() : Collections.emptyList();
   }
 
   @Override
@@ -235,6 +241,11 @@ public final class JoinInput implements Candidate {
     for (JoinEdge edge : edges) {
       why = why.isPresent() ? why : sites.graph.whyNotHashed(edge.feeder);
     }
+    if (!why.isPresent()
+        && sites.engine == Engine.MR
+        && (shape.joinRunsUsersCode() || (mustBeScannedAhead() && !isPlainScan()))) {
+      why = Optional.of("a function of your own would run on the server, without a task's files");
+    }
     return why.map(reason -> alias() + " cannot be hashed: " + reason);
   }
 
@@ -270,6 +281,15 @@ public final class JoinInput implements Candidate {
 
   @Override
   public boolean canBeScannedAhead() {
+    return isPlainScan() && reads.get(0).format().matches("orc|parquet");
+  }
+
+  @Override
+  public boolean mustBeScannedAhead() {
+    return sites.engine == Engine.MR && shape.runsUsersCode();
+  }
+
+  private boolean isPlainScan() {
     return sites.engine == Engine.MR && edges.size() == 1 && PlainScan.isIn(local, sites.graph);
   }
 
@@ -328,10 +348,11 @@ public final class JoinInput implements Candidate {
     return followsUnion;
   }
 
-  private InputShape shape() {
+  private InputShape shape(List<ExprNodeDesc> filters) {
     return new InputShape(
         edges.isEmpty() ? Collections.emptyList() : edges.get(0).keys,
         edges.isEmpty() ? Collections.emptyList() : edges.get(0).values,
+        filters,
         local,
         sites.graph.tables(local),
         local.stream().anyMatch(sites.graph::isSampled),
@@ -357,7 +378,11 @@ public final class JoinInput implements Candidate {
   }
 
   List<String> tableNames() {
-    return new ArrayList<>(tableNames);
+    return reads.stream()
+        .flatMap(read -> read.namesRead().stream())
+        .distinct()
+        .sorted()
+        .collect(toList());
   }
 
   double bytes(boolean checkFiles) {

@@ -26,6 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.optimizer.MapJoinProcessor;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,10 @@ public final class JoinSite implements Join {
     for (int position = 0; position <= desc.getConds().length; position++) {
       List<JoinEdge> edges = JoinEdge.of(sites.graph, join, position);
       InputKeys keys = new InputKeys(sites, node.inputs.get(position), edges, desc.getNullSafes());
-      inputs.add(new JoinInput(sites, edges, node, position, sampled.contains(position), keys));
+      List<ExprNodeDesc> filters =
+          Operators.copy(desc.getFilters() == null ? null : desc.getFilters().get((byte) position));
+      inputs.add(
+          new JoinInput(sites, edges, node, position, sampled.contains(position), keys, filters));
       feeds.addAll(edges);
       reads.addAll(inputs.get(position).reads());
     }
@@ -109,6 +113,7 @@ public final class JoinSite implements Join {
   @Override
   public Optional<String> whyLeftToHive() {
     Optional<String> why = sites.remedies.whyLeftToHive(shape);
+    why = why.isPresent() ? why : sites.surroundings.whyLeftToHive();
     why = why.isPresent() ? why : sites.counters.whyNoChange();
     return why.isPresent()
         ? why
@@ -269,6 +274,10 @@ public final class JoinSite implements Join {
             + " is the preserved side of this "
             + Words.of(type)
             + " join and must stream: hashed, each task would judge its rows anew");
+  }
+
+  public PlanGraph graph() {
+    return sites.graph;
   }
 
   public Stream<TableRead> reads() {

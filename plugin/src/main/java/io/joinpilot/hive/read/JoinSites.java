@@ -60,6 +60,9 @@ public final class JoinSites {
     /** Why tasks cannot run a function of ours. */
     Optional<String> whyNotInTasks();
 
+    /** Why no join of this statement may be steered. */
+    Optional<String> whyLeftToHive();
+
     boolean maySee(TableRead read);
   }
 

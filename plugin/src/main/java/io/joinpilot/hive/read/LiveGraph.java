@@ -44,6 +44,7 @@ public final class LiveGraph implements PlanGraph {
   }
 
   /** As they stood when this graph was made. */
+  @Override
   public List<Operator<?>> operators() {
     return operators;
   }

@@ -8,7 +8,7 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
 
-/** An input that only filters and projects one columnar table, so any job could compute it. */
+/** An input that only filters and projects one table, so any job could compute it. */
 final class PlainScan {
   private PlainScan() {}
 
@@ -17,7 +17,6 @@ final class PlainScan {
     List<TableRead> reads = graph.tables(operators);
     return reads.size() == 1
         && reads.get(0).canBeAnalyzed()
-        && reads.get(0).format().matches("orc|parquet")
         && declaresItsColumns(operators.get(0))
         && operators.stream().allMatch(PlainScan::isPlain)
         && operators.stream().noneMatch(graph::isSampled);

@@ -10,6 +10,8 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 
 /** A plan's operators as one graph, however Hive has cut it into stages and vertices so far. */
 public interface PlanGraph {
+  List<Operator<?>> operators();
+
   /** The operators that feed one that is not a join. */
   List<Operator<?>> parents(Operator<?> operator);
 

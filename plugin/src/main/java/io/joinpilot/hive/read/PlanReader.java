@@ -29,6 +29,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.hive.ql.exec.ColumnInfo;
+import org.apache.hadoop.hive.ql.exec.LateralViewJoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
@@ -168,15 +169,13 @@ final class PlanReader {
 
   /** Hive forks the rows, and puts each together again with what the function makes of it. */
   private PlanNode lateralView(LateralViewJoinDesc view, List<Operator<?>> branches) {
-    Optional<Operator<?>> function =
-        branches.stream().filter(b -> b.getConf() instanceof UDTFDesc).findFirst();
-    Optional<Operator<?>> kept =
-        branches.stream().filter(b -> !(b.getConf() instanceof UDTFDesc)).findFirst();
-    if (!function.isPresent() || !kept.isPresent()) {
-      return new UnionNode(Collections.emptyList());
+    Operator<?> kept = branches.get(LateralViewJoinOperator.SELECT_TAG);
+    Operator<?> function = branches.get(LateralViewJoinOperator.UDTF_TAG);
+    while (function.getConf() instanceof FilterDesc) {
+      function = graph.parents(function).get(0);
     }
     List<String> names = HiveApi.outputNames(view);
-    List<ColumnInfo> columns = HiveApi.columns(kept.get());
+    List<ColumnInfo> columns = HiveApi.columns(kept);
     Map<String, Expr> repeated = new HashMap<>();
     for (int index = 0;
         index < Math.min(view.getNumSelColumns(), Math.min(names.size(), columns.size()));
@@ -185,7 +184,7 @@ final class PlanReader {
           names.get(index),
           Expr.column(columns.get(index).getInternalName(), columns.get(index).getTypeName()));
     }
-    return new ExpandNode(node(kept.get()), tableFunction(function.get()), repeated);
+    return new ExpandNode(node(kept), tableFunction(function), repeated);
   }
 
   private AggregateNode aggregate(GroupByDesc group, PlanNode input) {

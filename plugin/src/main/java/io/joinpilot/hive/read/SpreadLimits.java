@@ -40,7 +40,7 @@ final class SpreadLimits {
       }
     }
     JoinInput input = join.inputs().get(position);
-    return input.joinKeys().dealing().isPresent()
+    return input.joinKeys().saltMode().isPresent()
         ? Optional.empty()
         : Optional.of(
             "a task that is run again could send the rows of "

@@ -67,9 +67,11 @@ final class HintScope {
   }
 
   CteSources cteSources(ASTNode statement, String name) {
+    // A view may have a CTE of its own.
     List<ASTNode> nodes =
-        Ast.all(statement).stream()
-            .filter(node -> isSource(node) && Ast.kind(parent(node)).equals("TOK_CTE"))
+        beneath(statement, statement).stream()
+            .filter(node -> Ast.kind(node).equals("TOK_CTE"))
+            .flatMap(clause -> Ast.children(clause).stream())
             .filter(cte -> alias(cte).equalsIgnoreCase(name))
             .flatMap(cte -> beneath(cte, statement).stream())
             .collect(Collectors.toList());
@@ -79,6 +81,9 @@ final class HintScope {
         .forEach(reference -> table(name(reference)).ifPresent(tables::add));
     return new CteSources(
         tables,
+        nodes.stream()
+            .map(Ast::kind)
+            .anyMatch(kind -> kind.matches("TOK_(\\w*JOIN|SUBQUERY_EXPR)")),
         nodes.stream().map(Ast::kind).anyMatch(kind -> kind.matches("TOK_(\\w*GROUPBY|SELECTDI)")));
   }
 

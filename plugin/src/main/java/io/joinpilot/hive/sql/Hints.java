@@ -10,8 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.ql.parse.ParseException;
+import org.apache.hadoop.hive.ql.parse.ParseUtils;
 
 /** Takes our hints out of a statement, so that Hive never meets one that it rejects. */
 public final class Hints {
@@ -100,9 +104,14 @@ public final class Hints {
     return resolved;
   }
 
-  /** What the statement's CTE of this name reads. */
-  public static CteSources cteSources(ASTNode statement, String name) {
-    return new HintScope(statement).cteSources(statement, name);
+  /** What the statement's CTE of this name reads. Hive takes its own tree apart to plan one. */
+  public static CteSources cteSources(String sql, Configuration conf, String name) {
+    try {
+      ASTNode statement = ParseUtils.parse(sql, new Context(conf));
+      return new HintScope(statement).cteSources(statement, name);
+    } catch (ParseException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   private static ASTNode block(ASTNode hint) {

@@ -32,6 +32,12 @@ public final class GuardSupport {
         : Optional.empty();
   }
 
+  /** In its tasks, and in MapReduce's local task. */
+  public static boolean loadsOurClassesEverywhere(Engine engine, HiveConf conf) {
+    return !whyNotInTasks(engine, conf).isPresent()
+        && (engine == Engine.TEZ || !whyNot(engine, conf, 0).isPresent());
+  }
+
   /** Why the statement's tasks cannot load a class of ours. */
   public static Optional<String> whyNotInTasks(Engine engine, HiveConf conf) {
     boolean local =

@@ -1,16 +1,17 @@
 package io.joinpilot.hive.steer;
 
 import io.joinpilot.decide.Spread;
+import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Splice;
 import io.joinpilot.hive.keys.CopyFunction;
 import io.joinpilot.hive.keys.SaltFunction;
+import io.joinpilot.hive.keys.SaltMode;
 import io.joinpilot.hive.keys.Salter;
 import io.joinpilot.hive.read.InputKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,6 @@ import org.apache.hadoop.hive.ql.exec.ColumnInfo;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.PlanUtils;
@@ -71,21 +71,14 @@ public final class Salting {
 
   private static Runnable prepare(Operator<?> sink, InputKeys keys, Spread spread, int position) {
     ReduceSinkDesc desc = (ReduceSinkDesc) sink.getConf();
-    Salter.Dealing dealing = keys.dealing().orElse(Salter.Dealing.ALIKE);
-    Salter salter = new Salter(spread, position, keys.nullSafe(), dealing);
+    SaltMode mode = keys.saltMode().orElse(SaltMode.KEY_ONLY);
+    Salter salter = new Salter(spread, position, keys.nullSafe(), mode);
     List<ExprNodeDesc> arguments = new ArrayList<>(HiveApi.keyCols(desc));
-    if (dealing == Salter.Dealing.BY_VALUES && spread.spreads(position)) {
-      arguments.addAll(keys.tellingColumns());
+    if (mode == SaltMode.BY_VALUES && spread.spreads(position)) {
+      arguments.addAll(keys.stableColumns());
     }
-    arguments.replaceAll(ExprNodeDesc::clone);
     Map<String, ExprNodeDesc> columns = columnsRead(desc);
-    columns.put(
-        SaltFunction.COLUMN,
-        new ExprNodeGenericFuncDesc(
-            TypeInfoFactory.intTypeInfo,
-            new SaltFunction(salter, sink.getOperatorId()),
-            SaltFunction.NAME,
-            arguments));
+    columns.put(SaltFunction.COLUMN, SaltFunction.call(salter, sink.getOperatorId(), arguments));
     return () -> {
       Operator<?> select = Splice.selectBefore(sink, columns);
       if (!spread.copiedBy(position).isEmpty()) {
@@ -103,13 +96,7 @@ public final class Salting {
     List<ExprNodeDesc> expressions = new ArrayList<>(HiveApi.keyCols(sink));
     expressions.addAll(HiveApi.valueCols(sink));
     expressions.addAll(HiveApi.partitionCols(sink));
-    Map<String, ExprNodeDesc> columns = new LinkedHashMap<>();
-    for (ExprNodeDesc part : Operators.reach(expressions, Operators::arguments)) {
-      if (part instanceof ExprNodeColumnDesc) {
-        columns.putIfAbsent(((ExprNodeColumnDesc) part).getColumn(), part.clone());
-      }
-    }
-    return columns;
+    return Expressions.columns(expressions);
   }
 
   private static void addToKey(Operator<?> sink, ExprNodeDesc salt) {

@@ -16,7 +16,7 @@ import org.apache.hadoop.hive.metastore.api.StringColumnStatsData;
 /** The metastore's figures for one column. Unknown is infinity, or NaN for the share of NULLs. */
 final class ColumnStats {
   private static final double NO_BOUND = Rows.UNKNOWN;
-  static final ColumnStats NONE = new ColumnStats(Values.NONE, NO_BOUND, NO_BOUND);
+  static final ColumnStats NONE = new ColumnStats(Values.NONE, NO_BOUND);
 
   /** Hive's counts of distinct values are approximate, but not by this much. */
   private static final double MOST_VALUES_PER_ROW = 2;
@@ -26,19 +26,14 @@ final class ColumnStats {
   /** In characters, over all rows: Hive counts a NULL as no characters. */
   final double averageLength;
 
-  final double maxLength;
-
-  private ColumnStats(Values values, double averageLength, double maxLength) {
+  private ColumnStats(Values values, double averageLength) {
     this.values = values;
     this.averageLength = averageLength;
-    this.maxLength = maxLength;
   }
 
   /** What the figures of some of a table's partitions can say of all of them. */
   ColumnStats over(int asked, int partitions) {
-    return asked < partitions
-        ? new ColumnStats(values.withoutRange(), averageLength, NO_BOUND)
-        : this;
+    return asked < partitions ? new ColumnStats(values.withoutRange(), averageLength) : this;
   }
 
   static ColumnStats of(ColumnStatisticsData data, double rows) {
@@ -71,12 +66,11 @@ final class ColumnStats {
     }
     if (data.isSetStringStats()) {
       StringColumnStatsData s = data.getStringStats();
-      return counts(s.getNumDVs(), s.getNumNulls(), rows)
-          .lengths(s.getAvgColLen(), s.getMaxColLen());
+      return counts(s.getNumDVs(), s.getNumNulls(), rows).withLength(s.getAvgColLen());
     }
     if (data.isSetBinaryStats()) {
       BinaryColumnStatsData s = data.getBinaryStats();
-      return counts(-1, s.getNumNulls(), rows).lengths(s.getAvgColLen(), s.getMaxColLen());
+      return counts(-1, s.getNumNulls(), rows).withLength(s.getAvgColLen());
     }
     return data.isSetBooleanStats() ? counts(2, data.getBooleanStats().getNumNulls(), rows) : NONE;
   }
@@ -90,19 +84,15 @@ final class ColumnStats {
         Values.NONE
             .withDistinct(distinct < 0 ? NO_BOUND : (double) distinct)
             .withNullShare(nulls < 0 ? Double.NaN : (double) nulls / Math.max(1, rows));
-    return new ColumnStats(values, NO_BOUND, NO_BOUND);
+    return new ColumnStats(values, NO_BOUND);
   }
 
   private ColumnStats between(double low, double high) {
-    return equals(NONE)
-        ? NONE
-        : new ColumnStats(values.between(low, high), averageLength, maxLength);
+    return equals(NONE) ? NONE : new ColumnStats(values.between(low, high), averageLength);
   }
 
-  private ColumnStats lengths(double average, long max) {
-    return equals(NONE)
-        ? NONE
-        : new ColumnStats(values, average, max < average ? NO_BOUND : (double) max);
+  private ColumnStats withLength(double average) {
+    return equals(NONE) ? NONE : new ColumnStats(values, average);
   }
 
   private static double number(Decimal decimal) {

@@ -15,9 +15,11 @@ public final class CteSources {
   private static final double GROUPS = 100;
 
   final List<Table> tables;
+  final boolean joins;
   private final boolean aggregates;
 
-  public CteSources(List<Table> tables, boolean aggregates) {
+  public CteSources(List<Table> tables, boolean joins, boolean aggregates) {
+    this.joins = joins;
     this.tables = tables;
     this.aggregates = aggregates;
   }

@@ -30,9 +30,6 @@ final class FileCheck {
   /** How far a row count may be from what the files suggest, when not all of them were counted. */
   private static final double TOLERATED_FACTOR = 4;
 
-  /** How near they must be for the row count to be a bound. */
-  private static final double CONFIRMING_FACTOR = 1.1;
-
   /** Lines of a text file that may be its header and footer. */
   private static final double TOLERATED_PER_FILE = 5;
 
@@ -123,9 +120,7 @@ final class FileCheck {
     PartitionStats claim = listing.partition;
     bytes += listing.bytes();
     if (isVouchedFor(listing) && (guessed ? claim.rows() > 0 : agrees(listing, inFiles, exact))) {
-      boolean confirmed =
-          listing.isWhole && (exact || (!guessed && inFiles <= CONFIRMING_FACTOR * claim.rows()));
-      double most = confirmed ? Math.max(claim.rows(), inFiles) : Rows.UNKNOWN;
+      double most = listing.isWhole && exact ? Math.max(claim.rows(), inFiles) : Rows.UNKNOWN;
       rows = rows.plus(new Rows(claim.rows(), most, SizedBy.STATISTICS));
     } else if (!listing.files.isEmpty()
         || (claim.rows() > 0 && claim.claimedState() != StatsState.MISSING)) {

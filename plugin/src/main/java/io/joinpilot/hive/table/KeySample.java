@@ -150,6 +150,7 @@ final class KeySample {
     private final Map<Integer, List<Long>> matching = new HashMap<>();
     private final Map<Integer, Integer> nulls = new HashMap<>();
     private final @Nullable Object[] key = new Object[keys.size()];
+    private final KeyDigest digest = new KeyDigest(types, key.length);
     private int rows;
 
     @Override
@@ -167,7 +168,7 @@ final class KeySample {
         key[index] = evaluators.get(index).evaluate(row);
       }
       if (KeyDigest.canMatch(key, nullSafe)) {
-        ofRun.add(KeyDigest.of(key, types, 0, key.length));
+        ofRun.add(digest.of(key));
       } else {
         nulls.merge(run, 1, Integer::sum);
       }

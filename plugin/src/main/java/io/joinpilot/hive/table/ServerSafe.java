@@ -4,8 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.Operators;
-import io.joinpilot.plan.Expr;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
@@ -23,8 +21,6 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
  * time.
  */
 public final class ServerSafe {
-  private static final List<String> UNSAFE =
-      Arrays.asList(Expr.USERS_FUNCTION, "infile", "reflect2", "asserttrue");
 
   private ServerSafe() {}
 
@@ -45,8 +41,10 @@ public final class ServerSafe {
     }
     if (part instanceof ExprNodeGenericFuncDesc) {
       GenericUDF function = ((ExprNodeGenericFuncDesc) part).getGenericUDF();
+      // A macro's body may call anything.
       return FunctionRegistry.isDeterministic(function)
-          && !UNSAFE.contains(Functions.name(function));
+          && !Functions.runsUsersCode(function)
+          && !Functions.name(function).matches("asserttrue|macro");
     }
     return part instanceof ExprNodeConstantDesc || part instanceof ExprNodeFieldDesc;
   }

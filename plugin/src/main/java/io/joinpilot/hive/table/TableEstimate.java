@@ -79,9 +79,9 @@ public final class TableEstimate {
     return Column.ofTable(origin, type, values, width, size.rows.likely);
   }
 
-  /** The files have the last word: Hive counts characters, and a hash table holds bytes. */
+  /** Only the type and the files bound it. Hive vouches for lengths that a table has outgrown. */
   private Width width(String column, String type, ColumnStats stats) {
-    double max = Math.min(Types.maxBytes(type), Types.BYTES_PER_CHARACTER * stats.maxLength);
+    double max = Types.maxBytes(type);
     double rows = 0;
     double bytes = 0;
     boolean exact = size.allOpened;

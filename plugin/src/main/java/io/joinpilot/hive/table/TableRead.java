@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.ql.metadata.Partition;
@@ -38,6 +39,7 @@ public final class TableRead implements TableFacts {
   private final Optional<TableSize> given;
 
   private final String name;
+  private final boolean joinsTables;
   private final TableFiles files;
   private @Nullable TableSize claimed;
   private @Nullable Map<String, ColumnStats> columnStats;
@@ -50,7 +52,8 @@ public final class TableRead implements TableFacts {
       Optional<CteSources> cte,
       TableFiles files) {
     this.table = table;
-    this.name = (table.getDbName() + "." + table.getTableName()).toLowerCase(Locale.ROOT);
+    this.name = nameOf(table);
+    this.joinsTables = cte.filter(sources -> sources.joins).isPresent();
     this.alias = alias;
     this.columns = columns;
     this.parts = parts;
@@ -62,6 +65,22 @@ public final class TableRead implements TableFacts {
   @Override
   public String name() {
     return name;
+  }
+
+  @Override
+  public List<String> namesRead() {
+    return Stream.concat(Stream.of(name), sizedFrom.stream().map(TableRead::nameOf))
+        .distinct()
+        .collect(toList());
+  }
+
+  /** Its own name and, for a materialized CTE whose rows come from one table, that table's. */
+  public List<String> ownNames() {
+    return joinsTables || namesRead().size() > 2 ? Collections.singletonList(name) : namesRead();
+  }
+
+  private static String nameOf(Table table) {
+    return (table.getDbName() + "." + table.getTableName()).toLowerCase(Locale.ROOT);
   }
 
   @Override

@@ -35,7 +35,7 @@ public final class Tables {
   private boolean together;
 
   public Tables(Configuration conf) {
-    this(conf, name -> new CteSources(Collections.emptyList(), false));
+    this(conf, name -> new CteSources(Collections.emptyList(), false, false));
   }
 
   /** {@code ctes} looks up a materialized CTE by its name. */

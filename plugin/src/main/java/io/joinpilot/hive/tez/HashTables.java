@@ -19,6 +19,7 @@ import io.joinpilot.join.Engine;
 import io.joinpilot.join.Strategy;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,14 +106,17 @@ final class HashTables {
     }
   }
 
-  /** Where a vertex's hash tables could pass the budget, gives each of ours a limit. */
+  /** Gives each of our hash tables a limit. */
   void guard(List<BaseWork> vertices, ConfSwitch settings) {
     double smallest = Double.POSITIVE_INFINITY;
     int guards = 0;
     for (BaseWork vertex : vertices) {
       List<Operator<?>> joins = mapJoins(vertex);
+      List<HashTableLoad> loads = joins.stream().map(this::load).collect(toList());
       List<Double> limits =
-          BudgetShares.of(joins.stream().map(this::load).collect(toList()), budget);
+          loads.stream().anyMatch(HashTableLoad::holdsOurs)
+              ? BudgetShares.of(loads, budget)
+              : Collections.emptyList();
       for (int index = 0; index < limits.size(); index++) {
         Operator<?> join = joins.get(index);
         if (load(join).holdsOurs()) {

@@ -2,6 +2,7 @@ package io.joinpilot.hive.tez;
 
 import io.joinpilot.decide.RuntimeFilter;
 import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
@@ -10,7 +11,6 @@ import io.joinpilot.hive.read.FilterTarget;
 import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.hive.read.LiveGraph;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,11 +37,9 @@ import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.Statistics;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFBloomFilter.GenericUDAFBloomFilterEvaluator;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFIn;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPAnd;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,7 +84,9 @@ final class RuntimeFilters {
             size(end, keys);
           }
         });
-    return Operators.runtimeValues(tests).stream().findFirst();
+    return Operators.runtimeValues(tests).stream()
+        .filter(name -> name.endsWith("bloom_filter"))
+        .findFirst();
   }
 
   /**
@@ -118,9 +118,9 @@ final class RuntimeFilters {
     ExprNodeDesc own = filter.getConf().getPredicate();
     ExprNodeGenericFuncDesc pushed = scan.getConf().getFilterExpr();
     ExprNodeGenericFuncDesc wanted =
-        call(
+        Expressions.condition(
             new GenericUDFOPAnd(),
-            call(
+            Expressions.condition(
                 new GenericUDFIn(),
                 target.column.clone(),
                 new ExprNodeDynamicListDesc(target.column.getTypeInfo(), sink, key)));
@@ -129,7 +129,8 @@ final class RuntimeFilters {
     try (ConfSwitch settings = new ConfSwitch(parse.getConf())) {
       settings.set(HiveKeys.SAFE_ON_EXTERNAL_TABLES, false);
       filter.getConf().setPredicate(wanted);
-      scan.getConf().setFilterExpr(call(new GenericUDFOPNotNull(), target.column.clone()));
+      scan.getConf()
+          .setFilterExpr(Expressions.condition(new GenericUDFOPNotNull(), target.column.clone()));
       new DynamicPartitionPruningOptimization().process(filter, null, HiveApi.tezContext(parse));
     } finally {
       filter.getConf().setPredicate(own);
@@ -154,12 +155,7 @@ final class RuntimeFilters {
               : Collections.singletonList(first));
     }
     tests.forEach(test -> all.add(test.clone()));
-    return call(new GenericUDFOPAnd(), all.toArray(new ExprNodeDesc[0]));
-  }
-
-  private static ExprNodeGenericFuncDesc call(GenericUDF test, ExprNodeDesc... arguments) {
-    return new ExprNodeGenericFuncDesc(
-        TypeInfoFactory.booleanTypeInfo, test, new ArrayList<>(Arrays.asList(arguments)));
+    return Expressions.condition(new GenericUDFOPAnd(), all.toArray(new ExprNodeDesc[0]));
   }
 
   /** Hive has worked out its statistics already, and its later steps expect them everywhere. */

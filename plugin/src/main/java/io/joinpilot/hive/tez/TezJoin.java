@@ -2,6 +2,7 @@ package io.joinpilot.hive.tez;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.Works;
 import io.joinpilot.hive.read.PlannedJoin;
 import io.joinpilot.hive.read.Stages;
 import io.joinpilot.join.Strategy;
@@ -44,7 +45,7 @@ final class TezJoin extends PlannedJoin {
   private static Strategy strategy(TezPlan plan, Operator<?> join) {
     MapJoinDesc desc = (MapJoinDesc) join.getConf();
     if (desc instanceof CommonMergeJoinDesc) {
-      return TezPlan.roots(plan.place(join).part).contains(join)
+      return Works.roots(plan.place(join).part).contains(join)
           ? Strategy.SHUFFLE
           : Strategy.SORT_MERGE_BUCKET;
     }

@@ -3,6 +3,7 @@ package io.joinpilot.hive.tez;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.Works;
 import io.joinpilot.hive.read.FinalPlan;
 import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.hive.read.LiveGraph;
@@ -30,7 +31,6 @@ import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.CommonMergeJoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
-import org.apache.hadoop.hive.ql.plan.MergeJoinWork;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
@@ -74,14 +74,19 @@ public final class TezPlan implements FinalPlan {
   }
 
   private void index(TezTask task, BaseWork vertex) {
-    for (BaseWork part : parts(vertex)) {
-      for (Operator<?> operator : Operators.from(roots(part))) {
+    for (BaseWork part : Works.parts(vertex)) {
+      for (Operator<?> operator : Operators.from(Works.roots(part))) {
         places.put(operator, new Place(task, vertex, part));
         if (Operators.isJoin(operator)) {
           copiesOfJoins.computeIfAbsent(identity(operator), key -> new ArrayList<>()).add(operator);
         }
       }
     }
+  }
+
+  @Override
+  public List<Operator<?>> operators() {
+    return new ArrayList<>(places.keySet());
   }
 
   @Override
@@ -94,7 +99,7 @@ public final class TezPlan implements FinalPlan {
   @Override
   public List<Operator<?>> parents(Operator<?> operator) {
     Place place = place(operator);
-    if (place.part instanceof ReduceWork && roots(place.part).contains(operator)) {
+    if (place.part instanceof ReduceWork && Works.roots(place.part).contains(operator)) {
       List<Operator<?>> sinks = new ArrayList<>();
       ((ReduceWork) place.part)
           .getTagToInput()
@@ -129,12 +134,12 @@ public final class TezPlan implements FinalPlan {
     if (!(desc instanceof CommonMergeJoinDesc) && position != desc.getPosBigTable()) {
       return hashedFrom == null ? Collections.emptyList() : sinks(place, hashedFrom);
     }
-    if (!roots(place.part).contains(join)) {
-      for (BaseWork part : parts(place.vertex)) {
+    if (!Works.roots(place.part).contains(join)) {
+      for (BaseWork part : Works.parts(place.vertex)) {
         if (position != desc.getPosBigTable()
             && !part.equals(place.part)
             && part.getTag() == position) {
-          List<Operator<?>> chain = Operators.from(roots(part));
+          List<Operator<?>> chain = Operators.from(Works.roots(part));
           chain.removeIf(operator -> !operator.getName().equals("DUMMY_STORE"));
           return chain;
         }
@@ -247,7 +252,7 @@ public final class TezPlan implements FinalPlan {
   private static PlanRecord.Stage describe(TezWork dag, BaseWork vertex) {
     PlanRecord.Stage stage = new PlanRecord.Stage();
     stage.id = vertex.getName();
-    BaseWork main = parts(vertex).get(0);
+    BaseWork main = Works.parts(vertex).get(0);
     stage.kind =
         main instanceof UnionWork
             ? "union_vertex"
@@ -299,24 +304,7 @@ public final class TezPlan implements FinalPlan {
 
   static List<Operator<?>> operators(BaseWork vertex) {
     List<Operator<?>> roots = new ArrayList<>();
-    parts(vertex).forEach(part -> roots.addAll(roots(part)));
+    Works.parts(vertex).forEach(part -> roots.addAll(Works.roots(part)));
     return Operators.from(roots);
-  }
-
-  static List<BaseWork> parts(BaseWork vertex) {
-    List<BaseWork> parts = new ArrayList<>();
-    if (vertex instanceof MergeJoinWork) {
-      parts.add(((MergeJoinWork) vertex).getMainWork());
-      parts.addAll(((MergeJoinWork) vertex).getBaseWorkList());
-    } else {
-      parts.add(vertex);
-    }
-    return parts;
-  }
-
-  static List<Operator<?>> roots(BaseWork part) {
-    return part instanceof UnionWork
-        ? Collections.emptyList()
-        : Operators.copy(part.getAllRootOperators());
   }
 }

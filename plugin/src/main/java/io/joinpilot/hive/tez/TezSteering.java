@@ -101,7 +101,7 @@ public final class TezSteering implements Steering {
     }
     JoinSites graph = sites;
     decider.faults().guard(() -> redoFullJoins(parse, graph));
-    Optional<DecidedJoin> decided = decider.tryToDecide(graph, join);
+    Optional<DecidedJoin> decided = decider.tryToSteer(graph, join);
     Operator<?> converted =
         new Conversion(parse, join, standIn())
             .run(decided, followsOurShuffle(join), decider.faults());
@@ -194,8 +194,12 @@ public final class TezSteering implements Steering {
       hashTables.protect(armed, !decider.whyNoGuard().isPresent());
       LiveGraph live = new LiveGraph(parse, tables);
       List<Operator<?>> all = live.operators();
-      remedies.mend(hashTables.describe(all, live.tables(all), decider.runSettings()));
-      relieve(parse);
+      decider.keeper().ifPresent(keeper -> keeper.keepRowByRow(all, decider.runSettings()));
+      addFilters(parse);
+      remedies.mend(hashTables.describe(operators(parse), live.tables(all), decider.runSettings()));
+      // Last: filters branch off before the salt, and must not see its copies.
+      toRelieve.forEach(Salting::apply);
+      toRelieve.clear();
     }
     if (plansCte) {
       // Except that the query around this CTE is yet to be planned. With no input under the
@@ -204,17 +208,14 @@ public final class TezSteering implements Steering {
       standInForSelector();
     }
     for (Operator<?> full : waiting) {
-      if (decider.tryToDecide(graph, full).filter(Conversion::needsShuffle).isPresent()) {
+      if (decider.tryToSteer(graph, full).filter(Conversion::needsShuffle).isPresent()) {
         armed.set(HiveKeys.PARTITIONED_HASH, false);
       }
     }
   }
 
-  /** Filters first: they branch off before the salt, and must not see its copies. */
-  private void relieve(ParseContext parse) throws SemanticException {
-    Map<Operator<?>, DecidedJoin> joins = new LinkedHashMap<>(toRelieve);
-    toRelieve.clear();
-    for (Map.Entry<Operator<?>, DecidedJoin> join : joins.entrySet()) {
+  private void addFilters(ParseContext parse) throws SemanticException {
+    for (Map.Entry<Operator<?>, DecidedJoin> join : toRelieve.entrySet()) {
       DecidedJoin decided = join.getValue();
       for (RuntimeFilter filter : decided.decision.relief.filters()) {
         new RuntimeFilters(parse)
@@ -222,7 +223,6 @@ public final class TezSteering implements Steering {
             .ifPresent(name -> decided.filterNames.put(filter.target, name));
       }
     }
-    joins.forEach(Salting::apply);
   }
 
   /**
@@ -243,7 +243,7 @@ public final class TezSteering implements Steering {
       for (JoinOperator original : parse.getJoinOps()) {
         if (conditions.equals(original.getConf().getConds())) {
           Conversion.putBack(original, merge);
-          Optional<DecidedJoin> decided = decider.tryToDecide(graph, original);
+          Optional<DecidedJoin> decided = decider.tryToSteer(graph, original);
           record(
               graph,
               new Conversion(parse, original, standIn()).run(decided, false, decider.faults()),

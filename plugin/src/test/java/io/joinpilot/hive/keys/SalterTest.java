@@ -24,10 +24,10 @@ class SalterTest {
   /** A row is its key and a value. Returns each as its key, salt and value. */
   private static List<List<Long>> salted(List<Long[]> rows, Salter salter, int columnsSeen) {
     List<List<Long>> salted = new ArrayList<>();
-    int[] turns = salter.newTurns();
+    Salter.Attempt attempt =
+        salter.newAttempt(Arrays.copyOf(new ObjectInspector[] {LONG, LONG}, columnsSeen));
     for (Long[] row : rows) {
-      int salt =
-          salter.salt(Arrays.copyOf(row, columnsSeen), new ObjectInspector[] {LONG, LONG}, turns);
+      int salt = attempt.salt(row);
       (salt == Salter.EVERY ? LongStream.range(0, SALTS) : LongStream.of(salt))
           .forEach(each -> salted.add(Arrays.asList(row[0], each, row[1])));
     }
@@ -35,8 +35,8 @@ class SalterTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Salter.Dealing.class)
-  void eachPairOfRowsWithOneKeyMeetsExactlyOnce(Salter.Dealing dealing) {
+  @EnumSource(SaltMode.class)
+  void eachPairOfRowsWithOneKeyMeetsExactlyOnce(SaltMode mode) {
     Random random = new Random(7);
     for (int round = 0; round < 40; round++) {
       boolean[] nullSafe = {random.nextBoolean()};
@@ -44,10 +44,9 @@ class SalterTest {
           new Spread(
               Map.of(0, Set.of(digest(1L), digest(null)), 1, Set.of(digest(2L))), SALTS, 3, 0);
       List<List<Long[]>> inputs = List.of(rows(random), rows(random));
-      int seen = dealing == Salter.Dealing.BY_VALUES ? 2 : 1;
-      List<List<Long>> left = salted(inputs.get(0), new Salter(spread, 0, nullSafe, dealing), seen);
-      List<List<Long>> right =
-          salted(inputs.get(1), new Salter(spread, 1, nullSafe, dealing), seen);
+      int seen = mode == SaltMode.BY_VALUES ? 2 : 1;
+      List<List<Long>> left = salted(inputs.get(0), new Salter(spread, 0, nullSafe, mode), seen);
+      List<List<Long>> right = salted(inputs.get(1), new Salter(spread, 1, nullSafe, mode), seen);
 
       List<String> expected = new ArrayList<>();
       inputs
@@ -85,6 +84,6 @@ class SalterTest {
   }
 
   private static long digest(Long key) {
-    return KeyDigest.of(new Object[] {key}, new ObjectInspector[] {LONG}, 0, 1);
+    return new KeyDigest(new ObjectInspector[] {LONG}, 1).of(new Object[] {key});
   }
 }

@@ -1,27 +1,25 @@
-package io.joinpilot.it.faults;
+package io.joinpilot.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.joinpilot.it.support.Pilot;
-import io.joinpilot.it.support.Told;
 import java.util.List;
 
 /** A query and its right rows, each row a line with spaces between the cells. */
-record Steered(String sql, String... rows) {
+public record Steered(String sql, String... rows) {
   /** Stock Hive shuffles and is right, and so is the broadcast of these tables. */
-  Told broadcast(Pilot pilot, String tables) {
+  public Told broadcast(Pilot pilot, String tables) {
     stockHivePlans(pilot.withNoSmallTables(), "shuffle");
     return hasTheRows(pilot.set("joinpilot.broadcast", tables), "map");
   }
 
   /** Stock Hive broadcasts and is right, and so is a shuffle of these tables. */
-  Told shuffle(Pilot pilot, String tables) {
+  public Told shuffle(Pilot pilot, String tables) {
     stockHivePlans(pilot, "map");
     return hasTheRows(pilot.set("joinpilot.shuffle", tables), "shuffle");
   }
 
   /** Stock Hive is right, and a request for the other strategy is refused for this reason. */
-  void isRefused(Pilot pilot, String hivesStrategy, String tables, String reason) {
+  public void isRefused(Pilot pilot, String hivesStrategy, String tables, String reason) {
     stockHivePlans(pilot, hivesStrategy);
     pilot.set(hivesStrategy.equals("map") ? "joinpilot.shuffle" : "joinpilot.broadcast", tables);
     assertThat(hasTheRows(pilot, hivesStrategy).join().requests)
@@ -30,7 +28,7 @@ record Steered(String sql, String... rows) {
         .anyMatch(request -> request.reason.contains(reason));
   }
 
-  void stockHivePlans(Pilot pilot, String strategy) {
+  public void stockHivePlans(Pilot pilot, String strategy) {
     assertThat(pilot.stock(sql).strategies()).as("stock Hive's plan").containsOnly(strategy);
     assertThat(lines(pilot.withoutHook(sql).rows()))
         .as("stock Hive's rows")
@@ -38,7 +36,7 @@ record Steered(String sql, String... rows) {
   }
 
   /** A map join of doubtful size is a conditional on MapReduce. */
-  Told hasTheRows(Pilot pilot, String strategy) {
+  public Told hasTheRows(Pilot pilot, String strategy) {
     Told explained = pilot.explain(sql);
     assertThat(explained.hivePlan().strategies())
         .as(explained.console())
@@ -49,7 +47,7 @@ record Steered(String sql, String... rows) {
     return ran;
   }
 
-  static List<String> lines(List<List<String>> rows) {
+  public static List<String> lines(List<List<String>> rows) {
     return rows.stream().map(row -> String.join(" ", row)).toList();
   }
 }

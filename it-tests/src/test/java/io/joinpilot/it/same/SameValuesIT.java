@@ -1,0 +1,193 @@
+package io.joinpilot.it.same;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.Numbers;
+import io.joinpilot.it.support.OnBothEngines;
+import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Steered;
+import io.joinpilot.it.support.Told;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** An expression gives what it gives in Hive's own plan, wherever steering moves it. */
+@Tag("portable")
+class SameValuesIT {
+  private static final String JOIN = " FROM odd o JOIN one d ON o.k = d.k";
+
+  /** Each reads both sides, or Hive would compute it before the join. */
+  private static final String MONTH = "trunc(if(d.j = 1, o.d, NULL), 'MM')";
+
+  private static final String DOUBTFUL =
+      "SELECT "
+          + MONTH
+          + ", concat(o.s, d.e) LIKE '%\\\\_%', CAST(concat(o.n, d.e) AS int),"
+          + " datediff(concat(o.x, d.e), '2020-01-01')";
+
+  private static final String ROW_BY_ROW = "2020-02-01 true 42 null";
+
+  @BeforeAll
+  static void createTables() {
+    Lab.once(
+        "odd",
+        "CREATE TABLE odd (k int, d date, s string, n string, x string, i int, f double) STORED AS ORC",
+        "INSERT INTO odd VALUES (1, '2020-02-29', 'a_b', ' 42 ', 'n/a', 2147483647, 'NaN'),"
+            + " (2, '2021-03-04', 'ab', '7', '2020-01-03', 1, 1.5)",
+        "CREATE TABLE one (k int, j int, e string) STORED AS ORC",
+        "INSERT INTO one VALUES (1, 1, '')");
+  }
+
+  @OnBothEngines
+  void afterAJoinThatHiveShuffles(String engine) {
+    Pilot pilot = Lab.on(engine);
+    new Steered(DOUBTFUL + JOIN, ROW_BY_ROW).broadcast(pilot, "one");
+
+    assertThat(joiningTask(pilot, DOUBTFUL + JOIN)).contains("Execution mode: vectorized");
+  }
+
+  @Test
+  void onTheSideThatMapReduceStreams() {
+    new Steered("SELECT o.k" + JOIN + " WHERE o.s LIKE '%\\\\_%' AND CAST(o.n AS int) = 42", "1")
+        .broadcast(Lab.on("mr"), "one");
+  }
+
+  @OnBothEngines
+  void inTheKeyAndInTheConditionOfAnOuterJoin(String engine) {
+    String sql =
+        "SELECT o.k, d.j FROM odd o LEFT JOIN one d ON CAST(o.n AS int) - 41 = d.k"
+            + " AND trunc(o.d, 'MM') = '2020-02-01'";
+    hasStocksRows(Lab.on(engine).withNoSmallTables().set("joinpilot.broadcast", "one"), sql);
+    hasStocksRows(Lab.on(engine).set("joinpilot.shuffle", "one"), sql);
+  }
+
+  @Test
+  void inTheJobThatFiltersAHashedTable() {
+    Lab.once(
+        "many odd",
+        "CREATE TABLE many_odd STORED AS ORC AS SELECT k id, if(k < 5, ' 42 ', '7') n"
+            + Numbers.upTo(2_000_000),
+        "ANALYZE TABLE many_odd COMPUTE STATISTICS FOR COLUMNS id");
+    String sql =
+        "SELECT /*+ MAPJOIN(b) */ count(b.id) FROM one d LEFT JOIN"
+            + " (SELECT * FROM many_odd WHERE id < 1000 AND CAST(n AS int) = 42) b ON d.k = b.id";
+    Pilot pilot = Lab.on("mr").withNoSmallTables();
+
+    assertThat(pilot.run("EXPLAIN " + sql).hivePlan().text().split("Stage: ", -1))
+        .anyMatch(job -> job.contains("alias: many_odd") && job.contains("mode: vectorized"));
+    assertThat(pilot.run(sql).rows()).containsExactly(List.of("1"));
+  }
+
+  @OnBothEngines
+  void comparisonsAndArithmeticStayVectorized(String engine) {
+    String sql = "SELECT o.i + d.j > 0, o.f * d.j > 1, o.f * d.j = o.f, o.f < d.j * 2.0D" + JOIN;
+    Pilot pilot = Lab.on(engine);
+    new Steered(sql, "false true true false").broadcast(pilot, "one");
+
+    assertThat(joiningTask(pilot, sql))
+        .contains("Execution mode: vectorized")
+        .doesNotContain("row_by_row");
+  }
+
+  @OnBothEngines
+  void anAggregateThatIsNotProvenKeepsItsTaskRowByRow(String engine) {
+    String sql =
+        "SELECT max(o.f), min(o.f) FROM odd o LEFT JOIN one d ON o.k = d.k WHERE d.j IS NULL OR d.j = 1";
+    Pilot pilot = Lab.on(engine);
+    // Of several reducers' results, Hive's last step would take whichever came first.
+    new Steered(sql, "NaN 1.5").broadcast(pilot.set("mapreduce.job.reduces", 1), "one");
+
+    assertThat(joiningTask(pilot, sql)).doesNotContain("Execution mode: vectorized");
+  }
+
+  @OnBothEngines
+  void aShuffleKeepsVectorizedArithmetic(String engine) {
+    new Steered("SELECT o.i + d.j > 0, o.f > d.j" + JOIN, "true false")
+        .shuffle(Lab.on(engine), "one");
+    new Steered("SELECT sum(o.i + d.j)" + JOIN, "2147483648").shuffle(Lab.on(engine), "one");
+  }
+
+  @OnBothEngines
+  void aJoinIsLeftToHiveIfVectorizedCodeCannotBeKept(String engine) {
+    Pilot pilot = Lab.on(engine).set("joinpilot.shuffle", "one");
+
+    Told ran = hasStocksRows(pilot, "SELECT datediff(concat(o.x, d.e), '2020-01-01')" + JOIN);
+
+    assertThat(ran.join().strategy).isEqualTo("map");
+    assertThat(ran.outcomes()).containsExactly("joinpilot.shuffle shuffle d refused");
+    assertThat(ran.console()).contains("datediff() runs vectorized in Hive's plan");
+  }
+
+  @Test
+  void aTaskThatHiveVectorizesIsNotMadeRowByRowByWhatFollowsTheJoin() {
+    hasStocksRows(
+        Lab.on("tez").withNoSmallTables().set("joinpilot.broadcast", "one"),
+        "SELECT collect_list(d.j)" + JOIN + " WHERE datediff(o.x, '2020-01-01') IS NOT NULL");
+  }
+
+  @Test
+  void theSideThatASpreadCopies() {
+    hasStocksRows(
+        Lab.on("tez")
+            .withNoSmallTables()
+            .rules("name: hot, when: { table: one }, then: spread, values: [1]"),
+        "SELECT o.k, d.j" + JOIN + " WHERE o.i + 1 > 0");
+  }
+
+  @OnBothEngines
+  void inAnInsertAndUnderExplainAnalyze(String engine) {
+    Pilot pilot = Lab.on(engine).withNoSmallTables().set("joinpilot.broadcast", "one");
+    pilot.sql("DROP TABLE IF EXISTS months");
+
+    Told created = pilot.run("CREATE TABLE months AS SELECT " + MONTH + " m" + JOIN);
+    Told inserted = pilot.run("INSERT INTO months SELECT " + MONTH + JOIN);
+
+    assertThat(List.of(created, inserted)).allMatch(ran -> ran.input("d").broadcast);
+    assertThat(Steered.lines(pilot.run("SELECT * FROM months").rows()))
+        .containsExactly("2020-02-01", "2020-02-01");
+    assertThat(pilot.hive().run("EXPLAIN ANALYZE " + DOUBTFUL + JOIN).text())
+        .contains("row_by_row");
+  }
+
+  @Test
+  void aUsersFunctionHasTheFilesOfItsTask() throws IOException {
+    Path regions = Files.writeString(Lab.server().root().resolve("regions.txt"), "north");
+    try (Pilot pilot = Pilot.withAddJar(Lab.server(), "mr")) {
+      pilot.sql(
+          "ADD FILE " + regions,
+          "CREATE TEMPORARY FUNCTION region AS 'io.joinpilot.it.extras.FromAddedFile'",
+          "CREATE TEMPORARY MACRO region_of(k int) region(k)");
+      for (String function : List.of("region", "region_of")) {
+        new Steered("SELECT o.k" + JOIN + " WHERE " + function + "(d.j) = 'north'", "1")
+            .broadcast(pilot.reset(), "one");
+      }
+      new Steered(
+              "SELECT o.k FROM odd o JOIN (SELECT region(j) r FROM one UNION ALL SELECT 'x' FROM one) d"
+                  + " ON length(d.r) = o.k + 4",
+              "1")
+          .isRefused(pilot.reset().withNoSmallTables(), "shuffle", "one", "function of your own");
+    }
+  }
+
+  private static Told hasStocksRows(Pilot pilot, String sql) {
+    List<String> stock = Lab.sorted(pilot.withoutHook(sql).rows());
+    Told ran = pilot.run(sql);
+    assertThat(Lab.sorted(ran.rows())).as(ran.console()).isEqualTo(stock);
+    return ran;
+  }
+
+  /** The vertex or job that has the map join, from Hive's EXPLAIN. */
+  private static String joiningTask(Pilot pilot, String sql) {
+    return Stream.of(
+            pilot.explain(sql).hivePlan().text().split("Stage: |\n {8}(Map|Reducer) \\d+ *\n"))
+        .filter(task -> task.contains("Map Join Operator"))
+        .findFirst()
+        .orElseThrow();
+  }
+}

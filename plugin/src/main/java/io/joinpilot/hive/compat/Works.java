@@ -1,0 +1,32 @@
+package io.joinpilot.hive.compat;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.MergeJoinWork;
+import org.apache.hadoop.hive.ql.plan.UnionWork;
+
+/** The parts of a finished plan that each run as one chain of operators, vectorized or not. */
+public final class Works {
+  private Works() {}
+
+  /** A sort-merge join's vertex has one part for each input. */
+  public static List<BaseWork> parts(BaseWork vertex) {
+    List<BaseWork> parts = new ArrayList<>();
+    if (vertex instanceof MergeJoinWork) {
+      parts.add(((MergeJoinWork) vertex).getMainWork());
+      parts.addAll(((MergeJoinWork) vertex).getBaseWorkList());
+    } else {
+      parts.add(vertex);
+    }
+    return parts;
+  }
+
+  public static List<Operator<?>> roots(BaseWork part) {
+    return part instanceof UnionWork
+        ? Collections.emptyList()
+        : Operators.copy(part.getAllRootOperators());
+  }
+}

@@ -1,0 +1,109 @@
+package io.joinpilot.hive.expr;
+
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.hive.compat.Expressions;
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.Operators;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.GroupByDesc;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.apache.hadoop.hive.ql.plan.SelectDesc;
+
+/** What the operators after one do with a value that it computes, within the same task. */
+final class LaterUses {
+  private LaterUses() {}
+
+  /** A file, a shuffle and a hash table each cut a value to its type. */
+  static boolean isComputedWith(Operator<?> operator, ExprNodeDesc value) {
+    if (!aggregatesOf(operator, value).isEmpty()) {
+      return true;
+    }
+    for (ExprNodeDesc column : outputsOf(operator, value)) {
+      for (Operator<?> next : Operators.children(operator)) {
+        boolean read =
+            Operands.of(next).stream()
+                .filter(other -> !(other instanceof ExprNodeColumnDesc))
+                .anyMatch(other -> computesWith(other, column));
+        if (read || isComputedWith(next, column)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean computesWith(ExprNodeDesc expression, ExprNodeDesc column) {
+    return Expressions.parts(Collections.singletonList(expression)).stream()
+        .filter(part -> Operators.arguments(part).stream().anyMatch(each -> isSame(each, column)))
+        .anyMatch(call -> !Signatures.of(call).matches("(not)?null .*"));
+  }
+
+  /** Whether the next step adds the value up, and does nothing else with it. */
+  static boolean isOnlySummed(Operator<?> operator, ExprNodeDesc value) {
+    List<String> aggregates = aggregatesOf(operator, value);
+    long uses = Operands.of(operator).stream().filter(each -> isSame(each, value)).count();
+    if (operator.getConf() instanceof SelectDesc && operator.getNumChild() == 1) {
+      Operator<?> next = Operators.children(operator).get(0);
+      return next.getConf() instanceof GroupByDesc
+          && outputsOf(operator, value).stream().allMatch(column -> isOnlySummed(next, column));
+    }
+    return aggregates.size() == uses
+        && aggregates.stream().allMatch(name -> name.matches("sum|avg|count"))
+        && Operands.of(operator).stream().noneMatch(each -> computesWith(each, value));
+  }
+
+  private static List<String> aggregatesOf(Operator<?> operator, ExprNodeDesc value) {
+    return !(operator.getConf() instanceof GroupByDesc)
+        ? Collections.emptyList()
+        : HiveApi.aggregators((GroupByDesc) operator.getConf()).stream()
+            .filter(call -> HiveApi.parameters(call).stream().anyMatch(each -> isSame(each, value)))
+            .map(call -> call.getGenericUDAFName().toLowerCase(Locale.ROOT))
+            .collect(toList());
+  }
+
+  /** The columns of the operator's rows that hold the value. */
+  private static List<ExprNodeDesc> outputsOf(Operator<?> operator, ExprNodeDesc value) {
+    Object desc = operator.getConf();
+    List<String> names = new ArrayList<>();
+    if (desc instanceof SelectDesc && !((SelectDesc) desc).isSelStarNoCompute()) {
+      List<ExprNodeDesc> columns = Operators.copy(((SelectDesc) desc).getColList());
+      for (int index = 0; index < columns.size(); index++) {
+        if (isSame(columns.get(index), value)) {
+          names.add(((SelectDesc) desc).getOutputColumnNames().get(index));
+        }
+      }
+    } else if (desc instanceof JoinDesc || desc instanceof GroupByDesc) {
+      List<String> outputs =
+          desc instanceof JoinDesc
+              ? ((JoinDesc) desc).getOutputColumnNames()
+              : HiveApi.outputNames((GroupByDesc) desc);
+      outputs.stream().filter(name -> comesFrom(operator, name, value)).forEach(names::add);
+    } else if (value instanceof ExprNodeColumnDesc) {
+      return Collections.singletonList(value);
+    }
+    return names.stream()
+        .map(name -> new ExprNodeColumnDesc(value.getTypeInfo(), name, "", false))
+        .collect(toList());
+  }
+
+  private static boolean comesFrom(Operator<?> operator, String output, ExprNodeDesc value) {
+    Map<String, ExprNodeDesc> sources = operator.getColumnExprMap();
+    ExprNodeDesc source = sources == null ? null : sources.get(output);
+    return source == null ? Operators.isJoin(operator) : isSame(source, value);
+  }
+
+  /** Hive's own test also compares the aliases of columns' tables. */
+  private static boolean isSame(ExprNodeDesc one, ExprNodeDesc other) {
+    return one instanceof ExprNodeColumnDesc && other instanceof ExprNodeColumnDesc
+        ? ((ExprNodeColumnDesc) one).getColumn().equals(((ExprNodeColumnDesc) other).getColumn())
+        : one.equals(other) || (!(one instanceof ExprNodeColumnDesc) && one.isSame(other));
+  }
+}
