@@ -41,6 +41,11 @@ public interface Join extends JoinFacts {
     return Double.POSITIVE_INFINITY;
   }
 
+  /** The most that it may hash without a stage that can fall back on the shuffle. */
+  default double mostBytesWithoutBackup() {
+    return Double.POSITIVE_INFINITY;
+  }
+
   /** How many tasks a shuffle of it would have. */
   default long reducers() {
     return 1;

@@ -28,6 +28,11 @@ public final class TaskHeap {
     return of(engine, conf, child ? Optional.of(System.getenv()) : Optional.empty());
   }
 
+  /** What the hash tables of all statements together may take of the server's own heap. */
+  public static long serversAllowance() {
+    return Runtime.getRuntime().maxMemory() / 2;
+  }
+
   /** {@code childEnvironment} is empty if the local task runs in the server. */
   static long of(
       Engine engine, Configuration conf, Optional<Map<String, String>> childEnvironment) {

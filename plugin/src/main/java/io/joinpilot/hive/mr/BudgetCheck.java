@@ -1,5 +1,7 @@
 package io.joinpilot.hive.mr;
 
+import org.apache.hadoop.hive.ql.session.SessionState;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,6 +38,12 @@ public final class BudgetCheck extends GenericUDF {
   private transient long limit;
   private transient long rowBytes;
   private transient long bytes;
+  private transient @Nullable ServerHeap share;
+
+  /** For a local task that is about to run in the server. */
+  void drawOn(ServerHeap share) {
+    this.share = share;
+  }
 
   @Override
   public ObjectInspector initialize(ObjectInspector[] arguments) {
@@ -47,10 +55,11 @@ public final class BudgetCheck extends GenericUDF {
 
   @Override
   public Object evaluate(DeferredObject[] arguments) throws HiveException {
-    bytes += rowBytes;
+    long ofRow = rowBytes;
     for (int index = FIRST_VALUE; index < arguments.length; index++) {
-      bytes += size(arguments[index].get(), inspectors[index]);
+      ofRow += size(arguments[index].get(), inspectors[index]);
     }
+    bytes += ofRow;
     if (bytes > limit) {
       try {
         // The local task may be a process of its own, which tells nothing but its exit code.
@@ -62,6 +71,11 @@ public final class BudgetCheck extends GenericUDF {
       }
       throw new MapJoinMemoryExhaustionError(
           "JoinPilot cut this hash table off at " + limit + " bytes");
+    }
+    if (share != null && !share.add(ofRow)) {
+      // Not an error of memory, from which later runs would learn not to hash this input.
+      SessionState.getConsole().printInfo("JoinPilot: the join shuffles, as " + ServerHeap.lackOfRoom());
+      throw new HiveException("JoinPilot stopped this hash table, as " + ServerHeap.lackOfRoom());
     }
     return true;
   }

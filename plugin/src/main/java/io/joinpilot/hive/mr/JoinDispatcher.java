@@ -137,7 +137,8 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
         decided == null ? HashTableLoad.NONE : claimSizes(decided, aliases, settings);
     HashTableLoad merged = own.and(loads.getOrDefault(next, HashTableLoad.NONE));
     if (merged.holdsOurs()) {
-      allowMerge(next, aliases, merged.maxBytes() <= decider.budget());
+      double most = decided == null ? decider.budget() : decided.site.mostBytesWithoutBackup();
+      allowMerge(next, aliases, merged.maxBytes() <= Math.min((double) decider.budget(), most));
     }
     int localBefore = localAliases(next).size();
     return converted -> {

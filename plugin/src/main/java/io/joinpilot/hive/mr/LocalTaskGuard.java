@@ -1,5 +1,9 @@
 package io.joinpilot.hive.mr;
 
+import io.joinpilot.decide.HashTableLoad;
+import java.util.Collections;
+import static java.util.stream.Collectors.toList;
+
 import io.joinpilot.decide.BudgetShares;
 import io.joinpilot.estimate.Types;
 import io.joinpilot.hive.compat.HiveApi;
@@ -60,7 +64,8 @@ final class LocalTaskGuard {
         check(join, (byte) position, limit, new File(folder, "cut-off-" + UUID.randomUUID()));
       }
     }
-    conditional.setResolver(new MeasuringResolver(hashed, limit));
+    double likely = HashTableLoad.ours(decided.broadcast().hashedInputs(), budget).bytes();
+    conditional.setResolver(new MeasuringResolver(hashed, limit, (long) likely));
   }
 
   private static void check(Operator<?> join, byte position, long limit, File marker) {
@@ -90,21 +95,28 @@ final class LocalTaskGuard {
 
   /** The files that a local task's checks leave if they cut it off; none if it is not guarded. */
   static List<File> markers(Task<?> task) {
-    List<File> markers = new ArrayList<>();
-    if (task.getWork() instanceof MapredLocalWork) {
-      Collection<Operator<?>> scans =
-          HiveApi.aliasToWork((MapredLocalWork) task.getWork()).values();
-      for (Operator<?> operator : Operators.from(Operators.copy(scans))) {
-        if (operator.getConf() instanceof FilterDesc) {
-          ExprNodeDesc test = ((FilterDesc) operator.getConf()).getPredicate();
-          if (isCheck(test)) {
-            markers.add(
-                new File(((ExprNodeConstantDesc) test.getChildren().get(2)).getValue().toString()));
-          }
-        }
-      }
+    return checks(task).stream()
+        .map(check -> ((ExprNodeConstantDesc) check.getChildren().get(2)).getValue().toString())
+        .map(File::new)
+        .collect(toList());
+  }
+
+  static void drawOn(ServerHeap share, Task<?> task) {
+    checks(task).forEach(check -> ((BudgetCheck) check.getGenericUDF()).drawOn(share));
+  }
+
+  private static List<ExprNodeGenericFuncDesc> checks(Task<?> task) {
+    if (!(task.getWork() instanceof MapredLocalWork)) {
+      return Collections.emptyList();
     }
-    return markers;
+    Collection<Operator<?>> scans = HiveApi.aliasToWork((MapredLocalWork) task.getWork()).values();
+    return Operators.from(Operators.copy(scans)).stream()
+        .map(Operator::getConf)
+        .filter(FilterDesc.class::isInstance)
+        .map(filter -> ((FilterDesc) filter).getPredicate())
+        .filter(LocalTaskGuard::isCheck)
+        .map(ExprNodeGenericFuncDesc.class::cast)
+        .collect(toList());
   }
 
   private static boolean isCheck(ExprNodeDesc test) {

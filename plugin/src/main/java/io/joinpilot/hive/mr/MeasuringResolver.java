@@ -1,5 +1,7 @@
 package io.joinpilot.hive.mr;
 
+import io.joinpilot.hive.compat.HiveFeatures;
+
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.join.HashTableSize;
@@ -30,7 +32,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Chooses the branch of a conditional stage that we forced. By then an earlier stage's output
- * exists and can be measured, so one that is plainly too large is shuffled without a try.
+ * exists and can be measured, so one that is plainly too large is shuffled without a try. So is one
+ * for which the server has no room just now.
  */
 public final class MeasuringResolver extends ConditionalResolverCommonJoin {
   private static final long serialVersionUID = 1L;
@@ -41,9 +44,11 @@ public final class MeasuringResolver extends ConditionalResolverCommonJoin {
   private final transient Map<Set<String>, String> hashed;
 
   private final long limit;
+  private final long likelyBytes;
   private transient @Nullable String finding;
 
-  MeasuringResolver(Map<Set<String>, String> hashed, long limit) {
+  MeasuringResolver(Map<Set<String>, String> hashed, long limit, long likelyBytes) {
+    this.likelyBytes = likelyBytes;
     this.hashed = hashed;
     this.limit = limit;
   }
@@ -77,7 +82,23 @@ public final class MeasuringResolver extends ConditionalResolverCommonJoin {
     } catch (IOException | RuntimeException e) {
       LOG.warn("JoinPilot could not measure a stage's output, and leaves it to the guard", e);
     }
-    return super.getTasks(conf, context);
+    List<Task<?>> chosen = super.getTasks(conf, context);
+    if (chosen.contains(choice.getCommonJoinTask()) || takesAShare(chosen.get(0), conf)) {
+      return chosen;
+    }
+    finding = ServerHeap.lackOfRoom();
+    return new ArrayList<>(Collections.singletonList(choice.getCommonJoinTask()));
+  }
+
+  /** True too if the local task has a JVM of its own. */
+  private boolean takesAShare(Task<?> localTask, HiveConf conf) {
+    if (HiveFeatures.runsLocalTaskInChild(conf)) {
+      return true;
+    }
+    Optional<ServerHeap> share =
+        ServerHeap.take(localTask, likelyBytes, HiveFeatures.runsJobsLocally(conf));
+    share.ifPresent(taken -> LocalTaskGuard.drawOn(taken, localTask));
+    return share.isPresent();
   }
 
   /**

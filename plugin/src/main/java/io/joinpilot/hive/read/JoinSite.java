@@ -1,5 +1,7 @@
 package io.joinpilot.hive.read;
 
+import io.joinpilot.hive.compat.TaskHeap;
+
 import io.joinpilot.decide.HivesChoice;
 import io.joinpilot.decide.Join;
 import io.joinpilot.decide.RuntimeFilter;
@@ -130,6 +132,15 @@ public final class JoinSite implements Join {
   public double rowsAtHeapCheck() {
     return sites.engine == Engine.MR
         ? 2.0 * sites.conf.getLong(HiveKeys.HEAP_CHECK_ROWS, 0)
+        : Double.POSITIVE_INFINITY;
+  }
+
+  /** Such a table takes no share of the server's heap, so one for each statement must fit. */
+  @Override
+  public double mostBytesWithoutBackup() {
+    return sites.engine == Engine.MR && !HiveFeatures.runsLocalTaskInChild(sites.conf)
+        ? (double) TaskHeap.serversAllowance()
+            / Math.max(1, sites.conf.getInt("hive.server2.async.exec.threads", 1))
         : Double.POSITIVE_INFINITY;
   }
 
