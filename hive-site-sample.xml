@@ -23,12 +23,18 @@
   </property>
   <property>
     <name>joinpilot.log.dir</name>
-    <value>${java.io.tmpdir}/${user.name}/joinpilot</value>
+    <value>/var/log/hive/joinpilot</value>
     <description>
-      The decision log, here beside Hive's default log. For one that lasts, or that several servers
-      share, name a folder such as hdfs:///var/log/joinpilot that the server's own user can write.
+      The decision log. The server's own user must be able to write there. For a log that several
+      servers share, name a folder such as hdfs:///var/log/joinpilot.
     </description>
   </property>
+  <!-- To have older days of the log removed. Without this they are kept for ever.
+  <property>
+    <name>joinpilot.log.retention</name>
+    <value>90d</value>
+  </property>
+  -->
   <!-- Once you have a rule file. Every connection obeys it, and an edit needs no restart.
   <property>
     <name>joinpilot.rules</name>

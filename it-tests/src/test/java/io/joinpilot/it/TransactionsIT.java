@@ -1,10 +1,13 @@
 package io.joinpilot.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.joinpilot.it.fixture.HiveOptions;
 import io.joinpilot.it.fixture.HiveServer;
+import io.joinpilot.it.fixture.StatementFailed;
 import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
@@ -17,6 +20,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A server with ACID tables, the results cache, and a rule file of its own. */
 @Order(Lab.OWN_SERVER)
@@ -107,6 +112,50 @@ class TransactionsIT {
       assertThat(ran.join().requests.get(0).reason).contains("can have no backup");
       assertThat(Lab.sorted(pilot.run("SELECT * FROM filled").rows()))
           .containsExactly("[2, new]", "[3, gone]");
+    }
+  }
+
+  /** Hive hashes the smaller table, which is the target, and its local task has no ROW__ID. */
+  private static String mergeThatFailsInStockHive(Pilot pilot, String target) {
+    pilot.sql(
+        "CREATE TABLE " + target + ACID,
+        "INSERT INTO " + target + " VALUES (2, 'old')",
+        "CREATE TABLE IF NOT EXISTS many_changes AS SELECT k, 'new' v" + Numbers.upTo(2_000));
+    String merge =
+        "MERGE INTO %s t USING many_changes c ON t.k = c.k WHEN MATCHED THEN UPDATE SET v = c.v"
+            .formatted(target);
+    assertThatThrownBy(() -> pilot.withoutHook(merge)).isInstanceOf(StatementFailed.class);
+    return merge;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"by_auto, joinpilot.auto, true", "by_setting, joinpilot.broadcast, by_setting"})
+  void aRequestOrAutoKeepsHiveFromAPlanThatIsSureToFail(String target, String key, String value) {
+    try (Pilot pilot = Pilot.withAddJar(server, "mr")) {
+      String merge = mergeThatFailsInStockHive(pilot, target);
+
+      pilot.set(key, value).run(merge);
+
+      assertThat(pilot.run("SELECT v FROM " + target).rows()).containsExactly(List.of("new"));
+    }
+  }
+
+  @Test
+  void anExpressionOfAMergeIsKeptAndTheMergeIsAppliedOnce() {
+    try (Pilot pilot = Pilot.withAddJar(server, "tez").withNoSmallTables()) {
+      pilot.sql("CREATE TABLE parsed" + ACID, "INSERT INTO parsed VALUES (2, ' 4')");
+
+      Told ran =
+          pilot
+              .set("joinpilot.broadcast", "parsed")
+              .run(
+                  "MERGE INTO parsed t USING changes c ON t.k = c.k"
+                      + " WHEN MATCHED THEN UPDATE SET v = CAST(concat(t.v, c.k, ' ') AS int)"
+                      + " WHEN NOT MATCHED THEN INSERT VALUES (c.k, c.v)");
+
+      assertThat(ran.join().strategy).as(ran.console()).isEqualTo("map");
+      assertThat(Lab.sorted(pilot.run("SELECT * FROM parsed").rows()))
+          .containsExactly("[2, 42]", "[3, gone]", "[4, added]");
     }
   }
 

@@ -5,6 +5,7 @@ import io.joinpilot.join.Action;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.LogFolder;
+import io.joinpilot.log.Retention;
 import io.joinpilot.rules.Quantities;
 import io.joinpilot.rules.TableGlobs;
 import java.io.IOException;
@@ -31,6 +32,7 @@ public final class Settings {
   static final String CONSOLE = "joinpilot.console";
   public static final String HOLDOUT = "joinpilot.holdout";
   static final String LOG_DIR = "joinpilot.log.dir";
+  static final String RETENTION = "joinpilot.log.retention";
 
   /** The values of {@code joinpilot.mode}. */
   public enum Mode {
@@ -63,6 +65,9 @@ public final class Settings {
   public final boolean auto;
   public final long budget;
   public final Optional<LogFolder> log;
+
+  /** The days that the server's own log is kept for; empty for ever. */
+  public final Optional<Integer> retention;
 
   /** The server's file, then the connection's. */
   public final List<RuleLocation> ruleFiles = new ArrayList<>();
@@ -103,6 +108,12 @@ public final class Settings {
         server.value(LOG_DIR).isPresent()
             ? serversOnly(LOG_DIR, "").map(dir -> new LogFolder(dir, server.conf, owner))
             : value(LOG_DIR).map(dir -> new LogFolder(dir, conf, connection));
+    retention =
+        parse(
+                RETENTION,
+                serversOnly(RETENTION, "").filter(text -> !text.isEmpty()),
+                Retention::days)
+            .filter(unused -> server.value(LOG_DIR).isPresent());
     serverRules.ifPresent(file -> ruleFiles.add(new RuleLocation(file, server.conf, owner, true)));
     value(RULES)
         .filter(file -> !serverRules.equals(Optional.of(file)))

@@ -14,6 +14,11 @@ public interface Candidate extends InputFacts {
   /** Why a map join may not hash this input, whatever its size. */
   Optional<String> whyNotHashed();
 
+  /** Whether the statement is sure to fail if it is hashed, as Hive itself may choose. */
+  default boolean failsIfHashed() {
+    return false;
+  }
+
   /** The hash tables already in the vertex or stage where this input's rows are made. */
   HashTableLoad load();
 

@@ -115,17 +115,14 @@ public final class CostModel {
     if (hivesFits && !isClearGain(join, Math.min(cheapest, shuffle), hivesCost)) {
       return Optional.empty();
     }
-    String source =
-        join.inputs().stream().anyMatch(input -> input.sizedBy() == SizedBy.HISTORY)
-            ? Request.HISTORY
-            : Request.AUTO;
+
     if (best.isPresent() && cheapest < shuffle) {
       return Optional.of(
           Choice.broadcast(
-              best.get().streamed, source, costs(best.get(), cheapest, shuffle, budget)));
+              best.get().streamed, Request.AUTO, costs(best.get(), cheapest, shuffle, budget)));
     }
     return hivesMapJoin.map(
-        option -> Choice.of(Kind.SHUFFLE, source, costs(option, hivesCost, shuffle, budget)));
+        option -> Choice.of(Kind.SHUFFLE, Request.AUTO, costs(option, hivesCost, shuffle, budget)));
   }
 
   static boolean endsInShuffle(Join join, Choice choice) {

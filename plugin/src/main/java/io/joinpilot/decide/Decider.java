@@ -93,12 +93,30 @@ public final class Decider {
         ban(request.input, request.source, reason);
       }
     }
+    for (Request request : requests) {
+      if (request.action == Action.BROADCAST) {
+        banWhatWouldFail(request.source);
+      }
+    }
+    if (auto != null) {
+      banWhatWouldFail(Request.AUTO);
+    }
     Optional<Choice> choice = firstThatCanBeDone();
     if (!choice.isPresent() && auto != null) {
       choice = auto.choose(join, permitted(), budget);
     }
     Choice chosen = choice.orElse(Choice.HIVES_OWN);
     return chosen.kind == Kind.HIVES_OWN ? withinLimits(chosen) : chosen;
+  }
+
+  /** Refusing to hash it is not enough, where Hive would go on to do so. */
+  private void banWhatWouldFail(String source) {
+    for (int position = 0; position < join.inputs().size(); position++) {
+      Candidate input = join.inputs().get(position);
+      if (input.failsIfHashed()) {
+        ban(position, source, input.whyNotHashed().orElse(""));
+      }
+    }
   }
 
   private Optional<Choice> firstThatCanBeDone() {

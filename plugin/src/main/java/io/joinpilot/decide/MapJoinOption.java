@@ -85,7 +85,10 @@ public final class MapJoinOption {
   /** On MapReduce. Without fresh statistics it keeps one even if it has a bound, where it can. */
   public boolean needsBackup(long budget) {
     boolean fresh = hashedInputs().stream().allMatch(input -> input.stats() == StatsState.FRESH);
-    return !isBounded(budget) || needsAShare() || meetsHeapCheck() || !(fresh || join.whyNoBackup().isPresent());
+    return !isBounded(budget)
+        || needsAShare()
+        || meetsHeapCheck()
+        || !(fresh || join.whyNoBackup().isPresent());
   }
 
   private boolean needsAShare() {
@@ -109,7 +112,9 @@ public final class MapJoinOption {
     }
     if (isBounded(budget) && needsAShare() && join.whyNoBackup().isPresent()) {
       return Optional.of(
-          hashedSizes() + ", but the server may have no room for it, and " + join.whyNoBackup().get());
+          hashedSizes()
+              + ", but the server may have no room for it, and "
+              + join.whyNoBackup().get());
     }
     boolean safe = streamedInput().load().maxBytes() + maxMemory() <= (double) budget;
     return safe

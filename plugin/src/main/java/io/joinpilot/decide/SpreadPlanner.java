@@ -97,7 +97,12 @@ final class SpreadPlanner {
           request,
           Outcome.APPLIED,
           describe(request.input)
-              + whyNoKeys.map(why -> "; no other key is, as " + why).orElse(""));
+              + whyNoKeys
+                  .map(why -> "; no other key is, as " + why)
+                  .orElse(
+                      shares.sampled || !keys.isEmpty()
+                          ? ""
+                          : "; its other keys cannot be sampled, so list hot ones under 'values'"));
     }
     String nothingFound =
         shares.sampled

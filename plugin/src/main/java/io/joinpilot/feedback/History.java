@@ -65,6 +65,11 @@ public final class History {
     lessons.learn(plan, run);
   }
 
+  /** Whether Hive's own plan of this statement has failed in a run that was held out. */
+  public boolean hasFailedHeldOut(String fingerprint, String engine) {
+    return lessons.hasFailedHeldOut(fingerprint, engine);
+  }
+
   /** Why this input should not be broadcast again under this budget, if an earlier run says so. */
   public Optional<String> whyNotBroadcast(InputKey input, long budget) {
     return lessons.whyNotBroadcast(input, budget);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What past runs say about each join. Learning a run twice, or out of order, changes nothing. */
@@ -37,11 +38,20 @@ final class Lessons {
   private final Map<String, List<Lesson>> failures = new Lru<>(MAX_JOINS);
   private final Map<String, List<Lesson>> counts = new Lru<>(MAX_JOINS);
 
+  /** When a run of each statement last failed with Hive's own plan, in the holdout. */
+  private final Map<String, Instant> failedHeldOut = new Lru<>(MAX_JOINS);
+
   Lessons(Clock clock) {
     this.clock = clock;
   }
 
   synchronized void learn(PlanRecord plan, RunRecord run) {
+    if (plan.holdout && run.status.equals("failed")) {
+      failedHeldOut.merge(
+          key(plan.fingerprint, plan.engine),
+          Instant.parse(run.time),
+          BinaryOperator.maxBy(Comparator.<Instant>naturalOrder()));
+    }
     for (RunRecord.Join ran : run.joins) {
       for (PlanRecord.Join planned : plan.joins) {
         if (planned.id == ran.id && planned.inputs.size() == ran.inputs.size()) {
@@ -49,6 +59,14 @@ final class Lessons {
         }
       }
     }
+  }
+
+  synchronized boolean hasFailedHeldOut(String fingerprint, String engine) {
+    return failedHeldOut.getOrDefault(key(fingerprint, engine), Instant.MIN).isAfter(expiry());
+  }
+
+  private Instant expiry() {
+    return clock.instant().minus(Duration.ofDays(LIFETIME_DAYS));
   }
 
   /** An unknown size is no evidence that the table has changed. */
@@ -120,7 +138,7 @@ final class Lessons {
     if (lessons == null) {
       return Collections.emptyList();
     }
-    Instant expired = clock.instant().minus(Duration.ofDays(LIFETIME_DAYS));
+    Instant expired = expiry();
     return lessons.stream()
         .filter(lesson -> lesson.input == input.position && lesson.time.isAfter(expired))
         .collect(toList());

@@ -22,8 +22,10 @@ final class Console {
   }
 
   void tell(String line) {
-    if (detail != Settings.Detail.OFF) {
-      print(detail == Settings.Detail.FULL ? line : ConsoleSummary.clip(line));
+    if (detail == Settings.Detail.FULL) {
+      print(line);
+    } else if (detail == Settings.Detail.SUMMARY) {
+      ConsoleSummary.wrap(line).forEach(Console::print);
     }
   }
 

@@ -6,6 +6,7 @@ import io.joinpilot.decide.CostModel;
 import io.joinpilot.decide.Decider;
 import io.joinpilot.decide.Decision;
 import io.joinpilot.decide.Request;
+import io.joinpilot.feedback.History;
 import io.joinpilot.feedback.InputKey;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.expr.Keeper;
@@ -20,6 +21,7 @@ import io.joinpilot.hive.steer.JoinDecider;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.Action;
 import io.joinpilot.join.SizedBy;
+import io.joinpilot.join.Words;
 import io.joinpilot.rules.Loaded;
 import io.joinpilot.rules.RuleMatch;
 import io.joinpilot.rules.RuleSet;
@@ -91,7 +93,8 @@ final class Decisions implements JoinDecider {
     }
     gathered = true;
     if (mayAskAnything()) {
-      statement.history(); // Starts loading, which nothing waits for.
+      History history = statement.history(); // Starts loading, which nothing waits for.
+      heldOut = heldOut && !history.hasFailedHeldOut(fingerprint(), Words.of(statement.engine()));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.joinpilot.lifecycle;
 
+import io.joinpilot.config.Settings;
 import io.joinpilot.decide.Request;
 import io.joinpilot.hive.compat.Metric;
 import io.joinpilot.hive.mr.MeasuringResolver;
@@ -11,7 +12,10 @@ import io.joinpilot.log.DecisionLog;
 import io.joinpilot.log.LogRecord;
 import io.joinpilot.log.PlanIds;
 import io.joinpilot.log.PlanRecord;
+import io.joinpilot.log.Retention;
 import io.joinpilot.log.RunRecord;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -66,6 +70,10 @@ final class RunReporter {
     faults.first().ifPresent(plan.warnings::add);
     finalJoins.joins.forEach(join -> finalJoins.decisions.countMatches(join.decided));
     write(plan);
+    statement.settings.log.ifPresent(
+        folder ->
+            statement.settings.retention.ifPresent(
+                days -> Retention.apply(folder, days, LocalDate.now(ZoneOffset.UTC))));
 
     Connection.current().remember(entry);
     Metric.DROPPED_RECORDS.add(DecisionLog.takeDropCount());
@@ -145,6 +153,12 @@ final class RunReporter {
     entry.run = record;
     Metric.JOINS_CUT_OFF.add(record.joins.stream().filter(join -> join.cutOff).count());
     ConsoleLines.run(record, plan).forEach(console::tell);
+    if (failed && plan.holdout && finalJoins.decisions.mayAskAnything()) {
+      console.warn(
+          "this run had Hive's own plan, as "
+              + Settings.HOLDOUT
+              + " held it out; the statement's next runs are steered");
+    }
     effects.loss(plan).filter(loss -> !toldOfLoss).ifPresent(console::warn);
     faults.tell();
     if (finalJoins.decisions.mayAskAnything()) {

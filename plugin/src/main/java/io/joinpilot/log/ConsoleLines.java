@@ -98,7 +98,10 @@ public final class ConsoleLines {
                     + join.id
                     + " passed its share of the budget of "
                     + Words.bytes(plan.budget)
-                    + " and was cut off; the join shuffles instead"));
+                    + " and was cut off; "
+                    + (run.backupsRun.isEmpty()
+                        ? "that input is not hashed again"
+                        : "the join shuffles instead")));
       } else if (join.broadcastFailed && run.backupsRun.isEmpty()) {
         lines.add(line("the hash table of join " + join.id + " could not be built"));
       }

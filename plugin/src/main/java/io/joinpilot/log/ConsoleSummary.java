@@ -21,27 +21,27 @@ public final class ConsoleSummary {
     int joins = plan.joins.size();
     long steered = plan.joins.stream().filter(join -> !PlanIds.deciders(join).isEmpty()).count();
     String mode = plan.holdout ? " (held out)" : plan.mode.equals("observe") ? " (observing)" : "";
-    return clip(
-        ConsoleLines.line(
-            "statement "
-                + plan.fingerprint
-                + ": "
-                + joins
-                + (joins == 1 ? " join, " : " joins, ")
-                + (steered == 0 ? "Hive's own plan" : steered + " steered")
-                + mode
-                + (effect.isEmpty() ? "" : "; " + effect)));
+    return ConsoleLines.line(
+        "statement "
+            + plan.fingerprint
+            + ": "
+            + joins
+            + (joins == 1 ? " join, " : " joins, ")
+            + (steered == 0 ? "Hive's own plan" : steered + " steered")
+            + mode
+            + (effect.isEmpty() ? "" : "; " + effect));
   }
 
   public static List<String> joins(PlanRecord plan) {
     List<String> lines = new ArrayList<>();
     for (PlanRecord.Join join : plan.joins) {
-      if (!join.requests.isEmpty() || !PlanIds.deciders(join).isEmpty()) {
-        lines.add(clip(ConsoleLines.line(join(join))));
+      if (!join.requests.isEmpty()
+          || !PlanIds.deciders(join).isEmpty()
+          || autoWould(join).isPresent()) {
+        lines.add(ConsoleLines.line(join(join)));
       }
     }
-    plan.unmatched.forEach(
-        request -> lines.add(clip(ConsoleLines.line(ConsoleLines.request(request)))));
+    plan.unmatched.forEach(request -> lines.add(ConsoleLines.line(ConsoleLines.request(request))));
     return lines;
   }
 
@@ -62,7 +62,14 @@ public final class ConsoleSummary {
         + ConsoleLines.strategy(join, alias -> clip(alias, MOST_CHARS_OF_INPUT))
         + " by "
         + (deciders.isEmpty() ? join.decidedBy : String.join(", ", deciders))
-        + denied.map(request -> "; " + denial(request, deciders)).orElse("");
+        + denied.map(request -> "; " + denial(request, deciders)).orElse("")
+        + autoWould(join).orElse("");
+  }
+
+  /** In observe mode, from the end of the join's reason. */
+  private static Optional<String> autoWould(PlanRecord.Join join) {
+    int start = join.reason.indexOf("; auto would ");
+    return start < 0 ? Optional.empty() : Optional.of(join.reason.substring(start));
   }
 
   private static String denial(PlanRecord.Request request, Set<String> named) {
@@ -73,8 +80,18 @@ public final class ConsoleSummary {
         + request.reason;
   }
 
-  public static String clip(String line) {
-    return clip(line, MOST_CHARS);
+  /** A long line goes on in indented ones, so that no reason is cut off. */
+  public static List<String> wrap(String line) {
+    List<String> lines = new ArrayList<>();
+    String rest = line;
+    while (rest.length() > MOST_CHARS) {
+      int space = rest.lastIndexOf(' ', MOST_CHARS);
+      int end = space > MOST_CHARS / 2 ? space : MOST_CHARS;
+      lines.add(rest.substring(0, end));
+      rest = ConsoleLines.line("  " + rest.substring(end).trim());
+    }
+    lines.add(rest);
+    return lines;
   }
 
   private static String clip(String text, int chars) {

@@ -109,6 +109,11 @@ final class HadoopStore implements LogStore {
     }
   }
 
+  @Override
+  public void delete(String name) throws IOException {
+    fs.delete(new Path(folder.root(), name), true);
+  }
+
   /** Each write costs calls to the name node or, where there is no append, a file. */
   @Override
   public Duration pause() {

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.hadoop.fs.FileUtil;
 
 /** A local folder. Hadoop's own class would add .crc files, and set a file's mode too late. */
 final class LocalStore implements LogStore {
@@ -73,6 +74,13 @@ final class LocalStore implements LogStore {
   @Override
   public OutputStream append(LocalDate day, String name) throws IOException {
     return Files.newOutputStream(local(folder.day(day)).resolve(name), StandardOpenOption.APPEND);
+  }
+
+  @Override
+  public void delete(String name) throws IOException {
+    if (!FileUtil.fullyDelete(local(folder.root()).resolve(name).toFile())) {
+      throw new IOException("cannot remove " + name);
+    }
   }
 
   @Override

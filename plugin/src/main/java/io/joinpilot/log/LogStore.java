@@ -31,6 +31,9 @@ public interface LogStore extends Closeable {
   /** The names in a folder; none if it is missing. */
   List<String> list(String folder) throws IOException;
 
+  /** Removes a folder within the log folder, with its files. */
+  void delete(String folder) throws IOException;
+
   /** How long records should gather between two writes. */
   Duration pause();
 

@@ -1,11 +1,14 @@
 package io.joinpilot.log;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.join.SqlShape;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -21,8 +24,24 @@ public final class PlanIds {
       return plan.planId;
     }
     // Hive may number the joins otherwise, and merge their stages, in another plan.
-    String joins = plan.joins.stream().map(PlanIds::describe).sorted().collect(joining("\n"));
+    Map<String, Long> namesakes =
+        plan.joins.stream().collect(groupingBy(PlanIds::tables, counting()));
+    String joins =
+        plan.joins.stream()
+            .map(
+                join ->
+                    describe(join)
+                        + (namesakes.getOrDefault(tables(join), 0L) > 1
+                            ? " " + join.signature
+                            : ""))
+            .sorted()
+            .collect(joining("\n"));
     return SqlShape.digest(plan.engine + "\n" + joins).substring(0, DIGITS);
+  }
+
+  /** Two joins may be over the same tables, and must not pass for each other. */
+  private static String tables(PlanRecord.Join join) {
+    return join.type + join.inputs.stream().map(input -> input.reads).collect(toList());
   }
 
   private static String describe(PlanRecord.Join join) {

@@ -41,7 +41,9 @@ public final class SkewedInputs {
     public long shuffles;
     public double share;
 
-    /** Whether a request to spread it has been refused, so that a rule would not help. */
+    /**
+     * Whether a request to spread it has been or would be refused, so that a rule would not help.
+     */
     public transient boolean refused;
 
     private transient Instant last = LoggedStatement.NO_TIME;
@@ -60,8 +62,9 @@ public final class SkewedInputs {
         unmended = stuck;
         share = skew;
         refused =
-            join.requests.stream()
-                .anyMatch(r -> r.action.equals("spread") && r.outcome.equals("refused"));
+            join.type.equals("full")
+                || join.requests.stream()
+                    .anyMatch(r -> r.action.equals("spread") && r.outcome.equals("refused"));
       }
     }
   }

@@ -1,19 +1,19 @@
 package io.joinpilot.rules;
 
+import static java.util.stream.Collectors.toList;
+
 import io.joinpilot.join.Action;
+import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.join.Words;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
 /** Finds rules that can never match or never take effect. It reports only what it can prove. */
 public final class DeadRules {
-  private static final Condition FULL_JOIN =
-      new NameCondition(
-          Key.JOIN, new Globs(Collections.singletonList(Glob.of(Words.of(JoinType.FULL)))));
 
   private DeadRules() {}
 
@@ -57,8 +57,18 @@ public final class DeadRules {
 
   private static Optional<String> whyIdle(RuleSet set, int position) {
     Rule rule = set.rules().get(position);
-    if (rule.action() == Action.BROADCAST
-        && rule.when().own().stream().anyMatch(FULL_JOIN::covers)) {
+    if (rule.action() == Action.SPREAD
+        && isOnlyFor(rule, Key.JOIN, JoinType.FULL, JoinType.CROSS)) {
+      return Optional.of("neither a FULL OUTER join nor a cross join can be spread");
+    }
+    if (rule.action() == Action.FILTER
+        && isOnlyFor(rule, Key.JOIN, JoinType.FULL, JoinType.CROSS)) {
+      return Optional.of("neither a FULL OUTER join nor a cross join can be filtered");
+    }
+    if (rule.action() == Action.FILTER && isOnlyFor(rule, Key.ENGINE, Engine.MR)) {
+      return Optional.of("only Tez has runtime filters");
+    }
+    if (rule.action() == Action.BROADCAST && isOnlyFor(rule, Key.JOIN, JoinType.FULL)) {
       return Optional.of("no side of a FULL OUTER join can be broadcast");
     }
     BitSet rivals = set.index().mayCover(rule.when());
@@ -73,6 +83,13 @@ public final class DeadRules {
       }
     }
     return Optional.empty();
+  }
+
+  private static boolean isOnlyFor(Rule rule, Key key, Enum<?>... words) {
+    Condition any =
+        new NameCondition(
+            key, new Globs(Arrays.stream(words).map(Words::of).map(Glob::of).collect(toList())));
+    return rule.when().own().stream().anyMatch(any::covers);
   }
 
   private static boolean outranks(Action rival, Action action, boolean rivalIsEarlier) {

@@ -31,8 +31,8 @@ class SuggestionsTest {
   @Test
   void eachSuggestionComesWithItsEvidence() throws RuleFileException {
     shuffleThrice(statement -> {});
-    suggestions.add(
-        new Logged("q9", "sales.orders", "web.visits").stale().failedOver().statement());
+    Logged failed = new Logged("q9", "sales.orders", "web.visits").stale().failedOver();
+    suggestions.add(failed.statement());
 
     assertThat(ruleNames(suggestions)).hasSize(2);
     assertThat(suggestions.ruleFile())
@@ -45,6 +45,7 @@ class SuggestionsTest {
               - name: "stream-web.visits"
                 when:
                   table: "web.visits"
+                  fingerprint: ["%s"]
                 then: stream
 
               # Hive shuffled dim.customer 3 times against 47.2M rows or more.
@@ -60,7 +61,8 @@ class SuggestionsTest {
 
             # web.visits had stale or missing statistics in 1 statement:
             # ANALYZE TABLE `web`.`visits` COMPUTE STATISTICS FOR COLUMNS;
-            """);
+            """
+                .formatted(failed.plan.fingerprint));
   }
 
   @ParameterizedTest
@@ -110,6 +112,16 @@ class SuggestionsTest {
     spread.large.keySkew = 0.8;
     spread.join.spread = new PlanRecord.SpreadKeys();
     suggestions.add(spread.statement());
+    assertThat(ruleNames(suggestions)).isEmpty();
+  }
+
+  @Test
+  void aSkewedFullOuterJoinGetsNoRuleThatWouldBeRefused() throws RuleFileException {
+    Logged skewed = new Logged("q");
+    skewed.large.keySkew = 0.8;
+    skewed.join.type = "full";
+    suggestions.add(skewed.statement());
+
     assertThat(ruleNames(suggestions)).isEmpty();
   }
 

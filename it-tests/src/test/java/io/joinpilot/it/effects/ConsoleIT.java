@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.joinpilot.it.fixture.Result;
+import io.joinpilot.it.fixture.StatementFailed;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.ServerLog;
 import io.joinpilot.it.support.Told;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -33,7 +35,9 @@ class ConsoleIT {
                 "name: one, when: { table: d2 }, then: shuffle",
                 "name: wrong-side, when: { table: f }, then: broadcast")
             .explain(SEVEN_TABLES);
-    assertThat(asked.console().lines()).hasSize(3).allMatch(line -> line.length() <= 150);
+    assertThat(asked.console().lines()).allMatch(line -> line.length() <= 150);
+    assertThat(asked.console().lines().filter(line -> !line.startsWith("JoinPilot:   ")))
+        .hasSize(3);
     assertThat(asked.console())
         .contains(
             "1 steered",
@@ -60,6 +64,42 @@ class ConsoleIT {
     assertThat(Told.lines(result.console()))
         .containsExactly("JoinPilot: warning: rule old: Use d2.");
     Lab.assertRowsOf(JOIN, result.rows());
+  }
+
+  @Test
+  void theHoldoutStopsForAStatementWhoseOwnPlanHasFailed() {
+    Pilot pilot =
+        Lab.on("mr")
+            .sql(
+                "CREATE TEMPORARY FUNCTION only_in_reducer AS 'io.joinpilot.it.extras.ExhaustedInMapper'")
+            .set("joinpilot.holdout", "100%")
+            .set("joinpilot.shuffle", "d1");
+    String sql =
+        "SELECT count(only_in_reducer(concat(f.s, d.s))) > 0 FROM f JOIN d1 d ON f.k = d.k";
+    ServerLog log = new ServerLog(Lab.server());
+
+    assertThatThrownBy(() -> pilot.run(sql)).isInstanceOf(StatementFailed.class);
+
+    assertThat(log.lines()).anyMatch(line -> line.contains("joinpilot.holdout held it out"));
+    Told next = pilot.run(sql);
+    assertThat(next.rows()).containsExactly(List.of("true"));
+    assertThat(next.plan().holdout).isFalse();
+  }
+
+  @Test
+  void aLongReasonIsNotCutOffAndObservingTellsWhatAutoWouldDo() {
+    Pilot pilot = Lab.on("tez").set("joinpilot.console", "");
+    Told refused =
+        pilot
+            .rules("name: " + "long-".repeat(12) + ", when: { table: f }, then: broadcast")
+            .explain(SEVEN_TABLES);
+    assertThat(refused.console().lines()).allMatch(line -> line.length() <= 150);
+    assertThat(refused.console().replace("\nJoinPilot:  ", ""))
+        .contains(refused.join().requests.get(0).reason);
+
+    pilot.withNoSmallTables().set("joinpilot.rules", "").set("joinpilot.auto", true);
+    assertThat(pilot.set("joinpilot.mode", "observe").explain(JOIN).console())
+        .contains("shuffle join by hive; auto would broadcast");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package io.joinpilot.it.sizing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.joinpilot.it.fixture.HiveOptions;
 import io.joinpilot.it.fixture.HiveServer;
 import io.joinpilot.it.fixture.HiveSession;
@@ -16,7 +18,6 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Hash tables that MapReduce builds in the server share half of its heap. */
 @Order(Lab.OWN_SERVER)
@@ -32,18 +33,24 @@ class ServerHeapIT {
       try (HiveSession hive = server.connect()) {
         hive.set("hive.stats.column.autogather", "false");
         hive.run("CREATE TABLE few STORED AS ORC AS SELECT k" + Numbers.upTo(3));
-        hive.run("CREATE TABLE wide STORED AS ORC AS SELECT k, repeat('x', 4000) pad" + Numbers.upTo(85_000));
+        hive.run(
+            "CREATE TABLE wide STORED AS ORC AS SELECT k, repeat('x', 4000) pad"
+                + Numbers.upTo(85_000));
       }
       // Each has the jar by ADD JAR, and so its own copy of JoinPilot's classes.
       List<Pilot> pilots =
           Stream.generate(() -> Pilot.withAddJar(server, "mr").withNoSmallTables())
               .limit(CONNECTIONS)
               .toList();
-      pilots.forEach(pilot -> assertThat(pilot.explain(SQL).outcomes()).containsExactly("hint broadcast w applied"));
+      pilots.forEach(
+          pilot ->
+              assertThat(pilot.explain(SQL).outcomes())
+                  .containsExactly("hint broadcast w applied"));
       ExecutorService threads = Executors.newFixedThreadPool(CONNECTIONS);
       List<Told> runs = new ArrayList<>();
       for (Future<Told> run :
-          threads.invokeAll(pilots.stream().<Callable<Told>>map(pilot -> () -> pilot.run(SQL)).toList())) {
+          threads.invokeAll(
+              pilots.stream().<Callable<Told>>map(pilot -> () -> pilot.run(SQL)).toList())) {
         runs.add(run.get());
       }
       threads.shutdown();

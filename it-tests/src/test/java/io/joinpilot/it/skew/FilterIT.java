@@ -11,6 +11,8 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A runtime filter on one join of external tables, where Hive would have none. */
 @Tag("portable")
@@ -119,5 +121,24 @@ class FilterIT {
           .isNotEmpty();
       assertThat(explained.hivePlan().text()).doesNotContain("bloom_filter");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "f JOIN d1 ON f.k = d1.k2 | cast to the other side's type",
+        "f JOIN d1 ON f.k <=> d1.k | null-safe",
+        "f JOIN d1 ON f.m = d1.m | compared as decimal",
+        "(SELECT k FROM f ORDER BY id LIMIT 9) f JOIN d1 ON f.k = d1.k | LIMIT"
+      })
+  void aRefusalNamesItsOwnCause(String from, String cause) {
+    Told told =
+        Lab.on("tez")
+            .withNoSmallTables()
+            .rules("name: early, when: { table: f }, then: filter")
+            .explain("SELECT count(*) FROM " + from);
+
+    assertThat(told.join().requests.get(0).reason).contains(cause);
   }
 }

@@ -59,7 +59,12 @@ final class Reflection {
         }
       }
     }
-    return Optional.empty();
+    // A default method of an interface is declared by no class.
+    return Arrays.stream(start.getMethods())
+        .filter(
+            method ->
+                method.getName().equals(name) && accepts(method.getParameterTypes(), arguments))
+        .findFirst();
   }
 
   private static boolean accepts(Class<?>[] types, Object[] arguments) {

@@ -57,4 +57,10 @@ public final class InputShape {
   public boolean joinRunsUsersCode() {
     return LocalTask.functionsInJoin(this).stream().anyMatch(Functions::runsUsersCode);
   }
+
+  /** As the target of a MERGE, UPDATE or DELETE does. */
+  public boolean readsRowIds() {
+    return LocalTask.lacksAColumn(this)
+        && values.stream().anyMatch(value -> value.getTypeString().startsWith("struct<writeid:"));
+  }
 }

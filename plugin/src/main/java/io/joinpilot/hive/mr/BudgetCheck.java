@@ -1,13 +1,12 @@
 package io.joinpilot.hive.mr;
 
-import org.apache.hadoop.hive.ql.session.SessionState;
-
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;
 import org.apache.hadoop.hive.ql.exec.mapjoin.MapJoinMemoryExhaustionError;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.hive.ql.udf.UDFType;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.io.HiveBaseCharWritable;
@@ -74,7 +73,8 @@ public final class BudgetCheck extends GenericUDF {
     }
     if (share != null && !share.add(ofRow)) {
       // Not an error of memory, from which later runs would learn not to hash this input.
-      SessionState.getConsole().printInfo("JoinPilot: the join shuffles, as " + ServerHeap.lackOfRoom());
+      SessionState.getConsole()
+          .printInfo("JoinPilot: the join shuffles, as " + ServerHeap.lackOfRoom());
       throw new HiveException("JoinPilot stopped this hash table, as " + ServerHeap.lackOfRoom());
     }
     return true;

@@ -1,10 +1,9 @@
 package io.joinpilot.hive.mr;
 
-import io.joinpilot.decide.HashTableLoad;
-import java.util.Collections;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.decide.BudgetShares;
+import io.joinpilot.decide.HashTableLoad;
 import io.joinpilot.estimate.Types;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
@@ -18,6 +17,7 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

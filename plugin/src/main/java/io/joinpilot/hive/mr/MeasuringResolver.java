@@ -1,8 +1,7 @@
 package io.joinpilot.hive.mr;
 
-import io.joinpilot.hive.compat.HiveFeatures;
-
 import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.join.HashTableSize;
 import io.joinpilot.join.Words;

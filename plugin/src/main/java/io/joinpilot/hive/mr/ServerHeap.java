@@ -82,7 +82,8 @@ final class ServerHeap {
       return backup.done();
     }
     return localTask.done()
-        && (!jobInServer || Operators.copy(localTask.getChildTasks()).stream().allMatch(Task::done));
+        && (!jobInServer
+            || Operators.copy(localTask.getChildTasks()).stream().allMatch(Task::done));
   }
 
   /**
@@ -97,7 +98,8 @@ final class ServerHeap {
       synchronized (jvm) {
         if (!jvm.isRegistered(name)) {
           jvm.registerMBean(
-              new StandardMBean(CompletableFuture.completedFuture(new WeakHashMap<>()), Future.class),
+              new StandardMBean(
+                  CompletableFuture.completedFuture(new WeakHashMap<>()), Future.class),
               name);
         }
       }

@@ -34,9 +34,7 @@ public final class FilterTarget {
   static Optional<FilterTarget> of(JoinSites sites, JoinInput input, int key) {
     ExprNodeDesc expression = input.joinKeys().keys.get(key);
     List<Origin> origins = input.joinKeys().origins(Collections.singletonList(expression));
-    if (input.joinKeys().nullSafe()[key]
-        || !SAFE_TYPES.matcher(expression.getTypeString()).matches()
-        || origins.size() != 1) {
+    if (whyNotByKey(input, key).isPresent() || origins.size() != 1) {
       return Optional.empty();
     }
     Table table = sites.plan.table(origins.get(0).scan).table;
@@ -50,6 +48,32 @@ public final class FilterTarget {
                 table.getCols().stream().anyMatch(c -> c.getName().equals(column.getColumn())))
         .filter(column -> !table.isNonNative() && feedsOnly(scan, input.edges.get(0).feeder))
         .map(column -> new FilterTarget((TableScanOperator) scan, column));
+  }
+
+  /** For a column of the key that has no target. */
+  static String whyNone(JoinSites sites, JoinInput input, int key) {
+    List<Origin> origins =
+        input.joinKeys().origins(Collections.singletonList(input.joinKeys().keys.get(key)));
+    if (whyNotByKey(input, key).isPresent()) {
+      return whyNotByKey(input, key).get();
+    } else if (origins.size() != 1) {
+      return "its key does not come straight from one table's files";
+    } else if (!feedsOnly(sites.plan.operator(origins.get(0).scan), input.edges.get(0).feeder)) {
+      return "a LIMIT, a window or another insert needs all rows of its scan";
+    }
+    return origins.get(0).column().isPresent()
+        ? "its key is not stored in its table's own files"
+        : "its key is computed, or cast to the other side's type";
+  }
+
+  private static Optional<String> whyNotByKey(JoinInput input, int key) {
+    String type = input.joinKeys().keys.get(key).getTypeString();
+    if (input.joinKeys().nullSafe()[key]) {
+      return Optional.of("its key is null-safe, and a filter would drop the NULLs");
+    }
+    return SAFE_TYPES.matcher(type).matches()
+        ? Optional.empty()
+        : Optional.of("its key is compared as " + type + ", and not as an integer, string or date");
   }
 
   private static boolean feedsOnly(Operator<?> scan, Operator<?> feeder) {

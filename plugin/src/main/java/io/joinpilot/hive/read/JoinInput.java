@@ -250,6 +250,11 @@ public final class JoinInput implements Candidate {
   }
 
   @Override
+  public boolean failsIfHashed() {
+    return sites.engine == Engine.MR && shape.readsRowIds();
+  }
+
+  @Override
   public HashTableLoad load() {
     return load;
   }

@@ -1,7 +1,5 @@
 package io.joinpilot.hive.read;
 
-import io.joinpilot.hive.compat.TaskHeap;
-
 import io.joinpilot.decide.HivesChoice;
 import io.joinpilot.decide.Join;
 import io.joinpilot.decide.RuntimeFilter;
@@ -10,6 +8,7 @@ import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.TaskHeap;
 import io.joinpilot.hive.faults.JoinShape;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.Engine;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.optimizer.MapJoinProcessor;
@@ -222,9 +222,21 @@ public final class JoinSite implements Join {
       return Optional.of("Hive cannot filter to or from the rows of a UNION");
     }
     return filters(input).isEmpty()
-        ? Optional.of(
-            "no column of its key is an integer, string or date that comes straight from one table's files")
+        ? Optional.of(whyNoFilters(input))
         : sites.counters.whyNoRelief();
+  }
+
+  private String whyNoFilters(int input) {
+    int keys = node.inputs.get(input).keys.size();
+    if (keys == 0) {
+      return "this join has no key";
+    }
+    if (inputs.size() > 2 && !node.types.stream().allMatch(JoinType.INNER::equals)) {
+      return "Hive has merged it with an outer, semi or anti join";
+    }
+    return IntStream.range(0, keys).anyMatch(key -> filterTarget(input, key).isPresent())
+        ? "the other side's key is computed, or cast to this side's type"
+        : FilterTarget.whyNone(sites, inputs.get(input), 0);
   }
 
   /** Of a join of three or more inputs, only if it is an inner join throughout. */

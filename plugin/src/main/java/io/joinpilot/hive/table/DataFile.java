@@ -45,7 +45,7 @@ final class DataFile {
 
   static String formatOf(PartitionStats partition, Table table) {
     // Lines are not rows there.
-    boolean lines = !table.getParameters().containsKey("textinputformat.record.delimiter");
+    boolean lines = !table.getParameters().containsKey(ReaderSettings.RECORD_DELIMITER);
     return lines ? formatOf(partition.storage.getInputFormat()) : "sequencefile";
   }
 

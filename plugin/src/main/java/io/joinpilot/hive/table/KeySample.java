@@ -1,11 +1,9 @@
 package io.joinpilot.hive.table;
 
-import static java.util.stream.Collectors.toList;
-
 import io.joinpilot.cache.Recent;
 import io.joinpilot.estimate.KeyShares;
 import io.joinpilot.estimate.KeyTally;
-import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.keys.KeyDigest;
 import java.io.IOException;
 import java.time.Duration;
@@ -14,13 +12,11 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
@@ -52,7 +48,7 @@ final class KeySample {
   private final boolean[] nullSafe;
   private final Configuration conf;
 
-  private final List<FieldSchema> columns;
+  private final List<FieldSchema> columns = new ArrayList<>();
   private final KeyTally tally = new KeyTally();
   private final List<ExprNodeEvaluator<?>> evaluators = new ArrayList<>();
   private final ObjectInspector[] types;
@@ -69,10 +65,9 @@ final class KeySample {
     this.nullSafe = nullSafe;
     this.conditions = conditions;
     this.conf = conf;
-    Set<String> named = new HashSet<>();
-    expressions().forEach(expression -> named.addAll(Operators.copy(expression.getCols())));
-    columns =
-        table.getAllCols().stream().filter(c -> named.contains(c.getName())).collect(toList());
+    // In the types that Hive's plan has for them, which a SerDe may give in place of the declared.
+    Expressions.columns(expressions())
+        .forEach((name, column) -> columns.add(new FieldSchema(name, column.getTypeString(), "")));
     types = new ObjectInspector[keys.size() + conditions.size()];
   }
 

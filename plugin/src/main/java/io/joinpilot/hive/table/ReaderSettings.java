@@ -7,6 +7,7 @@ import io.joinpilot.hive.compat.HiveKeys;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.metadata.Table;
@@ -14,6 +15,9 @@ import org.apache.hadoop.mapred.JobConf;
 
 /** What Hive's readers must be told to read only some columns of a table, row by row. */
 final class ReaderSettings {
+  static final String RECORD_DELIMITER = "textinputformat.record.delimiter";
+  private static final int MOST_RECORD_BYTES = 1 << 20;
+
   private ReaderSettings() {}
 
   static JobConf of(Table table, Collection<String> wanted, Configuration conf) {
@@ -34,6 +38,10 @@ final class ReaderSettings {
       job.set(prefix + "columns.types", types);
     }
     job.setBoolean(HiveKeys.VECTORIZED, false);
+    // The reader passes over a longer record, where it would hold all of it in the server's heap.
+    job.setInt("mapreduce.input.linerecordreader.line.maxlength", MOST_RECORD_BYTES);
+    Optional.ofNullable(table.getProperty(RECORD_DELIMITER))
+        .ifPresent(end -> job.set(RECORD_DELIMITER, end));
     return job;
   }
 }

@@ -58,10 +58,10 @@ final class TextSample {
       if (whole) {
         return FileContents.counted((double) sample.lines, widths, line, true);
       }
-      double rows =
-          (double) Math.max(1, sample.lines) * (double) file.getLen() / (double) raw.getPos();
+      double read = (double) (codec == null ? sample.bytes : raw.getPos());
+      double rows = (double) Math.max(1, sample.lines) * (double) file.getLen() / read;
       // All read ahead and yet not all decompressed: there is no telling how much follows.
-      return raw.getPos() >= file.getLen()
+      return codec != null && raw.getPos() >= file.getLen()
           ? FileContents.guessed(2 * rows, line)
           : FileContents.sampled(rows, widths, line);
     }

@@ -17,10 +17,10 @@ import org.apache.hadoop.security.UserGroupInformation;
 
 /** An allowance of time for waiting on file systems, which may hang. */
 public final class TimeLimit {
-  /** Idle threads end at once: each would keep a session's class loader alive. */
+  /** A thread ends with its work: Hive's readers leave a session's class loader on it. */
   private static final ExecutorService WORKERS =
       new ThreadPoolExecutor(
-          0, 64, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), TimeLimit::newThread);
+          0, 64, 0, TimeUnit.SECONDS, new SynchronousQueue<>(), TimeLimit::newThread);
 
   private long nanosLeft;
 
