@@ -55,12 +55,13 @@ class TpchPlansIT {
     Pilot pilot = withMixedStrategies(engine);
 
     Told broadcast = pilot.rules("name: all, then: broadcast").explain(sql);
-    HivePlan shuffle = pilot.rules("name: all, then: shuffle").explain(sql).hivePlan();
+    Told shuffled = pilot.rules("name: all, then: shuffle").explain(sql);
+    HivePlan shuffle = shuffled.hivePlan();
 
     assertThat(broadcast.hivePlan().strategies())
         .as(broadcast.console())
         .isSubsetOf("map", "conditional");
-    assertThat(shuffle.strategies()).isSubsetOf("shuffle");
+    assertThat(shuffle.strategies()).as(shuffled.console()).isSubsetOf("shuffle");
     assertThat(shuffle.joins().isEmpty()).isEqualTo(query == 1 || query == 6);
   }
 

@@ -2,6 +2,7 @@ package io.joinpilot.lifecycle;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.read.Compiled;
+import io.joinpilot.hive.read.PlanGraph;
 import io.joinpilot.hive.read.StageIds;
 import io.joinpilot.hive.sql.Ast;
 import io.joinpilot.hive.steer.FaultBarrier;
@@ -9,10 +10,13 @@ import io.joinpilot.log.PlanRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.QueryState;
 import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.ParseException;
@@ -43,9 +47,10 @@ public final class Preview {
   }
 
   /** Compiles the outer statement itself once more. */
-  static <T> T again(Compilation outer, Compilation.Purpose purpose, Reader<T> reader)
+  static <T> T again(
+      Compilation outer, PlanGraph plan, Compilation.Purpose purpose, Reader<T> reader)
       throws SemanticException {
-    return compile(outer, outer.statement.sql, purpose, false, reader);
+    return compile(outer, outer.statement.sql, purpose, Optional.of(plan), reader);
   }
 
   private static List<PlanRecord.Join> joins(
@@ -54,15 +59,20 @@ public final class Preview {
         outer,
         sql,
         purpose,
-        true,
+        Optional.empty(),
         (compilation, stages) ->
             compilation.finalJoins().map(found -> found.visible().joins).orElseGet(ArrayList::new));
   }
 
-  /** {@code shown} is whether a user has written the text, and gets to see the result. */
+  /** {@code original} is the plan of the same statement; empty for a text that a user passed. */
   private static <T> T compile(
-      Compilation outer, String sql, Compilation.Purpose purpose, boolean shown, Reader<T> reader)
+      Compilation outer,
+      String sql,
+      Compilation.Purpose purpose,
+      Optional<PlanGraph> original,
+      Reader<T> reader)
       throws SemanticException {
+    boolean shown = !original.isPresent();
     HiveConf copy = new HiveConf(outer.statement.conf);
     outer.restoreSettingsIn(copy);
     copy.setBoolean("hive.query.results.cache.enabled", false);
@@ -76,6 +86,7 @@ public final class Preview {
     try {
       Context context = new Context(query.getConf());
       try {
+        original.ifPresent(plan -> plan.lendCounts(context));
         ASTNode tree = asExplain(sql, shown, context);
         Statement statement = new Statement(query.getConf(), sql, outer.statement.user());
         Compilation compilation = new Compilation(statement, tree, new FaultBarrier(), purpose);
@@ -93,8 +104,12 @@ public final class Preview {
         return reader.read(compilation, new Compiled(analyzer.getAllRootTasks()).roots);
       } finally {
         context.clear();
+        // The thread's metastore client has taken on the copy of the settings.
+        Hive.get(outer.statement.conf);
       }
-    } catch (IOException | ParseException e) {
+    } catch (SemanticException e) {
+      throw e;
+    } catch (IOException | ParseException | HiveException e) {
       throw new SemanticException(e.getMessage(), e);
     } finally {
       StageIds.continueFrom(nextStage);

@@ -61,16 +61,19 @@ final class Rehearsal {
     Doubts doubts = new Doubts(conf);
     held = graph.operators().stream().anyMatch(doubts::anyIn);
     if (held) {
-      obstacle = hold(earlier).map(why -> "left to Hive, as " + why);
+      // This stands if we meet a fault on the way.
+      obstacle = Optional.of("left to Hive, as its expressions could not be checked");
+      obstacle = hold(graph, earlier).map(why -> "left to Hive, as " + why);
     }
     return obstacle.isPresent();
   }
 
-  private Optional<String> hold(Collection<DecidedJoin> earlier) {
+  private Optional<String> hold(PlanGraph graph, Collection<DecidedJoin> earlier) {
     try {
       Ways own =
           Preview.again(
               compilation,
+              graph,
               Compilation.Purpose.PREVIEW_WITHOUT_US,
               (trial, roots) -> new Ways(roots, Collections.emptySet(), trial.statement.conf));
       hives = own;
@@ -79,9 +82,9 @@ final class Rehearsal {
       }
       Optional<String> difference =
           own.difference(
-              Preview.again(compilation, Compilation.Purpose.REHEARSAL, this::steeredWays));
+              Preview.again(compilation, graph, Compilation.Purpose.REHEARSAL, this::steeredWays));
       boolean tooLate =
-          earlier.stream().anyMatch(join -> !join.steers() && asRehearsed(join).steers());
+          earlier.stream().anyMatch(join -> !join.steers() && replayed(join).steers());
       return difference.isPresent() || !tooLate
           ? difference
           : Optional.of("the sizes of its inputs changed while the statement was compiled");
@@ -100,7 +103,7 @@ final class Rehearsal {
     }
     Set<String> steered = new HashSet<>();
     for (FinalJoin join : trial.finalJoins().map(all -> all.joins).orElseGet(ArrayList::new)) {
-      rehearsed.put(join.decided.site.signature(), join.decided.decision);
+      rehearsed.put(join.decided.site.signatureWithLiterals(), join.decided.decision);
       if (join.decided.steers()) {
         steered.add(join.planned.stage);
       }
@@ -114,7 +117,11 @@ final class Rehearsal {
 
   /** A sample that ended sooner or later could otherwise lead to a plan that was not rehearsed. */
   DecidedJoin asRehearsed(DecidedJoin decided) {
-    Decision decision = obstacle.isPresent() ? null : rehearsed.get(decided.site.signature());
+    return obstacle.isPresent() ? decided : replayed(decided);
+  }
+
+  private DecidedJoin replayed(DecidedJoin decided) {
+    Decision decision = rehearsed.get(decided.site.signatureWithLiterals());
     return decision == null ? decided : new DecidedJoin(decided.site, decision);
   }
 

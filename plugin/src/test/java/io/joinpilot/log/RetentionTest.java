@@ -14,8 +14,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RetentionTest {
   @ParameterizedTest
-  @ValueSource(strings = {"", "remote:"})
-  void onlyTheDaysBeforeThoseThatAreKeptAreRemoved(String scheme, @TempDir Path log)
+  @ValueSource(booleans = {false, true})
+  void onlyTheDaysBeforeThoseThatAreKeptAreRemoved(boolean remote, @TempDir Path log)
       throws Exception {
     List<String> kept = List.of("day=2026-03-01", "day=2026-03-11", "_effects", "day=old");
     List<String> removed = List.of("day=2025-12-31", "day=2026-02-28");
@@ -24,7 +24,9 @@ class RetentionTest {
     }
 
     Retention.apply(
-        LogFixtures.folder(scheme + log), Retention.days("10 Days"), LocalDate.parse("2026-03-11"));
+        LogFixtures.folder(remote ? new RemoteFileSystem.Server().uri(log) : log),
+        Retention.days("10 Days"),
+        LocalDate.parse("2026-03-11"));
 
     LogFixtures.await(
         "the removal", () -> removed.stream().noneMatch(name -> Files.exists(log.resolve(name))));

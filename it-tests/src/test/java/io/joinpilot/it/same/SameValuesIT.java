@@ -67,6 +67,29 @@ class SameValuesIT {
     hasStocksRows(Lab.on(engine).set("joinpilot.shuffle", "one"), sql);
   }
 
+  @OnBothEngines
+  void inAReducerThatFollows(String engine) {
+    hasStocksRows(
+        Lab.on(engine).withNoSmallTables().set("joinpilot.broadcast", "one"),
+        "SELECT concat(s, 'x') FROM (SELECT o.s, o.k" + JOIN + " DISTRIBUTE BY k) t");
+  }
+
+  @OnBothEngines
+  void aFieldOfAStructInTheFilterOfAScanThatIsReadRowByRow(String engine) {
+    Lab.once(
+        "structs",
+        "CREATE TABLE structs STORED AS AVRO AS SELECT k, named_struct('a', k) st FROM odd");
+    new Steered("SELECT s.k FROM structs s JOIN one d ON s.k = d.k WHERE s.st.a = 1", "1")
+        .broadcast(Lab.on(engine), "one");
+  }
+
+  @OnBothEngines
+  void notBetweenOfNan(String engine) {
+    hasStocksRows(
+        Lab.on(engine).set("hive.cbo.enable", false).set("joinpilot.shuffle", "one"),
+        "SELECT o.f * d.j NOT BETWEEN 1.5D AND 7.0D" + JOIN);
+  }
+
   @Test
   void inTheJobThatFiltersAHashedTable() {
     Lab.once(

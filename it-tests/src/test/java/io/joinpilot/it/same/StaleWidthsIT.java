@@ -22,21 +22,21 @@ import org.junit.jupiter.api.Test;
 class StaleWidthsIT {
   private static final String SQL =
       "SELECT /*+ BROADCAST(g) */ count(*), sum(length(concat(g.pad, d3.s))) > 0 FROM d3"
-          + " LEFT JOIN grown g ON d3.id = g.id";
+          + " LEFT JOIN outgrown g ON d3.id = g.id";
 
   @BeforeAll
   static void growATableAfterItsColumnsWereAnalyzed() throws IOException {
 
     Path rows =
         Files.write(
-            Lab.server().root().resolve("grown.txt"),
+            Lab.server().root().resolve("outgrown.txt"),
             IntStream.range(10, 50_000).mapToObj(id -> id + "\u0001" + "x".repeat(500)).toList());
     Lab.once(
-        "grown",
-        "CREATE TABLE grown AS SELECT k id, 'x' pad" + Numbers.upTo(10),
-        "ANALYZE TABLE grown COMPUTE STATISTICS FOR COLUMNS",
-        "dfs -put " + rows + " ${hiveconf:hive.metastore.warehouse.dir}/grown/more",
-        "ANALYZE TABLE grown COMPUTE STATISTICS");
+        "outgrown",
+        "CREATE TABLE outgrown AS SELECT k id, 'x' pad" + Numbers.upTo(10),
+        "ANALYZE TABLE outgrown COMPUTE STATISTICS FOR COLUMNS",
+        "dfs -put " + rows + " ${hiveconf:hive.metastore.warehouse.dir}/outgrown/more",
+        "ANALYZE TABLE outgrown COMPUTE STATISTICS");
   }
 
   @OnBothEngines

@@ -78,7 +78,7 @@ class GuardIT {
   }
 
   @OnBothEngines
-  void anInputWithABoundWithinTheBudgetNeedsNoGuard(String engine) {
+  void anInputWithABoundWithinTheBudgetIsGuardedToo(String engine) {
     Told told =
         pilot(engine)
             .set("joinpilot.memory.budget", "200MB")
@@ -87,8 +87,9 @@ class GuardIT {
     // So many rows keep a backup stage, against Hive's own check of the heap.
     assertThat(told.hivePlan().strategies())
         .containsExactly(engine.equals("mr") ? "conditional" : "map");
-    assertThat(told.hivePlan().text()).doesNotContain("joinpilot_within_budget");
-    assertThat(told.join().guarded).isFalse();
+    assertThat(told.hivePlan().text().contains("joinpilot_within_budget"))
+        .isEqualTo(engine.equals("mr"));
+    assertThat(told.join().guarded).isTrue();
     assertThat(told.input("statuses").memoryMax).isBetween(10_000_000L, 200_000_000L);
   }
 

@@ -89,7 +89,7 @@ class LowEstimatesIT {
     Pilot pilot = Lab.on(engine).withNoSmallTables().set("joinpilot.memory.budget", "5MB");
     Told ran = pilot.run(sql);
 
-    assertThat(ran.plans().get(0).joins.get(1).guarded).isTrue();
+    assertThat(ran.plans().get(0).joins.get(1).guarded).as(ran.console()).isTrue();
     assertThat(log.hashTables()).isEmpty();
     assertThat(ran.rows()).containsExactly(List.of("600"));
     if (engine.equals("mr")) {

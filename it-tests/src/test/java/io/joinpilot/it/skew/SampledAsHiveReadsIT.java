@@ -70,9 +70,9 @@ class SampledAsHiveReadsIT {
 
   @Test
   void recordsWithADelimiterOfTheirOwn() throws IOException {
-    load("barred", "(k string) TBLPROPERTIES ('textinputformat.record.delimiter'='|')", keys("|"));
+    load("by_bars", "(k string) TBLPROPERTIES ('textinputformat.record.delimiter'='|')", keys("|"));
 
-    assertThat(spread("barred", "t.k").input("t").keySkew).isBetween(0.55, 0.65);
+    assertThat(spread("by_bars", "t.k").input("t").keySkew).isBetween(0.55, 0.65);
   }
 
   @Test

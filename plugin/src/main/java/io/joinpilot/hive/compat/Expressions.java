@@ -18,6 +18,9 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** Takes Hive's expressions apart, and builds new ones. */
 public final class Expressions {
+  /** In place of a function's name, it marks a call that we add, and that no user wrote. */
+  public static final String ADDED = "joinpilot_added";
+
   private Expressions() {}
 
   /** These expressions and all their parts. */

@@ -47,7 +47,12 @@ public final class Splice {
   /** Hive runs a task row by row if it has an operator that only forwards rows. */
   public static void stopVectorizing(Operator<?> near) {
     List<Operator<?>> parents = Operators.parents(near);
-    if (parents.size() == 1 && !Operators.isShuffle(parents.get(0)) && !Operators.isJoin(near)) {
+    // Hive looks for a runtime filter's test right after the scan.
+    boolean mustFollowItsParent =
+        near.getConf() instanceof FilterDesc
+            || Operators.isJoin(near)
+            || parents.stream().anyMatch(Operators::isShuffle);
+    if (parents.size() == 1 && !mustFollowItsParent) {
       before(near, new ForwardDesc(), HiveApi.columns(parents.get(0)));
     } else {
       after(near, new ForwardDesc(), HiveApi.columns(near));

@@ -8,22 +8,13 @@ import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import org.apache.hadoop.hive.common.type.DataTypePhysicalVariation;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.Operator;
-import org.apache.hadoop.hive.ql.exec.vector.VectorExpressionDescriptor;
-import org.apache.hadoop.hive.ql.exec.vector.VectorizationContext;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedUDAFs;
-import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
-import org.apache.hadoop.hive.ql.exec.vector.udf.VectorUDFAdaptor;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
-import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
-import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicListDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicValueDesc;
@@ -33,7 +24,6 @@ import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.PTFDesc;
 import org.apache.hadoop.hive.ql.plan.ptf.WindowFunctionDef;
 import org.apache.hadoop.hive.ql.plan.ptf.WindowTableFunctionDef;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hive.common.util.AnnotationUtils;
 
 /** Finds what is not proven to give the same results vectorized and row by row. */
@@ -68,7 +58,8 @@ public final class Doubts {
     List<AggregationDesc> calls =
         desc instanceof GroupByDesc ? HiveApi.aggregators((GroupByDesc) desc) : new ArrayList<>();
     // The range of a runtime filter is no result of the user's.
-    if (calls.stream().noneMatch(call -> call.getGenericUDAFName().equals("bloom_filter"))) {
+    if (calls.stream().noneMatch(call -> call.getGenericUDAFName().equals("bloom_filter"))
+        && !ColumnStatsSteps.include(operator)) {
       for (AggregationDesc call : calls) {
         String name = call.getGenericUDAFName().toLowerCase(Locale.ROOT);
         String kind = Signatures.of(name, HiveApi.parameters(call));
@@ -96,8 +87,9 @@ public final class Doubts {
           call instanceof ExprNodeGenericFuncDesc
               ? Functions.sqlName((ExprNodeGenericFuncDesc) call)
               : "a struct's field";
-      doubts.add(
-          new Doubt(name, function + Signatures.of(call), call.getExprString(), isNarrow(call)));
+      // The vectorizer turns NOT around a BETWEEN into a NOT BETWEEN.
+      String kind = function + Signatures.of(call).replace("'negated", "'boolean");
+      doubts.add(new Doubt(name, kind, call.getExprString(), isNarrow(call)));
     }
     return doubts;
   }
@@ -125,7 +117,7 @@ public final class Doubts {
       if (!isPlumbing(call)
           && !proven.isEqualBothWays(Signatures.of(call), filters)
           && !isRandom(call)
-          && !(always && hasOneImplementation(call))) {
+          && !(always && Adaptor.runs(call, conf))) {
         found.add(call);
       }
     }
@@ -142,62 +134,17 @@ public final class Doubts {
     }
   }
 
-  /** Whether Hive's vectorizer would hand this call to its row-by-row code. */
-  public boolean hasOneImplementation(ExprNodeGenericFuncDesc call) {
-    List<ExprNodeDesc> arguments = Operators.arguments(call);
-    if (!arguments.stream().allMatch(RowByRow::isCarried)
-        || Signatures.of(call).matches(".*'(huge|null|char).*")) {
-      return false;
-    }
-    List<String> names = new ArrayList<>();
-    List<TypeInfo> types = new ArrayList<>();
-    ExprNodeDesc alone =
-        Expressions.withArguments(
-            call,
-            argument -> {
-              if (argument instanceof ExprNodeConstantDesc) {
-                return argument;
-              }
-              String name = "c" + names.size();
-              names.add(name);
-              types.add(argument.getTypeInfo());
-              return new ExprNodeColumnDesc(argument.getTypeInfo(), name, "", false);
-            });
-    VectorizationContext context =
-        new VectorizationContext(
-            "joinpilot",
-            names,
-            types,
-            Collections.nCopies(names.size(), DataTypePhysicalVariation.NONE),
-            conf);
-    try {
-      return RowByRow.canKeep(alone)
-          && context.getVectorExpression(alone.clone()) instanceof VectorUDFAdaptor
-          && !(call.getTypeString().equals("boolean") && hasOwnFilter(alone, context));
-    } catch (HiveException | RuntimeException notVectorized) {
-      return false;
-    }
-  }
-
-  /** Some functions, such as LIKE, have a vectorized form only as a filter. */
-  private static boolean hasOwnFilter(ExprNodeDesc call, VectorizationContext context)
-      throws HiveException {
-    VectorExpression[] parts =
-        context
-            .getVectorExpression(call.clone(), VectorExpressionDescriptor.Mode.FILTER)
-            .getChildExpressions();
-    return parts == null || parts.length != 1 || !(parts[0] instanceof VectorUDFAdaptor);
-  }
-
   /** It has no value of Hive's own plan to keep. */
   private static boolean isRandom(ExprNodeGenericFuncDesc call) {
     return call.getChildren().isEmpty()
         && Functions.name(call.getGenericUDF()).matches("rand|uuid");
   }
 
-  /** What Hive or JoinPilot adds to a plan: a runtime filter, a salt or the guard. */
+  /** What Hive or JoinPilot adds to a plan: a runtime filter, a remedy, a salt or the guard. */
   static boolean isPlumbing(ExprNodeDesc call) {
-    return Expressions.function(call)
+    return (call instanceof ExprNodeGenericFuncDesc
+            && Expressions.ADDED.equals(((ExprNodeGenericFuncDesc) call).getFuncText()))
+        || Expressions.function(call)
             .filter(function -> function.getClass().getName().startsWith("io.joinpilot.hive."))
             .isPresent()
         || Operators.arguments(call).stream()

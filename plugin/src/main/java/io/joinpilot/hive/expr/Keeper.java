@@ -2,6 +2,7 @@ package io.joinpilot.hive.expr;
 
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.Expressions;
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Splice;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -54,7 +55,14 @@ public final class Keeper {
   }
 
   private static ExprNodeDesc rowByRow(ExprNodeDesc unit, List<ExprNodeDesc> doubtful) {
-    boolean onlyNans = doubtful.stream().map(Signatures::of).allMatch(NanOrder::canSpellOut);
+    // Spelling a comparison out repeats its operands, so one within another would multiply.
+    boolean onlyNans =
+        doubtful.stream().map(Signatures::of).allMatch(NanOrder::canSpellOut)
+            && doubtful.stream()
+                .allMatch(
+                    call ->
+                        Collections.disjoint(
+                            Expressions.parts(Operators.arguments(call)), doubtful));
     return onlyNans ? spellOut(unit, doubtful) : RowByRow.of(unit);
   }
 

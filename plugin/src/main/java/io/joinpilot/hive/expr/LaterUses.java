@@ -32,7 +32,7 @@ final class LaterUses {
             Operands.of(next).stream()
                 .filter(other -> !(other instanceof ExprNodeColumnDesc))
                 .anyMatch(other -> computesWith(other, column));
-        if (read || isComputedWith(next, column)) {
+        if (read || (!ColumnStatsSteps.include(next) && isComputedWith(next, column))) {
           return true;
         }
       }
@@ -102,8 +102,11 @@ final class LaterUses {
 
   /** Hive's own test also compares the aliases of columns' tables. */
   private static boolean isSame(ExprNodeDesc one, ExprNodeDesc other) {
-    return one instanceof ExprNodeColumnDesc && other instanceof ExprNodeColumnDesc
-        ? ((ExprNodeColumnDesc) one).getColumn().equals(((ExprNodeColumnDesc) other).getColumn())
-        : one.equals(other) || (!(one instanceof ExprNodeColumnDesc) && one.isSame(other));
+    if (one instanceof ExprNodeColumnDesc && other instanceof ExprNodeColumnDesc) {
+      return ((ExprNodeColumnDesc) one)
+          .getColumn()
+          .equals(((ExprNodeColumnDesc) other).getColumn());
+    }
+    return one.equals(other) || one.isSame(other);
   }
 }

@@ -2,6 +2,7 @@ package io.joinpilot.hive.expr;
 
 import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.Functions;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
@@ -20,7 +21,8 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPOr;
  */
 public final class NanOrder {
   private static final Pattern COMPARISONS =
-      Pattern.compile("(?:equal|notequal|(?:equalor)?(?:less|greater)than) .(float|double) .\\1");
+      Pattern.compile(
+          "(?:equal|notequal|(?:equalor)?(?:less|greater)than)  .(float|double) .\\1|between '(?:boolean|negated) .(float|double) '\\2 '\\2");
 
   private NanOrder() {}
 
@@ -29,11 +31,12 @@ public final class NanOrder {
   }
 
   public static ExprNodeDesc spelledOut(ExprNodeGenericFuncDesc comparison) {
+    String name = Functions.name(comparison.getGenericUDF());
+    List<ExprNodeDesc> operands = comparison.getChildren();
     ExprNodeGenericFuncDesc exact =
-        spelledOut(
-            Functions.name(comparison.getGenericUDF()),
-            comparison.getChildren().get(0),
-            comparison.getChildren().get(1));
+        name.equals("between")
+            ? between(operands)
+            : spelledOut(name, operands.get(0), operands.get(1));
     return new ExprNodeGenericFuncDesc(
         exact.getTypeInfo(), exact.getGenericUDF(), Doubts.KEPT, exact.getChildren());
   }
@@ -54,6 +57,18 @@ public final class NanOrder {
       default:
         return not(less(left, right));
     }
+  }
+
+  /** Its operands are whether it is NOT BETWEEN, the value and the two ends. */
+  private static ExprNodeGenericFuncDesc between(List<ExprNodeDesc> operands) {
+    ExprNodeGenericFuncDesc outside =
+        test(
+            new GenericUDFOPOr(),
+            less(operands.get(1), operands.get(2)),
+            less(operands.get(3), operands.get(1)));
+    return Boolean.TRUE.equals(((ExprNodeConstantDesc) operands.get(0)).getValue())
+        ? outside
+        : not(outside);
   }
 
   private static ExprNodeGenericFuncDesc equal(ExprNodeDesc left, ExprNodeDesc right) {

@@ -52,7 +52,10 @@ public final class Operands {
   static void replace(Operator<?> operator, UnaryOperator<ExprNodeDesc> change) {
     Object desc = operator.getConf();
     // A scan's filter goes to its reader, and an event's key to Tez's master, in any plan.
-    if (desc == null || desc instanceof TableScanDesc || desc instanceof DynamicPruningEventDesc) {
+    if (desc == null
+        || desc instanceof TableScanDesc
+        || desc instanceof DynamicPruningEventDesc
+        || ColumnStatsSteps.include(operator)) {
       return;
     }
     List<Object> holders = new ArrayList<>(Collections.singletonList(desc));

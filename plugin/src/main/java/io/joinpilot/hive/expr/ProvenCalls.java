@@ -64,18 +64,16 @@ public final class ProvenCalls {
           .add("coalesce|nvl", PLAIN + "(?: \\1)++");
 
   /** Equal as the condition of a filter. Hive 3.1's selects compare by subtracting. */
-  private static final Lines EQUAL_IN_FILTERS =
-      new Lines()
-          .add(COMPARISON, WHOLE + " " + WHOLE)
-          .add("between", "'boolean double 'double 'double");
+  private static final Lines EQUAL_IN_FILTERS = new Lines().add(COMPARISON, WHOLE + " " + WHOLE);
 
   private static final Lines EQUAL_IN_HIVE_4 =
       new Lines()
           .add(COMPARISON, WHOLE + " " + WHOLE)
-          .add("between", "'boolean decimal 'decimal 'decimal")
+          .add("between", "'(boolean|negated) decimal 'decimal 'decimal")
           .add("multiply|divide", DECIMAL + " " + DECIMAL)
           .add("tolong", SMALL)
           .add("like", "string '(affix|parts)")
+          .add("if|when", "boolean #decimal 'decimal")
           .add("if", "boolean " + PLAIN + " \\1")
           .add("when", "boolean " + PLAIN + "(?: boolean \\1)*+(?: \\1)?");
 
@@ -88,7 +86,7 @@ public final class ProvenCalls {
       new Lines()
           .add(COMPARISON, "(float|double) " + NUMBER + "|" + NUMBER + " (float|double)")
           .add(ARITHMETIC + "|divide", NUMBER + " " + NUMBER)
-          .add("between", "'boolean (int|bigint|float|double) \\1 \\1")
+          .add("between", "'boolean (int|bigint) \\1 \\1")
           .add("in", "(float|double)(?: '\\1)++")
           .add("negative|abs|floor|ceil|round", NUMBER)
           .add("round", NUMBER + " 'int")

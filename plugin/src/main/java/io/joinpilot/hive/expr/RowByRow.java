@@ -5,9 +5,11 @@ import io.joinpilot.hive.compat.Functions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFMacro;
@@ -50,12 +52,25 @@ public final class RowByRow {
   public static ExprNodeDesc of(ExprNodeDesc expression) {
     Map<String, ExprNodeDesc> columns = Expressions.columns(Collections.singletonList(expression));
     List<TypeInfo> types = new ArrayList<>();
-    columns.values().forEach(column -> types.add(column.getTypeInfo()));
+    Map<String, String> parameters = new LinkedHashMap<>();
+    columns.forEach(
+        (column, value) -> {
+          types.add(value.getTypeInfo());
+          // A reducer's columns have names such as VALUE._col0, which a parameter cannot have.
+          parameters.put(column, "p" + parameters.size());
+        });
+    ExprNodeDesc body = expression.clone();
+    for (ExprNodeDesc part : Expressions.parts(Collections.singletonList(body))) {
+      if (part instanceof ExprNodeColumnDesc) {
+        ((ExprNodeColumnDesc) part)
+            .setColumn(parameters.get(((ExprNodeColumnDesc) part).getColumn()));
+      }
+    }
     // Hive takes two macros of one name to be the same.
     String name = NAME + "[" + expression.getExprString() + "]";
     return new ExprNodeGenericFuncDesc(
         expression.getTypeInfo(),
-        new GenericUDFMacro(name, expression.clone(), new ArrayList<>(columns.keySet()), types),
+        new GenericUDFMacro(name, body, new ArrayList<>(parameters.values()), types),
         Doubts.KEPT,
         new ArrayList<>(columns.values()));
   }

@@ -1,11 +1,7 @@
 package io.joinpilot.hive.expr;
 
-import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
-
 import io.joinpilot.hive.compat.Operators;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,8 +18,8 @@ import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 
 /** How each doubtful call of one compiled plan is evaluated. */
 public final class Ways {
-  private final Map<String, List<Use>> byText = new HashMap<>();
-  private final Map<String, List<Use>> byKind = new HashMap<>();
+  private final Map<String, Uses> byText = new HashMap<>();
+  private final Map<String, Uses> byKind = new HashMap<>();
   private final List<Use> all = new ArrayList<>();
 
   /** One place where a call stands. */
@@ -38,6 +34,21 @@ public final class Ways {
       this.way = way;
       this.chain = chain;
       this.place = way + " in " + place;
+    }
+  }
+
+  /** The places where calls of one text, or of one kind, stand. */
+  private static final class Uses {
+    static final Uses NONE = new Uses();
+
+    final Set<Way> ways = EnumSet.noneOf(Way.class);
+    final Map<String, Integer> byPlace = new HashMap<>();
+    int count;
+
+    void add(Use use) {
+      ways.add(use.way);
+      byPlace.merge(use.place, 1, Integer::sum);
+      count++;
     }
   }
 
@@ -79,20 +90,24 @@ public final class Ways {
 
   private void add(Use use) {
     all.add(use);
-    byText.computeIfAbsent(use.doubt.text, key -> new ArrayList<>()).add(use);
-    byKind.computeIfAbsent(use.doubt.kind, key -> new ArrayList<>()).add(use);
+    byText.computeIfAbsent(use.doubt.text, key -> new Uses()).add(use);
+    byKind.computeIfAbsent(use.doubt.kind, key -> new Uses()).add(use);
   }
 
-  /** Converting a join renames the columns in its conditions, so the text may not be found. */
-  private List<Use> uses(Doubt doubt) {
-    return byText.getOrDefault(
-        doubt.text, byKind.getOrDefault(doubt.kind, Collections.emptyList()));
+  private Uses ofText(Doubt doubt) {
+    return byText.getOrDefault(doubt.text, Uses.NONE);
+  }
+
+  private Uses ofKind(Doubt doubt) {
+    return byKind.getOrDefault(doubt.kind, Uses.NONE);
   }
 
   /** The one way in which this plan evaluates all of these, if there is one. */
   Optional<Way> ofAll(List<Doubt> doubts) {
     Set<Way> ways = EnumSet.noneOf(Way.class);
-    doubts.forEach(doubt -> uses(doubt).forEach(use -> ways.add(use.way)));
+    // Converting a join renames the columns in its conditions, so the text may not be found.
+    doubts.forEach(
+        doubt -> ways.addAll((ofText(doubt).count > 0 ? ofText(doubt) : ofKind(doubt)).ways));
     return ways.size() == 1 ? ways.stream().findFirst() : Optional.empty();
   }
 
@@ -107,28 +122,31 @@ public final class Ways {
 
   /** The first call that the steered plan evaluates otherwise than this one, which is Hive's. */
   public Optional<String> difference(Ways steered) {
-    for (Use ours : steered.all) {
-      List<Use> hives = uses(ours.doubt);
-      Set<Way> ways = hives.stream().map(use -> use.way).collect(toSet());
-      if (ways.size() == 1 && !ways.contains(ours.way)) {
+    Set<String> seen = new HashSet<>();
+    for (Use use : steered.all) {
+      Doubt doubt = use.doubt;
+      // A text that has more uses than before may have been taken on by a renamed call.
+      boolean sameText = steered.ofText(doubt).count <= ofText(doubt).count;
+      Uses hives = sameText ? ofText(doubt) : ofKind(doubt);
+      Uses ours = sameText ? steered.ofText(doubt) : steered.ofKind(doubt);
+      if (hives.ways.isEmpty()) {
+        return Optional.of(doubt.name + " was not found in Hive's plan, to see how it runs there");
+      } else if (hives.ways.size() == 1 && !hives.ways.contains(use.way)) {
         return Optional.of(
-            ours.doubt.name
+            doubt.name
                 + " runs "
-                + hives.get(0).way
+                + hives.ways.iterator().next()
                 + " in Hive's plan, and could give other values "
-                + ours.way);
-      }
-      if (ways.size() > 1 && !places(hives).equals(places(steered.uses(ours.doubt)))) {
+                + use.way);
+      } else if (hives.ways.size() > 1
+          && seen.add(sameText ? doubt.text : doubt.kind)
+          && !hives.byPlace.equals(ours.byPlace)) {
         return Optional.of(
-            ours.doubt.name
+            doubt.name
                 + " runs both vectorized and row by row in Hive's plan, and could give other"
                 + " values if either changed");
       }
     }
     return Optional.empty();
-  }
-
-  private static List<String> places(List<Use> uses) {
-    return uses.stream().map(use -> use.place).sorted().collect(toList());
   }
 }

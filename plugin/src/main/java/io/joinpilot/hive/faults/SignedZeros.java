@@ -1,5 +1,6 @@
 package io.joinpilot.hive.faults;
 
+import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import java.util.ArrayList;
@@ -60,6 +61,7 @@ final class SignedZeros {
     Object zero = key.getTypeString().equals("float") ? (Object) 0f : (Object) 0d;
     return ExprNodeGenericFuncDesc.newInstance(
         new GenericUDFOPPlus(),
+        Expressions.ADDED,
         new ArrayList<>(Arrays.asList(key, new ExprNodeConstantDesc(key.getTypeInfo(), zero))));
   }
 

@@ -58,6 +58,7 @@ public final class JoinInput implements Candidate {
   private final String alias;
   private final HashTableLoad load;
   private final InputKeys joinKeys;
+  private final LocalTaskLimits localTask;
 
   /** The operators that make its rows in the join's own stage or vertex. */
   private final List<Operator<?>> local;
@@ -116,6 +117,7 @@ public final class JoinInput implements Candidate {
             ? sites.engine
             : Engine.MR;
     shape = shape(filters);
+    localTask = new LocalTaskLimits(sites, shape, edges, local);
   }
 
   @Override
@@ -241,17 +243,13 @@ public final class JoinInput implements Candidate {
     for (JoinEdge edge : edges) {
       why = why.isPresent() ? why : sites.graph.whyNotHashed(edge.feeder);
     }
-    if (!why.isPresent()
-        && sites.engine == Engine.MR
-        && (shape.joinRunsUsersCode() || (mustBeScannedAhead() && !isPlainScan()))) {
-      why = Optional.of("a function of your own would run on the server, without a task's files");
-    }
+    why = why.isPresent() ? why : localTask.whyNotHashed();
     return why.map(reason -> alias() + " cannot be hashed: " + reason);
   }
 
   @Override
   public boolean failsIfHashed() {
-    return sites.engine == Engine.MR && shape.readsRowIds();
+    return localTask.fails();
   }
 
   @Override
@@ -286,16 +284,12 @@ public final class JoinInput implements Candidate {
 
   @Override
   public boolean canBeScannedAhead() {
-    return isPlainScan() && reads.get(0).format().matches("orc|parquet");
+    return localTask.canBeScannedAhead() && reads.get(0).format().matches("orc|parquet");
   }
 
   @Override
   public boolean mustBeScannedAhead() {
-    return sites.engine == Engine.MR && shape.runsUsersCode();
-  }
-
-  private boolean isPlainScan() {
-    return sites.engine == Engine.MR && edges.size() == 1 && PlainScan.isIn(local, sites.graph);
+    return localTask.mustBeScannedAhead();
   }
 
   @Override

@@ -311,4 +311,9 @@ public final class JoinSite implements Join {
   public String signature() {
     return node.signature.id();
   }
+
+  /** Also tells apart the joins of two materialized CTEs that differ only in their literals. */
+  public String signatureWithLiterals() {
+    return node.signature.id() + node.signature.work();
+  }
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.exec.JoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
@@ -68,6 +69,11 @@ public final class LiveGraph implements PlanGraph {
 
   public List<Operator<?>> joins() {
     return operators.stream().filter(Operators::isJoin).collect(toList());
+  }
+
+  @Override
+  public void lendCounts(Context other) {
+    other.setStatsSource(parse.getContext().getStatsSource());
   }
 
   /** Reads the scans that feed a join, and no other. */

@@ -6,6 +6,7 @@ import io.joinpilot.hive.table.TableRead;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.exec.Operator;
 
 /** A plan's operators as one graph, however Hive has cut it into stages and vertices so far. */
@@ -27,6 +28,9 @@ public interface PlanGraph {
     inputs(operator).forEach(feeders::addAll);
     return feeders;
   }
+
+  /** Gives another compilation the rows that Hive counted in earlier runs, and plans by. */
+  default void lendCounts(Context other) {}
 
   /** Empty unless this operator scans a table. */
   Optional<TableRead> table(Operator<?> operator);

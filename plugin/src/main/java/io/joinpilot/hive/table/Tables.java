@@ -29,6 +29,7 @@ public final class Tables {
   private final Configuration conf;
   private final LookUps lookUps = new LookUps(new TimeLimit(SECONDS));
   private final Function<String, CteSources> ctes;
+  private final Map<String, CteSources> ctesRead = new HashMap<>();
   private final IdentityHashMap<TableScanDesc, TableRead> reads = new IdentityHashMap<>();
   private Collection<ReadEntity> entities = Collections.emptyList();
   private @Nullable Map<Path, Partition> partitionsByPath;
@@ -94,7 +95,7 @@ public final class Tables {
             : Collections.singletonList(PartitionStats.of(table, table.getParameters()));
     Optional<CteSources> cte =
         table.isMaterializedTable()
-            ? Optional.of(ctes.apply(table.getTableName()))
+            ? Optional.of(ctesRead.computeIfAbsent(table.getTableName(), ctes))
             : Optional.empty();
     TableFiles files = new TableFiles(table, parts, conf, lookUps);
     TableRead read = new TableRead(table, alias, columns, parts, cte, files);

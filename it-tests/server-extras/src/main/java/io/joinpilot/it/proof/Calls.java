@@ -61,11 +61,12 @@ final class Calls {
     String shape = pick(SHAPES);
     int literals = random.nextInt((1 << shape.length()) - 1);
     List<ExprNodeDesc> arguments = new ArrayList<>();
-    for (char letter : shape.toCharArray()) {
+    for (int position = 0; position < shape.length(); position++) {
+      char letter = shape.charAt(position);
       TypeInfo type =
           letter == '?' ? AwkwardValues.type("boolean") : letter == 'a' ? first : second;
       arguments.add(
-          (literals >> arguments.size() & 1) == 0
+          (literals >> position & 1) == 0
               ? new ExprNodeColumnDesc(type, "c" + columns++, "", false)
               : literal(type));
     }

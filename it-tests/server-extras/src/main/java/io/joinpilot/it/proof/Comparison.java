@@ -20,7 +20,7 @@ final class Comparison {
   /** Half of a batch, which leaves room for rows that are not selected. */
   private static final int BATCH_ROWS = 512;
 
-  private static final int ROWS_TRIED_ALONE = 8;
+  private static final int ROWS_TRIED_ALONE = 36;
 
   private final Call call;
   private final List<String> expected;

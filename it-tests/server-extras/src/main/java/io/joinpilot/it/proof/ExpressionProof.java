@@ -3,8 +3,8 @@ package io.joinpilot.it.proof;
 import static java.util.stream.Collectors.joining;
 
 import io.joinpilot.hive.compat.Functions;
+import io.joinpilot.hive.expr.Adaptor;
 import io.joinpilot.hive.expr.AsVectorized;
-import io.joinpilot.hive.expr.Doubts;
 import io.joinpilot.hive.expr.NanOrder;
 import io.joinpilot.hive.expr.ProvenCalls;
 import io.joinpilot.hive.expr.RowByRow;
@@ -93,7 +93,9 @@ public final class ExpressionProof {
       arguments.replaceAll(argument -> nested ? nest(argument) : argument);
       String signature = Signatures.of(name, arguments);
       boolean listed =
-          widest.isEqualBothWays(signature, true) || ProvenCalls.isSameInAnyBatch(signature);
+          widest.isEqualBothWays(signature, true)
+              || NanOrder.canSpellOut(signature)
+              || ProvenCalls.isSameInAnyBatch(signature);
       // The rare signatures get their turn, however common the others are.
       String types =
           signature + arguments.stream().map(ExprNodeDesc::getTypeString).collect(joining());
@@ -164,16 +166,21 @@ public final class ExpressionProof {
     int found = 0;
     for (int draw = 0; draw < count * DRAWS_PER_OTHER_CALL && found < count; draw++) {
       Optional<ExprNodeGenericFuncDesc> drawn = calls.of(function, calls.arguments());
-      Optional<Call> call = drawn.filter(RowByRow::canKeep).map(each -> new Call(each, random));
+      Optional<Call> call =
+          drawn
+              .filter(each -> RowByRow.canKeep(each) || Adaptor.runs(each, conf))
+              .map(each -> new Call(each, random));
       if (call.isPresent() && !Results.dependOnEarlierRows(call.get())) {
         found++;
         ExprNodeGenericFuncDesc expression = call.get().expression;
         String signature = Signatures.of(expression);
         Comparison rows = new Comparison(call.get(), expression, random);
-        note("macro", signature, rows.rowByRow(RowByRow.of(expression)));
         for (boolean filters : uses(expression)) {
-          note("macro", signature, rows.vectorized(RowByRow.of(expression), filters, conf));
-          if (new Doubts(conf).hasOneImplementation(expression)) {
+          if (RowByRow.canKeep(expression)) {
+            note("macro", signature, rows.rowByRow(RowByRow.of(expression)));
+            note("macro", signature, rows.vectorized(RowByRow.of(expression), filters, conf));
+          }
+          if (Adaptor.runs(expression, conf)) {
             note("one implementation", signature, rows.vectorized(expression, filters, conf));
           }
         }
