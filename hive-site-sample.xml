@@ -23,10 +23,10 @@
   </property>
   <property>
     <name>joinpilot.log.dir</name>
-    <value>/var/log/hive/joinpilot</value>
+    <value>${user.home}/joinpilot-log</value>
     <description>
-      The decision log. The server's own user must be able to write there. For a log that several
-      servers share, name a folder such as hdfs:///var/log/joinpilot.
+      The decision log, here in the home folder of the server's user. For one that several servers
+      share, name a folder such as hdfs:///var/log/joinpilot that this user can write.
     </description>
   </property>
   <!-- To have older days of the log removed. Without this they are kept for ever.

@@ -58,6 +58,12 @@ class TpchPlansIT {
     Told shuffled = pilot.rules("name: all, then: shuffle").explain(sql);
     HivePlan shuffle = shuffled.hivePlan();
 
+    if (engine.equals("mr") && query == 22) {
+      // Its substring() is in a conditional stage, so how Hive evaluates it is open until the run.
+      assertThat(shuffled.console()).contains("left to Hive, as substr() runs both");
+      assertThat(shuffle.stableText()).isEqualTo(pilot.stock(sql).stableText());
+      return;
+    }
     assertThat(broadcast.hivePlan().strategies())
         .as(broadcast.console())
         .isSubsetOf("map", "conditional");

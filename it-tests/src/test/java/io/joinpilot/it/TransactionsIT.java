@@ -83,7 +83,9 @@ class TransactionsIT {
 
         for (String sql : List.of(merge, update)) {
           assertThat(pilot.stock(sql).strategies()).doesNotContain(broadcast ? "map" : "shuffle");
-          assertThat(pilot.explain(sql).hivePlan().strategies())
+          Told explained = pilot.explain(sql);
+          assertThat(explained.hivePlan().strategies())
+              .as(explained.console())
               .containsExactly(broadcast ? "map" : "shuffle");
           assertThat(pilot.run(sql).join().decidedBy).isEqualTo(setting);
         }

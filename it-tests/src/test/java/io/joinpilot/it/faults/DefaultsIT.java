@@ -89,7 +89,7 @@ class DefaultsIT {
   }
 
   private static Pilot connect(String engine) {
-    Path log = server.root().resolve("tmp/" + System.getProperty("user.name") + "/joinpilot");
+    Path log = server.root().resolve("home/joinpilot-log");
     return new Pilot(server.connect("guest"), work, log).set("hive.execution.engine", engine);
   }
 

@@ -75,4 +75,9 @@ public final class Expressions {
     return new ExprNodeGenericFuncDesc(
         call.getTypeInfo(), original.getGenericUDF(), original.getFuncText(), arguments);
   }
+
+  /** The ROW__ID of a transactional table. */
+  public static boolean isRowId(ExprNodeDesc value) {
+    return value.getTypeString().startsWith("struct<writeid:");
+  }
 }

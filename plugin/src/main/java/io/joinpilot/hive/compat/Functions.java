@@ -43,8 +43,7 @@ public final class Functions {
 
   /** As a user would know it, such as {@code trunc()}. */
   public static String sqlName(ExprNodeGenericFuncDesc call) {
-    String name =
-        call.getFuncText() == null ? call.getGenericUDF().getUdfName() : call.getFuncText();
+    String name = call.getFuncText() == null ? name(call.getGenericUDF()) : call.getFuncText();
     return name.matches(".*\\w") ? name.replaceAll(".*\\.", "") + "()" : "'" + name + "'";
   }
 

@@ -15,6 +15,7 @@ import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedUDAFs;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicListDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicValueDesc;
@@ -24,6 +25,7 @@ import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.PTFDesc;
 import org.apache.hadoop.hive.ql.plan.ptf.WindowFunctionDef;
 import org.apache.hadoop.hive.ql.plan.ptf.WindowTableFunctionDef;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFStruct;
 import org.apache.hive.common.util.AnnotationUtils;
 
 /** Finds what is not proven to give the same results vectorized and row by row. */
@@ -114,6 +116,9 @@ public final class Doubts {
       if (KEPT.equals(call.getFuncText())) {
         return;
       }
+      if (isListOfColumns(call) && proven.isEqualBothWays(Signatures.of(call), filters)) {
+        return;
+      }
       if (!isPlumbing(call)
           && !proven.isEqualBothWays(Signatures.of(call), filters)
           && !isRandom(call)
@@ -134,13 +139,26 @@ public final class Doubts {
     }
   }
 
+  /** As in {@code (a, b) IN (...)}, which is vectorized as a whole. */
+  private static boolean isListOfColumns(ExprNodeGenericFuncDesc call) {
+    return FunctionRegistry.isIn(call)
+        && Expressions.function(call.getChildren().get(0))
+            .filter(GenericUDFStruct.class::isInstance)
+            .isPresent()
+        && Operators.arguments(call.getChildren().get(0)).stream()
+            .allMatch(ExprNodeColumnDesc.class::isInstance);
+  }
+
   /** It has no value of Hive's own plan to keep. */
   private static boolean isRandom(ExprNodeGenericFuncDesc call) {
     return call.getChildren().isEmpty()
         && Functions.name(call.getGenericUDF()).matches("rand|uuid");
   }
 
-  /** What Hive or JoinPilot adds to a plan: a runtime filter, a remedy, a salt or the guard. */
+  /**
+   * What Hive or JoinPilot adds to a plan: a runtime filter, a row's bucket, a remedy, a salt or
+   * the guard.
+   */
   static boolean isPlumbing(ExprNodeDesc call) {
     return (call instanceof ExprNodeGenericFuncDesc
             && Expressions.ADDED.equals(((ExprNodeGenericFuncDesc) call).getFuncText()))
@@ -151,7 +169,8 @@ public final class Doubts {
             .anyMatch(
                 part ->
                     part instanceof ExprNodeDynamicValueDesc
-                        || part instanceof ExprNodeDynamicListDesc);
+                        || part instanceof ExprNodeDynamicListDesc
+                        || (FunctionRegistry.isOpCast(call) && Expressions.isRowId(part)));
   }
 
   static boolean isNarrow(ExprNodeDesc value) {

@@ -87,6 +87,12 @@ public final class Keeper {
   private ExprNodeDesc vectorized(
       Operator<?> operator, ExprNodeDesc unit, boolean filters, Doubts doubts) {
     Way way = hives.ofAll(doubts.in(unit, filters)).orElse(Way.ROW_BY_ROW);
+    if (way == Way.VECTORIZED
+        && unit instanceof ExprNodeGenericFuncDesc
+        && Adaptor.runs((ExprNodeGenericFuncDesc) unit, conf)) {
+      // The adaptor is handed each argument by itself, cut to its type.
+      return Expressions.withArguments(unit, each -> vectorized(operator, each, false, doubts));
+    }
     if (way == Way.ROW_BY_ROW
         || (way == Way.VECTORIZED_UNCUT && !LaterUses.isOnlySummed(operator, unit))
         || !RowByRow.canKeep(unit)

@@ -43,7 +43,8 @@ final class LaterUses {
   private static boolean computesWith(ExprNodeDesc expression, ExprNodeDesc column) {
     return Expressions.parts(Collections.singletonList(expression)).stream()
         .filter(part -> Operators.arguments(part).stream().anyMatch(each -> isSame(each, column)))
-        .anyMatch(call -> !Signatures.of(call).matches("(not)?null .*"));
+        .anyMatch(
+            call -> !Doubts.isPlumbing(call) && !Signatures.of(call).matches("(not)?null .*"));
   }
 
   /** Whether the next step adds the value up, and does nothing else with it. */

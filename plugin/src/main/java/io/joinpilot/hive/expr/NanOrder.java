@@ -22,7 +22,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPOr;
 public final class NanOrder {
   private static final Pattern COMPARISONS =
       Pattern.compile(
-          "(?:equal|notequal|(?:equalor)?(?:less|greater)than)  .(float|double) .\\1|between '(?:boolean|negated) .(float|double) '\\2 '\\2");
+          "(?:equal|notequal|(?:equalor)?(?:less|greater)than) .(float|double) .\\1|between '(?:boolean|negated) .(float|double) '\\2 '\\2");
 
   private NanOrder() {}
 

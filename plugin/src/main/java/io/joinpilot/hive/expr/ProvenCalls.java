@@ -64,7 +64,8 @@ public final class ProvenCalls {
           .add("coalesce|nvl", PLAIN + "(?: \\1)++");
 
   /** Equal as the condition of a filter. Hive 3.1's selects compare by subtracting. */
-  private static final Lines EQUAL_IN_FILTERS = new Lines().add(COMPARISON, WHOLE + " " + WHOLE);
+  private static final Lines EQUAL_IN_FILTERS =
+      new Lines().add(COMPARISON, WHOLE + " " + WHOLE).add("in", "#plainstruct(?: 'plainstruct)++");
 
   private static final Lines EQUAL_IN_HIVE_4 =
       new Lines()
@@ -73,7 +74,7 @@ public final class ProvenCalls {
           .add("multiply|divide", DECIMAL + " " + DECIMAL)
           .add("tolong", SMALL)
           .add("like", "string '(affix|parts)")
-          .add("if|when", "boolean #decimal 'decimal")
+          .add("if|when", "boolean longdecimal 'decimal")
           .add("if", "boolean " + PLAIN + " \\1")
           .add("when", "boolean " + PLAIN + "(?: boolean \\1)*+(?: \\1)?");
 

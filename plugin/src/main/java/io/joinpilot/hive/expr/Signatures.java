@@ -27,6 +27,9 @@ public final class Signatures {
   /** Vectorized code may hold a decimal of this many digits in a long. */
   private static final int SHORT_DECIMAL_DIGITS = 18;
 
+  /** Hive's optimizer makes one, to test several columns against a list at once. */
+  private static final String PLAIN_STRUCT = "struct<(\\w+:(int|bigint|string),?)++>";
+
   private static final int MOST_DAYS_ADDED = 1_000_000;
 
   private Signatures() {}
@@ -59,8 +62,12 @@ public final class Signatures {
 
   private static String variable(String function, ExprNodeDesc argument) {
     TypeInfo type = argument.getTypeInfo();
-    if (!kind(argument).equals("decimal")) {
+    if (type.getTypeName().matches(PLAIN_STRUCT)) {
+      return "plainstruct";
+    } else if (!kind(argument).equals("decimal")) {
       return kind(argument);
+    } else if (function.matches("if|when") && !isShortDecimal(argument)) {
+      return "longdecimal";
     } else if (function.equals("todouble") && !holds(ADAPTED_DECIMAL, type)) {
       return "longdecimal";
     }
@@ -93,6 +100,10 @@ public final class Signatures {
     Object value = literal.getValue();
     if (value == null) {
       return "null";
+    } else if (value instanceof List && literal.getTypeString().matches(PLAIN_STRUCT)) {
+      return ((List<?>) value).stream().allMatch(field -> field != null && !isGarbled(field))
+          ? "plainstruct"
+          : "null";
     } else if (value instanceof Number && Double.isNaN(((Number) value).doubleValue())) {
       return "nan";
     } else if (value instanceof HiveDecimal
@@ -106,7 +117,7 @@ public final class Signatures {
         && value instanceof Integer
         && Math.abs(((Integer) value).longValue()) > MOST_DAYS_ADDED) {
       return "huge";
-    } else if (value instanceof String && ((String) value).contains("\ufffd")) {
+    } else if (isGarbled(value)) {
       return "garbled";
     } else if (function.equals("like") && kind(literal).equals("string")) {
       String pattern = value.toString();
@@ -115,6 +126,11 @@ public final class Signatures {
           : pattern.matches("%?[^%]+%?") ? "affix" : pattern.matches("%.+%") ? "parts" : "pattern";
     }
     return kind(literal);
+  }
+
+  /** Row by row, it equals any text that is not UTF-8. */
+  private static boolean isGarbled(Object value) {
+    return value instanceof String && ((String) value).contains("\ufffd");
   }
 
   private static String kind(ExprNodeDesc argument) {

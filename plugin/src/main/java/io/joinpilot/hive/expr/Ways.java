@@ -14,7 +14,6 @@ import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 
 /** How each doubtful call of one compiled plan is evaluated. */
 public final class Ways {
@@ -59,7 +58,10 @@ public final class Ways {
   public Ways(List<Task<?>> roots, Set<String> steered, HiveConf conf) {
     Doubts doubts = new Doubts(conf);
     Set<Task<?>> ourBranches = branches(roots, steered);
-    for (Chain chain : Chain.of(roots)) {
+    Set<Task<?>> idle = IdleStages.of(roots, steered, conf);
+    List<Chain> chains = Chain.of(roots);
+    chains.removeIf(chain -> idle.contains(chain.stage));
+    for (Chain chain : chains) {
       String place = chain.place() + (ourBranches.contains(chain.stage) ? ", steered" : "");
       Way ofChain = chain.vectorized ? Way.VECTORIZED : Way.ROW_BY_ROW;
       for (Operator<?> operator : chain.operators) {
@@ -78,10 +80,7 @@ public final class Ways {
     for (Task<?> stage : Operators.tasks(roots)) {
       if (stage instanceof ConditionalTask && conditionals.contains(stage.getId())) {
         for (Task<?> branch : ((ConditionalTask) stage).getListTasks()) {
-          branches.add(branch);
-          if (branch.getWork() instanceof MapredLocalWork) {
-            branches.addAll(branch.getChildTasks());
-          }
+          branches.addAll(IdleStages.withJob(branch));
         }
       }
     }

@@ -1,5 +1,6 @@
 package io.joinpilot.hive.faults;
 
+import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.table.TableRead;
 import java.util.List;
@@ -60,7 +61,6 @@ public final class InputShape {
 
   /** As the target of a MERGE, UPDATE or DELETE does. */
   public boolean readsRowIds() {
-    return LocalTask.lacksAColumn(this)
-        && values.stream().anyMatch(value -> value.getTypeString().startsWith("struct<writeid:"));
+    return LocalTask.lacksAColumn(this) && values.stream().anyMatch(Expressions::isRowId);
   }
 }

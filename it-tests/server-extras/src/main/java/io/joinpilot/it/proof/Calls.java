@@ -2,6 +2,7 @@ package io.joinpilot.it.proof;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -69,6 +70,25 @@ final class Calls {
           (literals >> position & 1) == 0
               ? new ExprNodeColumnDesc(type, "c" + columns++, "", false)
               : literal(type));
+    }
+    return arguments;
+  }
+
+  /** Of {@code (a, b) IN ((1, 'x'), (2, 'y'))}. */
+  List<ExprNodeDesc> argumentsOfInOverStructs() {
+    List<TypeInfo> types = new ArrayList<>();
+    List<ExprNodeDesc> fields = new ArrayList<>();
+    while (types.size() < 2) {
+      TypeInfo type = AwkwardValues.type(pick(Arrays.asList("int", "bigint", "string")));
+      types.add(type);
+      fields.add(new ExprNodeColumnDesc(type, "c" + columns++, "", false));
+    }
+    ExprNodeDesc struct = of("struct", fields).orElseThrow(IllegalStateException::new);
+    List<ExprNodeDesc> arguments = new ArrayList<>(Collections.singletonList(struct));
+    while (arguments.size() < 4) {
+      List<Object> values = new ArrayList<>();
+      types.forEach(type -> values.add(((ExprNodeConstantDesc) literal(type)).getValue()));
+      arguments.add(new ExprNodeConstantDesc(struct.getTypeInfo(), values));
     }
     return arguments;
   }

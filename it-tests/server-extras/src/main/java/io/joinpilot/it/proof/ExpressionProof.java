@@ -89,7 +89,10 @@ public final class ExpressionProof {
     conf.setBoolean(ProvenCalls.CHECKED_ARITHMETIC, true);
     ProvenCalls widest = new ProvenCalls(conf);
     for (int draw = 0; draw < count * DRAWS_PER_LISTED_CALL && ProvenCalls.names(name); draw++) {
-      List<ExprNodeDesc> arguments = calls.arguments();
+      List<ExprNodeDesc> arguments =
+          name.equals("in") && draw % 100 == 0
+              ? calls.argumentsOfInOverStructs()
+              : calls.arguments();
       arguments.replaceAll(argument -> nested ? nest(argument) : argument);
       String signature = Signatures.of(name, arguments);
       boolean listed =
