@@ -49,6 +49,7 @@ import org.apache.hadoop.hive.ql.parse.ParseContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.parse.SemiJoinBranchInfo;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
+import org.apache.hadoop.hive.ql.plan.ConditionalResolverCommonJoin.ConditionalResolverCommonJoinCtx;
 import org.apache.hadoop.hive.ql.plan.ExplainWork;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FetchWork;
@@ -171,6 +172,10 @@ public final class HiveApi {
 
   public static Map<String, PartitionDesc> aliasToPartition(MapWork work) {
     return map(call(work, "getAliasToPartnInfo"));
+  }
+
+  public static Map<String, Long> knownSizes(ConditionalResolverCommonJoinCtx choice) {
+    return map(call(choice, "getAliasToKnownSize"));
   }
 
   public static Set<String> sampledAliases(MapWork work) {

@@ -11,7 +11,12 @@ import java.util.Collection;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.exec.vector.VectorFileSinkOperator;
+import org.apache.hadoop.hive.ql.exec.vector.VectorMapJoinOuterFilteredOperator;
+import org.apache.hadoop.hive.ql.exec.vector.VectorReduceSinkOperator;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.MapredWork;
@@ -69,6 +74,20 @@ final class Chain {
 
   private static Chain ofLocalWork(Task<?> stage, MapredLocalWork work) {
     return new Chain(stage, HiveApi.aliasToWork(work).values(), false, false);
+  }
+
+  /**
+   * Whether one of an operator's expressions runs vectorized. Some operators of a vectorized task
+   * take each row out of its batch, and hand it to their row-by-row code.
+   */
+  boolean vectorizes(Operator<?> operator, ExprNodeDesc expression) {
+    Object desc = operator.getConf();
+    return vectorized
+        && !(operator instanceof VectorReduceSinkOperator
+            || operator instanceof VectorFileSinkOperator
+            || operator instanceof VectorMapJoinOuterFilteredOperator)
+        && !(desc instanceof JoinDesc
+            && Operators.copy(((JoinDesc) desc).getResidualFilterExprs()).contains(expression));
   }
 
   /** The aliases that it scans, which tell it from other chains of the statement. */

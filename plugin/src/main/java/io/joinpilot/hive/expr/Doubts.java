@@ -44,7 +44,7 @@ public final class Doubts {
   public boolean anyIn(Operator<?> operator) {
     return !ofItself(operator).isEmpty()
         || Operands.of(operator).stream()
-            .anyMatch(each -> !in(each, Operands.filter(operator)).isEmpty());
+            .anyMatch(each -> !in(each, Operands.filters(operator, each)).isEmpty());
   }
 
   /** An operator's aggregates or windows, apart from their arguments. */

@@ -43,7 +43,7 @@ final class IdleStages {
     Task<?> shuffle = choice.getCommonJoinTask();
     Set<String> aliases =
         HiveApi.aliasToWork(((MapredWork) shuffle.getWork()).getMapWork()).keySet();
-    Map<String, Long> known = choice.getAliasToKnownSize();
+    Map<String, Long> known = HiveApi.knownSizes(choice);
     choice
         .getTaskToAliases()
         .forEach(

@@ -4,11 +4,11 @@ import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Splice;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -35,15 +35,19 @@ public final class Keeper {
     }
     Doubts doubts = new Doubts(conf);
     for (Operator<?> operator : operators) {
-      boolean filters = Operands.filter(operator);
+
       replaceUnits(
           operator,
+          any -> true,
           (unit, isCondition) ->
               isRowByRow(doubts.in(unit, isCondition)) && RowByRow.canKeep(unit)
                   ? rowByRow(unit, doubts.calls(unit, isCondition))
                   : unit);
       List<Doubt> left = doubts.ofItself(operator);
-      Operands.of(operator).forEach(expression -> left.addAll(doubts.in(expression, filters)));
+      Operands.of(operator)
+          .forEach(
+              expression ->
+                  left.addAll(doubts.in(expression, Operands.filters(operator, expression))));
       if (left.stream().anyMatch(doubt -> isRowByRow(Collections.singletonList(doubt)))) {
         Splice.stopVectorizing(operator);
       }
@@ -77,9 +81,11 @@ public final class Keeper {
   public void keepVectorized(List<Task<?>> roots) {
     Doubts doubts = new Doubts(conf);
     for (Chain chain : Chain.of(roots)) {
-      for (Operator<?> operator :
-          chain.vectorized ? new ArrayList<Operator<?>>() : chain.operators) {
-        replaceUnits(operator, (unit, filters) -> vectorized(operator, unit, filters, doubts));
+      for (Operator<?> operator : chain.operators) {
+        replaceUnits(
+            operator,
+            expression -> !chain.vectorizes(operator, expression),
+            (unit, filters) -> vectorized(operator, unit, filters, doubts));
       }
     }
   }
@@ -118,8 +124,15 @@ public final class Keeper {
    * A filter's conditions each stand alone, and so do the arguments of what we or Hive added.
    */
   private static void replaceUnits(
-      Operator<?> operator, BiFunction<ExprNodeDesc, Boolean, ExprNodeDesc> change) {
-    Operands.replace(operator, each -> replaceUnits(each, Operands.filter(operator), change));
+      Operator<?> operator,
+      Predicate<ExprNodeDesc> chosen,
+      BiFunction<ExprNodeDesc, Boolean, ExprNodeDesc> change) {
+    Operands.replace(
+        operator,
+        each ->
+            chosen.test(each)
+                ? replaceUnits(each, Operands.filters(operator, each), change)
+                : each);
   }
 
   private static ExprNodeDesc replaceUnits(

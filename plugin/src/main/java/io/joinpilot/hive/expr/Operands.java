@@ -20,6 +20,7 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.HashTableSinkDesc;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +34,15 @@ public final class Operands {
 
   private Operands() {}
 
-  /** Whether they are conditions that only drop rows. */
-  static boolean filter(Operator<?> operator) {
-    return operator.getConf() instanceof FilterDesc;
+  /** Whether this one of them is a condition that Hive would vectorize as a filter. */
+  static boolean filters(Operator<?> operator, ExprNodeDesc expression) {
+    Object desc = operator.getConf();
+    return desc instanceof FilterDesc
+        || (desc instanceof JoinDesc
+            && ((JoinDesc) desc).getFilters() != null
+            && ((JoinDesc) desc)
+                .getFilters().values().stream()
+                    .anyMatch(ofInput -> Operators.copy(ofInput).contains(expression)));
   }
 
   public static List<ExprNodeDesc> of(Operator<?> operator) {

@@ -18,7 +18,7 @@ enum Way {
 
   /** For one of the operator's expressions that has a doubtful call. */
   static Way of(Chain chain, Operator<?> operator, ExprNodeDesc expression) {
-    if (!chain.vectorized) {
+    if (!chain.vectorizes(operator, expression)) {
       return ROW_BY_ROW;
     }
     return Doubts.isNarrow(expression) && LaterUses.isComputedWith(operator, expression)

@@ -67,7 +67,7 @@ public final class Ways {
       for (Operator<?> operator : chain.operators) {
         doubts.ofItself(operator).forEach(doubt -> add(new Use(doubt, ofChain, chain, place)));
         for (ExprNodeDesc expression : Operands.of(operator)) {
-          for (Doubt doubt : doubts.in(expression, Operands.filter(operator))) {
+          for (Doubt doubt : doubts.in(expression, Operands.filters(operator, expression))) {
             add(new Use(doubt, Way.of(chain, operator, expression), chain, place));
           }
         }
