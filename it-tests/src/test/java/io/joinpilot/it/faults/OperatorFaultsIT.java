@@ -104,6 +104,16 @@ class OperatorFaultsIT {
   }
 
   @Test
+  void aMapJoinOfAnUnfilteredScanIsHashed() {
+    new Steered(
+            "SELECT count(*), count(d3.id) > 0 FROM d2 LEFT JOIN d3 ON d2.id = d3.id"
+                + " RIGHT JOIN (SELECT 5 five) one ON d2.id + 1 = one.five",
+            "1 true")
+        .broadcast(
+            Lab.on("tez").set("hive.cbo.enable", false).rules("name: all, then: broadcast"), "d3");
+  }
+
+  @Test
   void anOnFilterOverOneRepeatedKey() {
     new Steered(
             "SELECT o.v, t.c FROM one_key o LEFT JOIN letters t ON o.k = t.n AND o.c = 'x'",

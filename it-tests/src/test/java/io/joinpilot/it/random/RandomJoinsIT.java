@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 @Tag("portable")
 class RandomJoinsIT {
   private static final List<String> ENGINES = List.of("tez", "mr");
+  private static final int MOST_SEEDS_IN_TURN = 100;
   private static final double MOST_SKIPPED = 0.12;
   private static final double LEAST_STEERED = 0.4;
 
@@ -35,22 +36,22 @@ class RandomJoinsIT {
     seeds.forEach(seed -> new RandomJoins(seed, true).tables.forEach(WildTable::load));
     ENGINES.forEach(Lab::on);
 
-    // The engines run side by side. In one JVM they can disturb each other, so whatever does not
-    // come out right is tried again alone.
+    // In a long run the engines go side by side. In one JVM they can disturb each other, so
+    // whatever does not come out right is tried again alone.
+    IntStream lanes = IntStream.range(0, ENGINES.size());
     List<Trial> trials =
-        IntStream.range(0, ENGINES.size())
-            .parallel()
-            .mapToObj(
-                lane ->
-                    seeds.stream()
-                        .filter(seed -> seed % 2 == lane)
-                        .map(RandomJoinsIT::run)
-                        .toList())
-            .toList()
-            .stream()
-            .flatMap(List::stream)
-            .map(trial -> isSettled(trial) ? trial : run(trial.seed))
-            .toList();
+        (seeds.size() > MOST_SEEDS_IN_TURN ? lanes.parallel() : lanes)
+                .mapToObj(
+                    lane ->
+                        seeds.stream()
+                            .filter(seed -> seed % 2 == lane)
+                            .map(RandomJoinsIT::run)
+                            .toList())
+                .toList()
+                .stream()
+                .flatMap(List::stream)
+                .map(trial -> isSettled(trial) ? trial : run(trial.seed))
+                .toList();
 
     Map<Trial.Verdict, Long> counts =
         trials.stream().collect(groupingBy(trial -> trial.verdict, TreeMap::new, counting()));

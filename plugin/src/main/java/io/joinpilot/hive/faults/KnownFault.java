@@ -162,6 +162,11 @@ public enum KnownFault {
       "OperatorFaultsIT.aRepeatedKeyWithTwoMatchesBeforeAnotherMapJoin",
       edit(MapJoins::shieldRepeatedBatches),
       TEZ),
+  SCAN_STRAIGHT_INTO_A_HASHED_MAP_JOIN(
+      "3.1 to 4.2",
+      "OperatorFaultsIT.aMapJoinOfAnUnfilteredScanIsHashed",
+      edit(MapJoins::keepScansApart),
+      TEZ),
   /** HIVE-28532. */
   HASH_TABLE_SHARED_BY_JOIN_TYPES(
       "4.0",

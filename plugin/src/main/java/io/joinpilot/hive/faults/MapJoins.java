@@ -8,9 +8,11 @@ import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Splice;
 import io.joinpilot.join.JoinType;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
+import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 
 /** Shapes and remedies for the faults of map joins on Tez. */
 final class MapJoins {
@@ -51,6 +53,24 @@ final class MapJoins {
     for (Operator<?> join : plan.mapJoins().collect(toList())) {
       if (addsNoColumn((MapJoinDesc) join.getConf()) && feedsAnotherMapJoin(join)) {
         Splice.filter(join, Splice.alwaysTrue());
+      }
+    }
+  }
+
+  /**
+   * Hive walks back from a hashed input through its map joins, and steps past a scan that streams
+   * straight into one. A filter between the two stops it at the scan.
+   */
+  static void keepScansApart(SteeredPlan plan) {
+    for (Operator<?> join : plan.mapJoins().collect(toList())) {
+      boolean isHashed =
+          Operators.from(Collections.singletonList(join)).stream()
+              .filter(Operators::isShuffle)
+              .anyMatch(sink -> Operators.children(sink).stream().anyMatch(Operators::isMapJoin));
+      for (Operator<?> scan : Operators.parents(join)) {
+        if (isHashed && scan.getConf() instanceof TableScanDesc) {
+          Splice.filter(scan, Splice.alwaysTrue());
+        }
       }
     }
   }
