@@ -239,7 +239,7 @@ class ClusterIT {
 
       Result ran = hive.run(sql);
 
-      assertThat(Told.lines(ran.console())).anyMatch(line -> line.contains("spread h: applied"));
+      assertThat(Told.lines(ran.console())).anyMatch(line -> line.contains("spread h applied"));
       assertThat(log.lines())
           .as("a mapper that failed after it had finished")
           .anyMatch(Pattern.compile("Map 1: \\d\\(\\+\\d,-\\d\\)/6").asPredicate());
