@@ -1,4 +1,5 @@
 package io.joinpilot.cli;
+import java.util.Arrays;
 
 import io.joinpilot.join.Words;
 import picocli.CommandLine;
@@ -17,9 +18,14 @@ import picocli.CommandLine.ScopeType;
 public final class Main {
   private Main() {}
 
-  public static void main(String[] args) {
-    System.exit(commandLine().execute(args));
-  }
+  /** {@code hadoop jar} starts this class whichever one is named after the jar, and passes that name on. */
+ public static void main(String[] args) throws ReflectiveOperationException {
+   if (args.length > 0 && args[0].matches("io\\.joinpilot\\.[\\w.]*Main")) {
+     Class.forName(args[0]).getMethod("main", String[].class).invoke(null, (Object) Arrays.copyOfRange(args, 1, args.length));
+   } else {
+     System.exit(commandLine().execute(args));
+   }
+ }
 
   static CommandLine commandLine() {
     // An argument that starts with @ is a path like any other.

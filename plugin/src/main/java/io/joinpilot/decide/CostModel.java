@@ -49,7 +49,10 @@ public final class CostModel {
   /** YARN starts a master and containers for it. */
   private static final double JOB_ON_CLUSTER = 15;
 
-  private final Engine engine;
+  /** Starting it, and loading Hive's classes there. */
+ private static final double LOCAL_TASKS_JVM = 4;
+
+ private final Engine engine;
   private final Prices price;
 
   private CostModel(Engine engine) {
@@ -246,7 +249,7 @@ public final class CostModel {
   private double broadcast(Join join, MapJoinOption option, boolean withBackup) {
     Candidate streamed = option.streamedInput();
     double cost = withBackup ? price.job + handOver(streamed) : 0;
-    cost += join.isVectorized() ? 0 : slowScan(streamed);
+    cost += join.startsAJvm(!option.needsAShare()) ? LOCAL_TASKS_JVM : 0; cost += join.isVectorized() ? 0 : slowScan(streamed);
     for (Candidate hashed : option.hashedInputs()) {
       double build = price.buildRow + price.buildByte * hashed.rowBytes();
       cost += scanAlone(hashed) + handOver(hashed) + lostMerge(join, hashed);

@@ -207,7 +207,7 @@ public final class Decider {
 
   private void refuseOverBudget(MapJoinOption option, List<Request> served) {
     String sizes = option.sizes(budget);
-    String source = served.get(0).source;
+    
     served.forEach(request -> settle(request, Outcome.REFUSED, sizes));
     List<Integer> tooLarge =
         option.hashedPositions().stream()
@@ -216,10 +216,10 @@ public final class Decider {
                     MapJoinOption.leastMemory(join.inputs().get(position)) > (double) budget)
             .collect(Collectors.toList());
     if (tooLarge.isEmpty()) {
-      served.forEach(request -> ban(request.input, source, sizes));
+      served.forEach(request -> ban(request.input, Request.BUDGET, sizes));
       crowdedBy = option.streamedInput().load();
     }
-    tooLarge.forEach(position -> ban(position, source, sizes));
+    tooLarge.forEach(position -> ban(position, Request.BUDGET, sizes));
   }
 
   /** Hive's own choice, less whatever would hash a banned input or overfill a vertex of ours. */
@@ -230,7 +230,7 @@ public final class Decider {
     for (MapJoinOption option : permitted()) {
       if (option.streamedInput().load().holdsOurs() && option.isSized() && !option.mayFit(budget)) {
         String sizes = option.sizes(budget);
-        option.hashedPositions().forEach(input -> ban(input, "joinpilot.memory.budget", sizes));
+        option.hashedPositions().forEach(input -> ban(input, Request.BUDGET, sizes));
       }
     }
     if (bans.isEmpty()) {

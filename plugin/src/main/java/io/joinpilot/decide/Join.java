@@ -46,7 +46,13 @@ public interface Join extends JoinFacts {
     return Double.POSITIVE_INFINITY;
   }
 
-  /** How many tasks a shuffle of it would have. */
+  /** Whether its hash tables are built or loaded in the server's JVM. */
+ default boolean hashesInServer() { return false; }
+
+ /** Whether a JVM is started to build them, if they are tiny or if not. */
+ default boolean startsAJvm(boolean tiny) { return false; }
+
+ /** How many tasks a shuffle of it would have. */
   default long reducers() {
     return 1;
   }

@@ -16,10 +16,15 @@ public final class Skew {
 
   private Skew() {}
 
-  /** Cheap, unlike the rest: it goes by figures that are at hand. */
-  public static boolean couldMatter(long reducers, double rows) {
-    return reducers >= LEAST_REDUCERS && rows >= LEAST_ROWS;
-  }
+  /** Whether one key of an input of {@code rows} rows could be too large, were it frequent enough. */
+ public static boolean couldMatter(long reducers, double rows, double allRows) {
+   return reducers >= LEAST_REDUCERS && rows >= LEAST_ROWS && isTooLarge(1, reducers, rows, allRows);
+ }
+
+ /** For a key that has this share of its input's rows. */
+ public static boolean isTooLarge(double share, long reducers, double rows, double allRows) {
+   return share * rows / allRows * (double) reducers >= SKEWED;
+ }
 
   /** The inputs that have a key too large for one reducer. */
   public static List<Integer> skewedInputs(Join join) {
@@ -40,11 +45,8 @@ public final class Skew {
   private static double evenShares(Join join, int position) {
     Candidate input = join.inputs().get(position);
     double rows = (double) input.rows().orElse(0);
-    if (!couldMatter(join.reducers(), rows)) {
-      return 0;
-    }
+    
     double all = join.inputs().stream().mapToDouble(each -> (double) each.rows().orElse(0)).sum();
-    double ifOneKey = rows / all * (double) join.reducers();
-    return ifOneKey < SKEWED ? 0 : ifOneKey * input.keySkew().orElse(0);
+    return couldMatter(join.reducers(), rows, all) ? input.keySkew().orElse(0) * rows / all * (double) join.reducers() : 0;
   }
 }

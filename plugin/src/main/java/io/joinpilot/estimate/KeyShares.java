@@ -8,10 +8,13 @@ import java.util.Map;
 public final class KeyShares {
   public static final KeyShares UNKNOWN = ofNulls(Double.NaN);
 
-  /** The frequent keys that can match, with the share of the rows that each has. */
+  /** Of a sample that is still being taken. */
+ public static final KeyShares AWAITED = ofNulls(Double.NaN);
+
+ /** The frequent keys that can match, with the share of the rows that each has. */
   public final Map<Long, Double> frequent;
 
-  /** The share of rows that a NULL in the key keeps from matching; NaN if unknown. */
+  /** The share of the most frequent key that a NULL keeps from matching; NaN if unknown. Such keys still go to several reducers if their other columns differ. */
   public final double nulls;
 
   /** Without a sample, any key may be frequent. */

@@ -10,23 +10,22 @@ public final class KeyTally {
   /** In a sorted file any key may fill a run. Only one that fills this many stretches is hot. */
   private static final int LEAST_RUNS = 3;
 
-  private static final double LEAST_SHARE = 0.002;
+  public static final double LEAST_SHARE = 0.002;
   private static final int MOST_KEYS = 64;
 
   private final Map<Long, Double> weights = new HashMap<>();
   private final Map<Long, Integer> runs = new HashMap<>();
-  private double nulls;
+  private final Map<Long, Double> withNulls = new HashMap<>();
   private double total;
 
   /**
-   * Adds one run: the keys of its rows that count, and how many of those cannot match. Each row
+   * Adds one run: the keys of its rows that count, and apart from them those that a NULL keeps from matching. Each row
    * stands for {@code weight} of the input.
    */
-  public void add(List<Long> keys, int nullKeys, double weight) {
+  public void add(List<Long> keys, List<Long> nullKeys, double weight) {
     keys.forEach(key -> weights.merge(key, weight, Double::sum));
     new HashSet<>(keys).forEach(key -> runs.merge(key, 1, Integer::sum));
-    nulls += nullKeys * weight;
-    total += (keys.size() + nullKeys) * weight;
+    nullKeys.forEach(key -> withNulls.merge(key, weight, Double::sum)); total += (keys.size() + nullKeys.size()) * weight;
   }
 
   public KeyShares shares() {
@@ -40,6 +39,6 @@ public final class KeyTally {
         .sorted(Map.Entry.<Long, Double>comparingByValue().reversed())
         .limit(MOST_KEYS)
         .forEach(key -> frequent.put(key.getKey(), key.getValue() / total));
-    return new KeyShares(frequent, nulls / total, true);
+    return new KeyShares(frequent, withNulls.values().stream().reduce(0.0, Math::max) / total, true);
   }
 }

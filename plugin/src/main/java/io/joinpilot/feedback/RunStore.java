@@ -1,4 +1,5 @@
 package io.joinpilot.feedback;
+import io.joinpilot.lookup.TimeLimit;
 
 import static java.util.stream.Collectors.toList;
 
@@ -36,8 +37,7 @@ public final class RunStore {
   private static final String MARKER = "_effects.begun";
 
   private static final long FRESH_NANOS = TimeUnit.MINUTES.toNanos(1);
-  private static final long WAIT_MILLIS_FOR_ONE = 2_000;
-  private static final long WAIT_MILLIS_FOR_ALL = 20_000;
+  
   private static final int SHARDS_KEPT = 64;
 
   /** Without a log folder these are all that there is. */
@@ -62,20 +62,12 @@ public final class RunStore {
     folder.ifPresent(log -> DecisionLog.later(log, shard, files -> write(files, name, shard)));
   }
 
-  /** Reads this fingerprint's file if that is due, and waits a short while for it. */
-  public void refresh(Optional<LogFolder> folder, String fingerprint) {
-    String name = shardOf(fingerprint);
-    RunShard shard = shard(name);
-    if (folder.isPresent() && isDue(name)) {
-      await(
-          folder.get(),
-          WAIT_MILLIS_FOR_ONE,
-          files -> {
-            read(files, name, shard);
-            noteRead(name);
-          });
-    }
-  }
+  /** Reads this fingerprint's file if that is due. A failure is not tried again any sooner. */
+ public void refresh(Optional<LogFolder> folder, String fingerprint, TimeLimit limit) {
+   String name = shardOf(fingerprint);
+   RunShard shard = shard(name);
+   if (folder.isPresent() && overdue.isDone() && takeTurn(name)) { await(folder.get(), limit, files -> read(files, name, shard)); }
+ }
 
   public List<Effect> effects(String fingerprint, String engine) {
     return shard(shardOf(fingerprint))
@@ -90,8 +82,7 @@ public final class RunStore {
   }
 
   /** Of every statement that passes the test, from the files and from this server's newest runs. */
-  public List<Effect> all(Optional<LogFolder> folder, Predicate<StatementRuns> shown) {
-    Map<String, RunShard> all = new ConcurrentHashMap<>();
+  public List<Effect> all(Optional<LogFolder> folder, Predicate<StatementRuns> shown, TimeLimit limit) { Map<String, RunShard> all = new ConcurrentHashMap<>();
     synchronized (this) {
       all.putAll(shards);
     }
@@ -99,7 +90,7 @@ public final class RunStore {
         log ->
             await(
                 log,
-                WAIT_MILLIS_FOR_ALL,
+                limit,
                 files -> {
                   for (String name : files.list(FOLDER)) {
                     if (name.matches("[0-9a-f]{2}")) {
@@ -127,14 +118,11 @@ public final class RunStore {
     return shards.computeIfAbsent(name, unused -> new RunShard());
   }
 
-  private synchronized boolean isDue(String name) {
-    Long last = readAt.get(name);
-    return last == null || System.nanoTime() - last >= FRESH_NANOS;
-  }
-
-  private synchronized void noteRead(String name) {
-    readAt.put(name, System.nanoTime());
-  }
+  private synchronized boolean takeTurn(String name) {
+ Long last = readAt.get(name);
+ boolean due = last == null || System.nanoTime() - last >= FRESH_NANOS;
+ if (due) { readAt.put(name, System.nanoTime()); }
+ return due; }
 
   /** Returns whether the file is there. */
   private boolean read(LogStore files, String name, RunShard shard) throws IOException {
@@ -162,21 +150,16 @@ public final class RunStore {
     }
   }
 
-  private void await(LogFolder folder, long millis, LogStore.Work work) {
-    if (!overdue.isDone()) {
-      return;
-    }
-    CompletableFuture<Boolean> done = new CompletableFuture<>();
-    folder.newThread("joinpilot-effects", detached -> done.complete(tryOn(detached, work))).start();
-    try {
-      done.get(millis, TimeUnit.MILLISECONDS);
-    } catch (TimeoutException | ExecutionException e) {
-      note("did not answer in time");
-      overdue = done;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-  }
+  private void await(LogFolder folder, TimeLimit limit, LogStore.Work work) {
+ try {
+   if (limit.await(overdue).isPresent()) {
+     CompletableFuture<Boolean> done = new CompletableFuture<>();
+     folder.newThread("joinpilot-effects", detached -> done.complete(tryOn(detached, work))).start();
+     if (!limit.await(done).isPresent()) { overdue = done; }
+   }
+ } catch (IOException cancelled) {
+   LOG.debug("JoinPilot stopped waiting for run times", cancelled);
+ } }
 
   private boolean tryOn(LogFolder folder, LogStore.Work work) {
     try {

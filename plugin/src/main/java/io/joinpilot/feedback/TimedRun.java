@@ -86,7 +86,7 @@ public final class TimedRun {
     boolean vouched =
         plan.joins.stream()
             .flatMap(join -> join.inputs.stream())
-            .allMatch(input -> input.stats.equals("fresh"));
+            .allMatch(input -> input.stats.matches("fresh|unchecked"));
     return plan.joins.stream()
         .mapToLong(
             join ->

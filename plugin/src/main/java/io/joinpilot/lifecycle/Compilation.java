@@ -74,7 +74,7 @@ public final class Compilation {
             statement.settings.hints && statement.settings.mode == Settings.Mode.ENFORCE);
     switched = new ConfSwitch(statement.conf);
     tables =
-        new Tables(statement.conf, name -> Hints.cteSources(statement.sql, statement.conf, name));
+        new Tables(statement.conf, statement.timeLimit, statement.reader, name -> Hints.cteSources(statement.sql, statement.conf, name));
     decisions = new Decisions(statement, faults, new Rehearsal(this));
     decisions.heldOut =
         purpose == Purpose.RUN
@@ -182,14 +182,6 @@ public final class Compilation {
 
   /** After analysis. Returns the message to fail the statement with, if a rule rejects it. */
   public Optional<String> finish(List<Task<?>> rootTasks, Collection<ReadEntity> inputs) {
-    try {
-      return finishPlan(rootTasks, inputs);
-    } finally {
-      tables.endChecks();
-    }
-  }
-
-  private Optional<String> finishPlan(List<Task<?>> rootTasks, Collection<ReadEntity> inputs) {
     analyzed = true;
     restoreSettings();
     if (!statement.functionRows.isEmpty()) {
@@ -234,9 +226,7 @@ public final class Compilation {
     }
     faults.guard(
         () -> {
-          RunReporter next = new RunReporter(statement, found, faults);
-          next.announce();
-          run = compiled.explain.isPresent() ? null : next;
+          RunReporter next = new RunReporter(statement, found, tables, faults); next.announce(); run = next;
         });
     return found.rejection();
   }
@@ -246,7 +236,10 @@ public final class Compilation {
     return Ast.hasTouchingLiterals(tree);
   }
 
-  public void runBegins() {
+  /** Whether a look-up that runs out of time now gets another turn before the run. */
+ public boolean canStillWait() { return !analyzed && statement.hasLifetimeHook(); }
+
+ public void runBegins() { statement.finishLookUps(faults);
     if (run != null) {
       run.begin();
     }
@@ -266,7 +259,7 @@ public final class Compilation {
   /** Before Hive compiles the statement again. */
   void abandon() {
     restoreSettings();
-    tables.endChecks();
+    
     decisions.runSettings().close();
   }
 

@@ -87,7 +87,7 @@ final class Decisions implements JoinDecider {
     }
     warnings.addAll(settings.problems);
     for (RuleLocation file : settings.ruleFiles) {
-      Loaded loaded = file.load();
+      Loaded loaded = file.load(statement.timeLimit);
       loaded.problem().ifPresent(warnings::add);
       ruleSets.add(loaded.rules());
     }

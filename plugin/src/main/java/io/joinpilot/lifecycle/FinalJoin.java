@@ -1,4 +1,5 @@
 package io.joinpilot.lifecycle;
+import java.util.Optional;
 
 import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.Decision;
@@ -31,7 +32,7 @@ final class FinalJoin {
   private final boolean observing;
   private final boolean spread;
   private final Set<Integer> filtered = new HashSet<>();
-  private final List<String> skewWarnings;
+  private final Optional<SkewWarnings> skew; private final List<String> skewWarnings;
 
   FinalJoin(
       int id,
@@ -52,11 +53,11 @@ final class FinalJoin {
             filtered.add(input);
           }
         });
-    skewWarnings =
-        planned.strategy == Strategy.SHUFFLE && !spread
-            ? SkewWarnings.of(decided.site)
-            : Collections.emptyList();
-  }
+    skew = planned.strategy == Strategy.SHUFFLE && !spread ? Optional.of(new SkewWarnings(decided.site)) : Optional.empty();
+ skewWarnings = skew.map(SkewWarnings::atHand).orElse(Collections.emptyList()); }
+
+ /** After compiling: the warnings that samples have added since the last call. */
+ List<String> laterWarnings() { return skew.map(SkewWarnings::bySamples).orElse(Collections.emptyList()); }
 
   /** Whether the plan is as it is because of the decision. */
   boolean wasSteered() {

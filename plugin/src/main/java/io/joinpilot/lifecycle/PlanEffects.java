@@ -26,7 +26,7 @@ final class PlanEffects {
 
   /** Why auto must leave this statement to Hive, if it must. */
   Optional<String> whyAutoGoesBack() {
-    store.refresh(statement.settings.log, statement.fingerprint());
+    store.refresh(statement.settings.log, statement.fingerprint(), statement.timeLimit);
     return store
         .autosLoss(statement.fingerprint(), Words.of(statement.engine()))
         .map(
@@ -74,8 +74,7 @@ final class PlanEffects {
     if (PlanIds.deciders(plan).isEmpty()) {
       return Optional.empty();
     }
-    store.refresh(statement.settings.log, plan.fingerprint);
-    return store.effects(plan.fingerprint, plan.engine).stream()
+    store.refresh(statement.settings.log, plan.fingerprint, statement.timeLimit); return store.effects(plan.fingerprint, plan.engine).stream()
         .filter(effect -> effect.latest.planId.equals(plan.planId))
         .findFirst();
   }

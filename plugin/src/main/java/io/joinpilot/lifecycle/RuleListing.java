@@ -1,4 +1,5 @@
 package io.joinpilot.lifecycle;
+import io.joinpilot.lookup.TimeLimit;
 
 import io.joinpilot.config.RuleLocation;
 import io.joinpilot.rules.Loaded;
@@ -10,12 +11,11 @@ public final class RuleListing {
   public final Loaded loaded;
   public final boolean isServers;
 
-  private RuleListing(RuleLocation file) {
-    loaded = file.load();
+  private RuleListing(RuleLocation file, TimeLimit limit) { loaded = file.load(limit);
     isServers = file.isServers;
   }
 
   public static List<RuleListing> of(Statement statement) {
-    return statement.settings.ruleFiles.stream().map(RuleListing::new).collect(Collectors.toList());
+    return statement.settings.ruleFiles.stream().map(file -> new RuleListing(file, statement.timeLimit)).collect(Collectors.toList());
   }
 }

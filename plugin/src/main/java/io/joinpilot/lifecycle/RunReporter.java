@@ -1,4 +1,5 @@
 package io.joinpilot.lifecycle;
+import io.joinpilot.hive.table.Tables;
 
 import io.joinpilot.config.Settings;
 import io.joinpilot.decide.Request;
@@ -35,17 +36,17 @@ final class RunReporter {
   private final PlanRecord plan;
   private final Connection.Entry entry;
   private final Console console;
-  private final PlanEffects effects;
+  private final PlanEffects effects; private final Survey survey;
   private boolean toldOfLoss;
   private long startNanos = System.nanoTime();
   private boolean succeeded;
 
-  RunReporter(Statement statement, FinalJoins finalJoins, FaultBarrier faults) {
+  RunReporter(Statement statement, FinalJoins finalJoins, Tables tables, FaultBarrier faults) {
     this.statement = statement;
     this.finalJoins = finalJoins;
     this.faults = faults;
     console = new Console(statement.settings.console);
-    effects = new PlanEffects(statement);
+    effects = new PlanEffects(statement); survey = new Survey(statement, finalJoins, tables, console);
     plan = finalJoins.whole();
     entry = new Connection.Entry(statement.access.isEnforced() ? finalJoins.visible() : plan);
   }
@@ -76,7 +77,8 @@ final class RunReporter {
                 days -> Retention.apply(folder, days, LocalDate.now(ZoneOffset.UTC))));
 
     Connection.current().remember(entry);
-    Metric.DROPPED_RECORDS.add(DecisionLog.takeDropCount());
+    if (!statement.hasLifetimeHook()) { survey.begin(); }
+ Metric.DROPPED_RECORDS.add(DecisionLog.takeDropCount());
     if (finalJoins.isExplain) {
       return;
     }
@@ -120,11 +122,9 @@ final class RunReporter {
     }
   }
 
-  void begin() {
-    startNanos = System.nanoTime();
-  }
+  void begin() { faults.guard(survey::beforeRun); startNanos = System.nanoTime(); }
 
-  void end(boolean failed) {
+ void end(boolean failed) { if (finalJoins.isExplain) { return; }
     succeeded = !failed;
     RunRecord record = statement.stamp(new RunRecord(), finalJoins.attempt);
     record.status = failed ? "failed" : "succeeded";
@@ -142,7 +142,7 @@ final class RunReporter {
       }
       record.joins.add(outcome);
     }
-    record.planId = plan.planId;
+    record.planId = plan.planId; faults.guard(() -> survey.addTo(record, plan)); statement.timeLimit.renew(statement.settings.lookupTimeout);
     if (!failed
         && (statement.settings.auto
             || plan.joins.stream().anyMatch(join -> !join.requests.isEmpty()))) {
@@ -167,12 +167,10 @@ final class RunReporter {
   }
 
   boolean hasStarted() {
-    return !finalJoins.stages.started().isEmpty();
+    return !finalJoins.isExplain && !finalJoins.stages.started().isEmpty();
   }
 
-  boolean hasSucceeded() {
-    return succeeded;
-  }
+  boolean hasSucceeded() { return succeeded; }
 
   /**
    * By signature, with the reason. Hive usually retries only once, so after one failure nothing

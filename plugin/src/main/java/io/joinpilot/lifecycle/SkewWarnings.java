@@ -1,64 +1,86 @@
 package io.joinpilot.lifecycle;
-
-import io.joinpilot.decide.Skew;
-import io.joinpilot.estimate.Column;
-import io.joinpilot.estimate.KeyShares;
+import java.util.List;
 import io.joinpilot.hive.read.JoinInput;
-import io.joinpilot.hive.read.JoinSite;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.Comparator;
+import java.util.Arrays;
+import java.util.Map;
 import io.joinpilot.join.Words;
 import java.util.ArrayList;
+import io.joinpilot.estimate.KeyShares;
 import java.util.Collections;
-import java.util.List;
+import java.util.Set;
+import io.joinpilot.decide.Skew;
+import io.joinpilot.hive.read.JoinSite;
+import java.util.HashSet;
 
 /** Warns of a shuffle join that one reducer will hold up, and names the remedy. */
 final class SkewWarnings {
   /** Statistics tell this at no cost, so it is said of a join of any size. */
   private static final double MANY_NULLS = 0.5;
 
-  private SkewWarnings() {}
+  private final JoinSite join;
+  private final long reducers;
+  private final double[] rows;
+  private final double allRows;
 
-  static List<String> of(JoinSite join) {
-    List<Integer> skewed = join.mayBeSkewed() ? Skew.skewedInputs(join) : Collections.emptyList();
-    List<String> warnings = new ArrayList<>();
-    for (int position = 0; position < join.inputs().size(); position++) {
+  /** The inputs that are large enough to be worth a sample, with the remedy for a NULL key. */
+  private final Map<Integer, String> suspects = new TreeMap<>();
+
+  private final Map<Integer, String> byStatistics = new TreeMap<>();
+  private final Set<Integer> told = new HashSet<>();
+
+  /** While the statement compiles. Reads no file. */
+  SkewWarnings(JoinSite join) {
+    this.join = join;
+    reducers = join.reducersAtHand();
+    rows = join.inputs().stream().mapToDouble(input -> input.asKnown().rows.likely).map(each -> Double.isFinite(each) ? each : 0).toArray();
+    allRows = Arrays.stream(rows).sum();
+    for (int position = 0; position < rows.length; position++) {
       JoinInput input = join.inputs().get(position);
-
-      if (skewed.contains(position)) {
-        KeyShares shares = input.keyShares();
-        String key = shares.nulls >= shares.skew() ? "a NULL key" : "one key";
-        boolean helps = shares.nulls >= shares.skew() || !join.whyNotCopied(position).isPresent();
-        warnings.add(
-            Words.percent(shares.skew())
-                + " of the rows of "
-                + input.alias()
-                + " have "
-                + key
-                + ", so one reducer gets them all"
-                + (helps ? remedy(join, position) : ""));
-      } else if (join.preserves(position)) {
-        for (Column key : input.keys()) {
-          if (key.values.nullShare >= MANY_NULLS) {
-            warnings.add(
-                (key.origin.isEmpty() ? "a key of " + input.alias() : key.origin)
-                    + " is NULL in "
-                    + Words.percent(key.values.nullShare)
-                    + " of rows, and a shuffle sends them all to one reducer"
-                    + remedy(join, position));
-          }
-        }
+      if (!input.keys().isEmpty() && Skew.couldMatter(reducers, rows[position], allRows)) {
+        suspects.put(position, remedy(position));
+      }
+      double nulls = join.preserves(position) ? input.asKnown().nullsOnOneKey() : 0;
+      if (nulls >= MANY_NULLS) {
+        String key = Collections.max(input.keys(), Comparator.comparingDouble(each -> each.values.nullShare > 0 ? each.values.nullShare : 0)).origin;
+        byStatistics.put(position, (key.isEmpty() ? "a key of " + input.alias() : key) + " is NULL in " + Words.percent(nulls)
+            + " of rows, and a shuffle sends them all to one reducer" + remedy(position));
       }
     }
+  }
+
+  /** By statistics, and by samples that have been taken already. */
+  List<String> atHand() {
+    List<String> warnings = bySamples(JoinInput::keySharesAtHand);
+    byStatistics.forEach((position, warning) -> { if (told.add(position)) { warnings.add(warning); } });
     return warnings;
   }
 
-  private static String remedy(JoinSite join, int position) {
+  /** Takes samples, within the statement's limit of time. Leaves out what has been said. */
+  List<String> bySamples() {
+    return bySamples(JoinInput::keyShares);
+  }
+
+  private List<String> bySamples(Function<JoinInput, KeyShares> sample) {
+    List<String> warnings = new ArrayList<>();
+    suspects.forEach((position, remedy) -> {
+      JoinInput input = join.inputs().get(position);
+      KeyShares shares = sample.apply(input);
+      if (Skew.isTooLarge(shares.skew(), reducers, rows[position], allRows) && told.add(position)) {
+        boolean isNull = shares.nulls >= shares.skew();
+        warnings.add(Words.percent(shares.skew()) + " of the rows of " + input.alias() + " have " + (isNull ? "a NULL key" : "one key")
+            + ", so one reducer gets them all" + (isNull || !join.whyNotCopied(position).isPresent() ? remedy : ""));
+      }
+    });
+    return warnings;
+  }
+
+  private String remedy(int position) {
     if (join.whyNotSpread(position).isPresent()) {
       return "";
     }
-    return join.inputs()
-        .get(position)
-        .table()
-        .map(table -> "; SET joinpilot.spread=" + table)
-        .orElse("; use a 'then: spread' rule");
+    return join.inputs().get(position).table().map(table -> "; SET joinpilot.spread=" + table).orElse("; use a 'then: spread' rule");
   }
 }

@@ -1,4 +1,8 @@
 package io.joinpilot.lifecycle;
+import java.util.ArrayList;
+import io.joinpilot.hive.steer.FaultBarrier;
+import java.time.Duration;
+import io.joinpilot.lookup.TimeLimit;
 
 import io.joinpilot.config.ServerSite;
 import io.joinpilot.config.Settings;
@@ -25,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Who asked for what, under which settings. */
 public final class Statement implements StatementFacts {
-  private static final int MOST_CHARS_OF_NAME = 200;
+  private static final int MOST_CHARS_OF_NAME = 200; private static final Duration WAIT_BEFORE_RUN = Duration.ofSeconds(10);
 
   public final HiveConf conf;
   public final Settings settings;
@@ -34,7 +38,13 @@ public final class Statement implements StatementFacts {
   /** The rows of each call of a table function. */
   public final Map<List<Object>, List<Object[]>> functionRows = new HashMap<>();
 
-  final String sql;
+  /** For all waits of its compiling together. */
+ public final TimeLimit timeLimit;
+
+ /** Whose rights its tables are read with. */
+ public final UserGroupInformation reader = UserGroupInformation.getCurrentUser();
+
+ final String sql; private final List<FaultBarrier.Step> unfinishedLookUps = new ArrayList<>();
   private final String queryId;
   private final String queryName;
   private final String user;
@@ -44,7 +54,8 @@ public final class Statement implements StatementFacts {
   private @Nullable String fingerprint;
   private @Nullable History history;
 
-  Statement(HiveConf conf, String sql, @Nullable String user) throws IOException {
+  /** {@code outer} is the statement in whose compiling this one is compiled, if any. */
+ Statement(HiveConf conf, String sql, @Nullable String user, @Nullable Statement outer) throws IOException {
     this.conf = conf;
     this.sql = sql;
     // EXPLAIN ANALYZE goes on to overwrite it with that of the query that it runs.
@@ -54,7 +65,20 @@ public final class Statement implements StatementFacts {
     this.engineName = conf.getTrimmed("hive.execution.engine", "mr");
     this.settings = new Settings(conf, ServerSite.get(), engine());
     this.access = new Access(conf, sql);
-  }
+ this.timeLimit = outer == null ? new TimeLimit(settings.lookupTimeout) : outer.timeLimit; }
+
+ /** Whether we will be called just before the run. */
+ public boolean hasLifetimeHook() { return conf.get("hive.query.lifetime.hooks", "").contains("io.joinpilot.JoinPilotHook"); }
+
+ /** For what ran out of time while compiling, and can still reach the plan. */
+ public void beforeRun(FaultBarrier.Step lookUp) { unfinishedLookUps.add(lookUp); }
+
+ /** No other statement is held up any more. */
+ void finishLookUps(FaultBarrier faults) {
+   timeLimit.renew(WAIT_BEFORE_RUN);
+   unfinishedLookUps.forEach(faults::guard);
+   unfinishedLookUps.clear();
+ }
 
   boolean hasKnownEngine() {
     return engineName.equalsIgnoreCase(Words.of(engine()));

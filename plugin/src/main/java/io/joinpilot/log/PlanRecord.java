@@ -81,7 +81,10 @@ public final class PlanRecord extends LogRecord {
 
   /** One input of a join. A figure that is absent is unknown. */
   public static final class Input {
-    public String alias = "";
+ /** The {@link #stats} of figures that the metastore vouches for, and no file has confirmed. */
+ public static final String UNCHECKED = "unchecked";
+
+ public String alias = "";
 
     /** Absent when the input comes from a join or from several tables. */
     public @Nullable String table;

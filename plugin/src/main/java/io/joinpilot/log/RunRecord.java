@@ -31,8 +31,10 @@ public final class RunRecord extends LogRecord {
   public List<String> backupsRun = new ArrayList<>();
   public List<Join> joins = new ArrayList<>();
 
-  /**
-   * What is known of each of the statement's plans after this run; absent while it has only one.
+  /** Those that came after the plan was logged; absent if there are none. */
+ public @Nullable List<String> warnings;
+
+ /** What is known of each of the statement's plans after this run; absent while it has only one.
    */
   public @Nullable List<PlanEffect> effects;
 
@@ -94,6 +96,11 @@ public final class RunRecord extends LogRecord {
     public boolean partial;
 
     /** Whether the run hashed this input, or tried to. */
-    public boolean broadcast;
+ public boolean broadcast;
+
+ // These replace the plan record's, and are absent unless a look-up after compiling found them.
+ public @Nullable String stats;
+ public @Nullable List<String> unanalyzed;
+ public @Nullable Double keySkew;
   }
 }

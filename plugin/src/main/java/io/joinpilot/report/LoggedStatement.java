@@ -1,4 +1,5 @@
 package io.joinpilot.report;
+import java.util.Collections;
 
 import io.joinpilot.log.BranchRecord;
 import io.joinpilot.log.PlanIds;
@@ -46,9 +47,21 @@ public final class LoggedStatement {
   }
 
   void end(RunRecord run, int recordBytes) {
-    this.run = run;
-    logBytes += recordBytes;
-  }
+    this.run = run; logBytes += recordBytes;
+ plan.warnings.addAll(run.warnings == null ? Collections.emptyList() : run.warnings);
+ for (PlanRecord.Join join : plan.joins) {
+   List<RunRecord.Input> ran = ran(join).map(outcome -> outcome.inputs).orElse(Collections.emptyList());
+   for (int position = 0; position < Math.min(ran.size(), join.inputs.size()); position++) {
+     takeFindings(join.inputs.get(position), ran.get(position));
+   }
+ }
+ }
+
+ private static void takeFindings(PlanRecord.Input planned, RunRecord.Input ran) {
+   planned.stats = ran.stats == null ? planned.stats : ran.stats;
+   planned.unanalyzed = ran.unanalyzed == null ? planned.unanalyzed : ran.unanalyzed;
+   planned.keySkew = ran.keySkew == null ? planned.keySkew : ran.keySkew;
+ }
 
   public PlanRecord plan() {
     return plan;

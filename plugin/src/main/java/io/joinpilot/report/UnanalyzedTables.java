@@ -1,4 +1,5 @@
 package io.joinpilot.report;
+import java.util.Collections;
 
 import static java.util.stream.Collectors.toList;
 
@@ -18,7 +19,8 @@ public final class UnanalyzedTables {
     Set<String> unanalyzed = new HashSet<>();
     for (PlanRecord.Join join : statement.plan().joins) {
       for (PlanRecord.Input input : join.inputs) {
-        read.addAll(input.reads);
+        // Figures that no file has confirmed do not clear a table.
+ read.addAll(input.stats.equals(PlanRecord.Input.UNCHECKED) ? Collections.emptyList() : input.reads);
         unanalyzed.addAll(input.unanalyzed);
       }
     }

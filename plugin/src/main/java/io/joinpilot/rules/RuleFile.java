@@ -1,4 +1,5 @@
 package io.joinpilot.rules;
+import java.util.Optional;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -54,7 +55,18 @@ public final class RuleFile {
     }
   }
 
-  private boolean isDue() {
+  /** Empty if the file is due for a look. */
+ public Optional<Loaded> recent() { return Optional.ofNullable(loaded).filter(unused -> !isDue()); }
+
+ public boolean hasBeenRead() { return loaded != null; }
+
+ /** For a statement that cannot wait for the look to end. */
+ public Loaded meanwhile(String name) {
+   Loaded last = loaded;
+   return last != null ? last : new Loaded(RuleSet.EMPTY, name + " was not read within joinpilot.lookup.timeout. No rules from this file apply until it is.");
+ }
+
+ private boolean isDue() {
     return nanoClock.getAsLong() - lookedAt >= LOOK_EVERY_NANOS;
   }
 

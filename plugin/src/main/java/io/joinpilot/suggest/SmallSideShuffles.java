@@ -134,7 +134,7 @@ final class SmallSideShuffles {
       Long otherRows = join.inputs.get(1 - side).rows;
       if (!mayHash(type, side)
           || small.table == null
-          || !small.stats.equals("fresh")
+          || !small.stats.matches("fresh|unchecked")
           || small.memory == null
           || small.memory < 0
           || small.memory > plan.budget

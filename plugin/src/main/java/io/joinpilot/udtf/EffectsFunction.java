@@ -39,8 +39,9 @@ public final class EffectsFunction extends TableFunction {
     };
   }
 
-  @Override
-  int arity() {
+  @Override boolean waitsForFiles() { return true; }
+
+ @Override int arity() {
     return 0;
   }
 
@@ -52,7 +53,10 @@ public final class EffectsFunction extends TableFunction {
             .runTimes()
             .all(
                 statement.settings.log,
-                runs -> !statement.access.isEnforced() || runs.wasRunBy(statement.user()));
+                runs -> !statement.access.isEnforced() || runs.wasRunBy(statement.user()), statement.timeLimit);
+ if (statement.timeLimit.ranOut() && !compilation.canStillWait()) {
+   SessionState.getConsole().printInfo(ConsoleLines.warning("the store of run times did not answer in time, so some statements are missing"));
+ }
     statement
         .runTimes()
         .takeProblem()

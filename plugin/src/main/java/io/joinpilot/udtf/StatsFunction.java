@@ -1,4 +1,5 @@
 package io.joinpilot.udtf;
+import io.joinpilot.join.Engine;
 
 import io.joinpilot.hive.table.PartitionStats;
 import io.joinpilot.hive.table.TableEstimate;
@@ -40,8 +41,9 @@ public final class StatsFunction extends TableFunction {
     };
   }
 
-  @Override
-  int arity() {
+  @Override boolean waitsForFiles() { return true; }
+
+ @Override int arity() {
     return 1;
   }
 
@@ -55,31 +57,23 @@ public final class StatsFunction extends TableFunction {
       throw new HiveException(
           "it takes a table glob that matches at most " + MOST_TABLES + " tables");
     }
-    List<Object[]> rows = new ArrayList<>();
-    for (String name : names) {
-      Table table = Hive.get().getTable(name);
-      if (!table.isView() && catalog.maySee(table)) {
-        List<PartitionStats> partitions =
-            table.isPartitioned() && !table.isNonNative()
-                ? Tables.stats(Hive.get().getAllPartitionsOf(table))
-                : Collections.emptyList();
-        TableRead read =
-            new Tables(statement.conf).read(table, name, Catalog.columns(table), t -> partitions);
-        TableSize size = read.size(true);
-        rows.add(
-            row(
-                read.name(),
-                read.format(),
-                table.isPartitioned() ? partitions.size() : null,
-                TableSize.orNull(size.rows.likely),
-                TableSize.orNull(size.bytes),
-                TableSize.orNull(TableEstimate.memory(read, statement.engine())),
-                Words.of(size.state),
-                analyze(read, size)));
-      }
-    }
-    return rows;
-  }
+    Tables tables = new Tables(statement.conf, statement.timeLimit, statement.reader);
+ tables.checkTogether();
+ List<TableRead> reads = new ArrayList<>();
+ for (String name : names) {
+   Table table = Hive.get().getTable(name);
+   if (!table.isView() && catalog.maySee(table)) {
+     List<PartitionStats> partitions = table.isPartitioned() && !table.isNonNative() ? Tables.stats(Hive.get().getAllPartitionsOf(table)) : Collections.emptyList();
+     reads.add(tables.read(table, name, Catalog.columns(table), t -> partitions));
+   }
+ }
+ return reads.stream().map(read -> describe(read, statement.engine())).collect(Collectors.toList()); }
+
+ private static Object[] describe(TableRead read, Engine engine) {
+   TableSize size = read.size(true);
+   return row(read.name(), read.format(), read.table.isPartitioned() ? read.partitions().size() : null, TableSize.orNull(size.rows.likely), TableSize.orNull(size.bytes),
+     TableSize.orNull(TableEstimate.memory(read, engine)), TableSize.stats(Collections.singletonList(size)), analyze(read, size));
+ }
 
   /** FOR COLUMNS counts the rows too. */
   private static @Nullable String analyze(TableRead read, TableSize size) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * a cluster task has no compiler, metastore or authorizer.
  */
 abstract class TableFunction extends GenericUDTF {
-  private @Nullable ArrayList<Object[]> rows;
+  private @Nullable List<Object[]> rows;
 
   /** Each as its name and Hive type, such as {@code "join_id int"}. */
   abstract String[] columns();
@@ -38,12 +38,15 @@ abstract class TableFunction extends GenericUDTF {
   abstract List<Object[]> compute(Compilation compilation, List<String> arguments)
       throws HiveException;
 
-  /** The other overload calls this one, and Hive 4.2's optimizer calls no other. */
+  /** Whether its rows are worth computing again, should time run out while compiling. */
+ boolean waitsForFiles() { return false; }
+
+ /** The other overload calls this one, and Hive 4.2's optimizer calls no other. */
   @Override
   @SuppressWarnings("deprecation")
   public StructObjectInspector initialize(ObjectInspector[] arguments) throws UDFArgumentException {
     if (rows == null) {
-      rows = new ArrayList<>(rowsFor(constants(arguments)));
+      rows = rowsFor(constants(arguments));
     }
     List<String> names = new ArrayList<>();
     List<ObjectInspector> types = new ArrayList<>();
@@ -90,7 +93,11 @@ abstract class TableFunction extends GenericUDTF {
       return known;
     }
     try {
-      List<Object[]> computed = compute(compilation, arguments);
+      List<Object[]> computed = new ArrayList<>(compute(compilation, arguments));
+ if (waitsForFiles() && compilation.statement.timeLimit.ranOut()) {
+   // Hive has not serialized the plan by then.
+   compilation.statement.beforeRun(() -> { List<Object[]> whole = compute(compilation, arguments); computed.clear(); computed.addAll(whole); });
+ }
       compilation.statement.functionRows.put(call, computed);
       shipJar();
       return computed;

@@ -25,7 +25,7 @@ class KeyTallyTest {
       KeyTally tally = new KeyTally();
       for (int run = 0; run < 64; run++) {
         int first = rows.size() * run / 64;
-        tally.add(rows.subList(first, first + 256), 0, 1);
+        tally.add(rows.subList(first, first + 256), List.of(), 1);
       }
       KeyShares shares = tally.shares();
       assertThat(shares.of(0)).isCloseTo(hot, within(0.03)).isEqualTo(shares.skew());

@@ -1,4 +1,6 @@
 package io.joinpilot.feedback;
+import java.time.Duration;
+import io.joinpilot.lookup.TimeLimit;
 
 import static io.joinpilot.feedback.ComparisonTest.run;
 import static io.joinpilot.log.LogFixtures.awaitNoThread;
@@ -34,7 +36,7 @@ class RunStoreTest {
 
   private static RunStore restarted(Optional<LogFolder> log) {
     RunStore store = new RunStore(true);
-    store.refresh(log, FINGERPRINT);
+    store.refresh(log, FINGERPRINT, new TimeLimit(Duration.ofMinutes(1)));
     return store;
   }
 
@@ -47,10 +49,10 @@ class RunStoreTest {
     teach(log);
     assertThat(restarted(log).autosLoss(FINGERPRINT, "tez")).isPresent();
     assertThat(restarted(log).autosLoss(FINGERPRINT, "mr")).isEmpty();
-    assertThat(new RunStore(true).all(log, runs -> true))
+    assertThat(new RunStore(true).all(log, runs -> true, new TimeLimit(Duration.ofMinutes(1))))
         .extracting(Effect::decidedBy)
         .containsExactly("hive", "auto");
-    assertThat(new RunStore(true).all(log, runs -> runs.wasRunBy("guest"))).isEmpty();
+    assertThat(new RunStore(true).all(log, runs -> runs.wasRunBy("guest"), new TimeLimit(Duration.ofMinutes(1)))).isEmpty();
   }
 
   @ParameterizedTest

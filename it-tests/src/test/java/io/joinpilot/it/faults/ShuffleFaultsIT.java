@@ -1,4 +1,5 @@
 package io.joinpilot.it.faults;
+import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -79,4 +80,13 @@ class ShuffleFaultsIT {
     assertThat(Steered.lines(ran.rows())).containsExactly("24 20");
     assertThat(ran.plan().joins).extracting(join -> join.strategy).contains("shuffle");
   }
+
+@Test void charKeysThatAreNotAsciiBetweenTwoJobs() {
+ Lab.once("chars", "CREATE TABLE chars (k int, c char(5)) STORED AS ORC", "INSERT INTO chars VALUES (1, '日本'), (2, 'a'), (3, 'a'), (4, 'b')");
+ Pilot pilot = Lab.on("mr").set("mapreduce.job.reduces", 1).set("hive.cbo.enable", false);
+ String sql = "SELECT count(*) FROM chars x JOIN chars y ON x.k = y.k JOIN chars z ON y.c = z.c";
+ assertThat(pilot.withoutHook(sql).rows()).containsExactly(List.of("6"));
+
+ assertThat(pilot.set("joinpilot.shuffle", "chars").run(sql).rows()).containsExactly(List.of("6"));
+}
 }

@@ -1,4 +1,5 @@
 package io.joinpilot.it.random;
+import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,7 +28,9 @@ final class Trial {
     }
   }
 
-  final long seed;
+  private static final String VECTORIZED_READER = "hive.vectorized.use.vector.serde.deserialize";
+
+ final long seed;
   final Verdict verdict;
   boolean steered;
   String account = "";
@@ -70,7 +73,7 @@ final class Trial {
       return Verdict.SKIPPED_AS_STOCK_FAILS;
     }
     account += ours.map(rows -> "\n" + difference(rows, stock.get())).orElse("");
-    return ours.isPresent() && isStockWrong(stock, duckDb)
+    return ours.isPresent() && isStockWrong(stock, duckDb, ours.get())
         ? Verdict.SKIPPED_AS_STOCK_IS_WRONG
         : Verdict.DIFFERENT;
   }
@@ -80,7 +83,8 @@ final class Trial {
    * disagree with its own plainest plan. With awkward expressions, the same joins without them are
    * asked about.
    */
-  private boolean isStockWrong(Optional<List<String>> stock, Optional<List<String>> duckDb) {
+  private boolean isStockWrong(Optional<List<String>> stock, Optional<List<String>> duckDb, List<String> ours) {
+ if (duckDb.isEmpty() && (givesWithOneZero(ours) || givesWithItsOwnReader(ours))) { return true; }
     RandomJoins plain = new RandomJoins(seed, false);
     Optional<List<String>> rows = duckDb.isPresent() ? stock : stockRows(plain);
     Optional<List<String>> right = duckDbRows(plain);
@@ -97,7 +101,22 @@ final class Trial {
     return !rows.equals(stockRows(plain));
   }
 
-  private Optional<List<String>> stockRows(RandomJoins of) {
+  /** Stock Hive may tell 0.0 from -0.0 in a key. Adding zero makes them one, and changes nothing else. */
+ private boolean givesWithOneZero(List<String> rows) {
+   String floating = "(t\\d+\\.(?:fl|db|ns))";
+   String equal = "( = | IS NOT DISTINCT FROM )";
+   String sql = query.sqlForStockHive().replaceAll(floating + equal, "($1 + 0Y)$2").replaceAll(equal + floating + "\\b", "$1($2 + 0Y)");
+   return !sql.equals(query.sqlForStockHive()) && query.comparable(pilot.withoutHook(sql).rows()).equals(rows);
+ }
+
+ /** The vectorized reader of text ignores a table's encoding. */
+ private boolean givesWithItsOwnReader(List<String> rows) {
+   pilot.set(VECTORIZED_READER, false);
+ boolean gives = query.tables.stream().anyMatch(table -> table.storage() == WildTable.Storage.LATIN1) && stockRows(query).equals(Optional.of(rows));
+ pilot.set(VECTORIZED_READER, true);
+ return gives; }
+
+ private Optional<List<String>> stockRows(RandomJoins of) {
     try {
       return Optional.of(of.comparable(pilot.withoutHook(of.sqlForStockHive()).rows()));
     } catch (StatementFailed e) {

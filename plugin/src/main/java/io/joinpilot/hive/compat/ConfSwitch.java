@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Settings changed for a while, and what they were. */
 public final class ConfSwitch implements AutoCloseable {
-  private final Configuration conf;
+  public final Configuration conf;
   private final Map<String, @Nullable String> originals = new HashMap<>();
 
   public ConfSwitch(Configuration conf) {

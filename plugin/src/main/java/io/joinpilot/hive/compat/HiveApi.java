@@ -1,4 +1,5 @@
 package io.joinpilot.hive.compat;
+import org.apache.hadoop.hive.ql.exec.mr.MapredLocalTask;
 
 import static io.joinpilot.hive.compat.Reflection.call;
 import static io.joinpilot.hive.compat.Reflection.callWithFlag;
@@ -246,11 +247,12 @@ public final class HiveApi {
         : Collections.emptyMap();
   }
 
-  public static List<ColumnStatisticsObj> handlersColumnStats(Table table) {
+  public static List<ColumnStatisticsObj> handlersColumnStats(Table table, List<String> columns) {
     Object handler = table.getStorageHandler();
-    return offers(handler, "canProvideColStatistics", table)
-        ? list(call(handler, "getColStatistics", table))
-        : Collections.emptyList();
+    if (!offers(handler, "canProvideColStatistics", table)) { return Collections.emptyList(); }
+ // From Hive 4.1 on, handlers override the form that names the columns.
+ boolean byName = find(handler.getClass(), "getColStatistics", table, columns).isPresent();
+ return list(byName ? call(handler, "getColStatistics", table, columns) : call(handler, "getColStatistics", table));
   }
 
   private static boolean offers(Object handler, String question, Object... arguments) {
@@ -354,4 +356,7 @@ public final class HiveApi {
       call(anyExpression, "doTransientInit", (Object) expressions);
     }
   }
+
+/** Hive 3.1 also takes a context. Returns the exit code. */
+ public static int runInThisJvm(MapredLocalTask task) { return (Integer) requireNonNull(call(task, "executeInProcess")); }
 }

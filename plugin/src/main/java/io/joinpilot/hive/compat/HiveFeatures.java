@@ -1,4 +1,6 @@
 package io.joinpilot.hive.compat;
+import java.io.File;
+import org.apache.hadoop.util.ClassUtil;
 
 import static io.joinpilot.hive.compat.Reflection.find;
 import static io.joinpilot.hive.compat.Reflection.type;
@@ -44,18 +46,23 @@ public final class HiveFeatures {
     return find(VectorMapJoinDesc.class, "getSupportsValueTypes").isPresent();
   }
 
-  /**
-   * Whether MapReduce's local task can run in a JVM of its own. In Hive 4 that JVM fails as it sets
-   * the task up, which is tried here in the same way.
-   */
-  public static boolean startsChildLocalTask() {
-    return ChildProbe.STARTS && (!isImpersonating() || ImpersonatedProbe.READS_SITE);
-  }
+  /** In Hive 4 the JVM of a local task fails as it sets the task up, which is tried here in the same way. */
+ public static boolean startsChildLocalTask() { return ChildProbe.STARTS; }
 
-  /** Where it cannot, a statement that we steer runs it in the server. */
-  public static boolean runsLocalTaskInChild(Configuration conf) {
-    return conf.getBoolean(HiveKeys.LOCAL_TASK_IN_CHILD, true) && startsChildLocalTask();
-  }
+ /** Whether a statement that we steer can have one. If not, its local tasks run in the server. */
+ public static boolean runsLocalTaskInChild(Configuration conf) {
+   return conf.getBoolean(HiveKeys.LOCAL_TASK_IN_CHILD, true)
+     && (startsChildLocalTask() || ourChildCommand(conf).isPresent())
+     && (!isImpersonating() || ImpersonatedProbe.READS_SITE);
+ }
+
+ /** What to put in place of Hadoop's script, to which Hive appends its own command and then splits at spaces. */
+ public static Optional<String> ourChildCommand(Configuration conf) {
+   String script = conf.getTrimmed(HiveKeys.HADOOP_SCRIPT, "").split(" ", -1)[0];
+   return Optional.ofNullable(ClassUtil.findContainingJar(HiveFeatures.class))
+     .filter(jar -> !jar.contains(" ") && new File(script).canExecute())
+     .map(jar -> script + " jar " + jar + " io.joinpilot.hive.mr.LocalTaskMain");
+ }
 
   private static boolean isImpersonating() {
     try {

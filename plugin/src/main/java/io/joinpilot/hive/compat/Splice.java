@@ -1,4 +1,5 @@
 package io.joinpilot.hive.compat;
+import java.util.function.BiFunction;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -64,16 +65,17 @@ public final class Splice {
   }
 
   /** Computes these columns, by name, for one operator alone. */
-  public static Operator<?> selectBefore(Operator<?> child, Map<String, ExprNodeDesc> columns) {
-    List<ColumnInfo> schema = new ArrayList<>();
-    columns.forEach(
-        (name, value) -> schema.add(new ColumnInfo(name, value.getTypeInfo(), "", false)));
-    SelectDesc select =
-        new SelectDesc(new ArrayList<>(columns.values()), new ArrayList<>(columns.keySet()));
-    Operator<?> added = before(child, select, schema);
-    added.setColumnExprMap(new HashMap<>(columns));
-    return added;
-  }
+  public static Operator<?> selectBefore(Operator<?> child, Map<String, ExprNodeDesc> columns) { return selecting(columns, (select, schema) -> before(child, select, schema)); }
+
+ /** Computes these columns, by name, for all readers of an operator. */
+ public static Operator<?> selectAfter(Operator<?> parent, Map<String, ExprNodeDesc> columns) { return selecting(columns, (select, schema) -> after(parent, select, schema)); }
+
+ private static Operator<?> selecting(Map<String, ExprNodeDesc> columns, BiFunction<SelectDesc, List<ColumnInfo>, Operator<?>> place) {
+ List<ColumnInfo> schema = new ArrayList<>();
+ columns.forEach((name, value) -> schema.add(new ColumnInfo(name, value.getTypeInfo(), "", false)));
+ Operator<?> added = place.apply(new SelectDesc(new ArrayList<>(columns.values()), new ArrayList<>(columns.keySet())), schema);
+ added.setColumnExprMap(new HashMap<>(columns));
+ return added; }
 
   public static Operator<?> before(Operator<?> child, OperatorDesc desc, List<ColumnInfo> columns) {
     Operator<?> parent = Operators.parents(child).get(0);

@@ -96,7 +96,7 @@ public enum KnownFault {
       "ShuffleFaultsIT.aFilterBetweenTwoJoinsInJobsOfTheirOwn",
       edit(StageFiles::dropUndeclaredColumns),
       MR),
-  PRUNING_BETWEEN_UNIONS(
+  CHAR_VALUES_BETWEEN_JOBS("4.0 to 4.2", "ShuffleFaultsIT.charKeysThatAreNotAsciiBetweenTwoJobs", edit(StageFiles::copyCharValues), MR), PRUNING_BETWEEN_UNIONS(
       "3.1",
       "ShuffleFaultsIT.partitionPruningBetweenTwoUnions",
       edit(PruningEvents::dropBetweenUnions),
@@ -279,7 +279,7 @@ public enum KnownFault {
   LOCAL_TASK_IN_CHILD_JVM(
       "4.0 to 4.2; 3.1 under impersonation, if hive-site.xml includes a file",
       "ChildLocalTaskIT.aBroadcastAndItsGuard",
-      setting(plan -> !HiveFeatures.startsChildLocalTask(), HiveKeys.LOCAL_TASK_IN_CHILD, false),
+      edit(LocalTask::runWhereItCan),
       MR),
   SKEW_OPTIMIZER(
       "3.1 to 4.2",

@@ -1,4 +1,5 @@
 package io.joinpilot.hive.mr;
+import io.joinpilot.hive.read.JoinInput;
 
 import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.HashTableLoad;
@@ -61,8 +62,10 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
   /** What Hive is shown instead, for the join at hand. */
   private final Map<String, Long> claimedSizes = new HashMap<>();
 
-  JoinDispatcher(
-      PhysicalContext physical,
+  /** Whether a converted join may hash more than is proven to be tiny. */
+ boolean mayHashMuch;
+
+ JoinDispatcher(PhysicalContext physical,
       Map<Operator<?>, DecidedJoin> decisions,
       JoinDecider decider,
       boolean autoConvert) {
@@ -141,7 +144,7 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
       allowMerge(next, aliases, merged.maxBytes() <= Math.min((double) decider.budget(), most));
     }
     int localBefore = localAliases(next).size();
-    return converted -> {
+    return converted -> { mayHashMuch |= decided == null || !isTiny(decided, converted);
       if (converted instanceof ConditionalTask) {
         restrict((ConditionalTask) converted, decided, aliases);
         if (decided != null && decided.isBroadcast() && !decided.site.whyNoGuard().isPresent()) {
@@ -155,7 +158,14 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
     };
   }
 
-  /** Lets each conditional measure earlier stages' output, which is in the session's folders. */
+  private static boolean isTiny(DecidedJoin decided, Task<?> converted) {
+   if (decided.isBroadcast()) { return !decided.broadcast().needsAShare(); }
+   // Hive's choice is judged only by figures that are at hand.
+   int streamed = decided.site.inputs().stream().allMatch(JoinInput::wasSized) && !(converted instanceof ConditionalTask) ? decided.site.hivesChoice().streamed : -1;
+   return streamed >= 0 && !new MapJoinOption(decided.site, streamed).needsAShare();
+ }
+
+ /** Lets each conditional measure earlier stages' output, which is in the session's folders. */
   void finish() {
     for (ConditionalResolverCommonJoinCtx choice : conditionals) {
       choice.setHdfsTmpDir(choice.getHdfsTmpDir().getParent());

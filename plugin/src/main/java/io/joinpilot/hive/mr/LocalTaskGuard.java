@@ -1,4 +1,5 @@
 package io.joinpilot.hive.mr;
+import io.joinpilot.hive.compat.TaskHeap;
 
 import static java.util.stream.Collectors.toList;
 
@@ -64,8 +65,8 @@ final class LocalTaskGuard {
         check(join, (byte) position, limit, new File(folder, "cut-off-" + UUID.randomUUID()));
       }
     }
-    double likely = HashTableLoad.ours(decided.broadcast().hashedInputs(), budget).bytes();
-    conditional.setResolver(new MeasuringResolver(hashed, limit, (long) likely));
+    HashTableLoad load = HashTableLoad.ours(decided.broadcast().hashedInputs(), budget);
+ conditional.setResolver(new MeasuringResolver(hashed, limit, (long) load.bytes(), (long) Math.min((double) Math.min(budget, TaskHeap.serversAllowance()), load.maxBytes())));
   }
 
   private static void check(Operator<?> join, byte position, long limit, File marker) {

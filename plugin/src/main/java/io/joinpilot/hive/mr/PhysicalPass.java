@@ -102,7 +102,7 @@ final class PhysicalPass {
       if (autoConvert && conf.getBoolean(SORT_MERGE_TO_MAP_JOIN, false)) {
         new SortMergeJoinResolver().resolve(physical);
       }
-      decider.faults().guard(() -> mend(decisions.values(), decider));
+      decider.faults().guard(() -> mend(decisions.values(), decider, joins.mayHashMuch));
       decider.faults().guard(() -> spread(decisions));
     } finally {
       // Whatever happened, a map join cannot run without the local task that these steps add.
@@ -151,8 +151,7 @@ final class PhysicalPass {
     }
   }
 
-  private void mend(Collection<DecidedJoin> joins, JoinDecider decider) throws SemanticException {
-    if (joins.stream().noneMatch(DecidedJoin::steers)) {
+  private void mend(Collection<DecidedJoin> joins, JoinDecider decider, boolean mayHashMuch) throws SemanticException { if (joins.stream().noneMatch(DecidedJoin::steers)) {
       return;
     }
     List<Operator<?>> operators = new ArrayList<>();
@@ -167,7 +166,7 @@ final class PhysicalPass {
         Optional.ofNullable(job.getReduceWork()).ifPresent(plan.reducers::add);
       }
     }
-    plan.choseWhatIsHashed =
+    plan.mayHashMuch = mayHashMuch; plan.choseWhatIsHashed =
         joins.stream().anyMatch(join -> join.isBroadcast() || !join.decision.neverHashed.isEmpty());
     decider.keeper().ifPresent(keeper -> keeper.keepRowByRow(operators, decider.runSettings()));
     Remedies remedies = new Remedies(Engine.MR);

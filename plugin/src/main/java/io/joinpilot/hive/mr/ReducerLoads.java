@@ -1,6 +1,8 @@
 package io.joinpilot.hive.mr;
+import io.joinpilot.lookup.TimeLimit;
+import java.time.Duration;
+import io.joinpilot.lookup.Workers;
 
-import io.joinpilot.hive.table.TimeLimit;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.LongSummaryStatistics;
@@ -34,10 +36,9 @@ final class ReducerLoads {
       return Double.NaN;
     }
     try {
-      LongSummaryStatistics rows =
-          new TimeLimit(MOST_SECONDS)
-              .run(UserGroupInformation.getCurrentUser(), () -> rows(job, conf));
-      return (double) rows.getMax() / (double) rows.getSum();
+      return new TimeLimit(Duration.ofSeconds(MOST_SECONDS))
+ .await(Workers.start(UserGroupInformation.getCurrentUser(), () -> rows(job, conf)))
+ .map(rows -> (double) rows.getMax() / (double) rows.getSum()).orElse(Double.NaN);
     } catch (IOException e) {
       LOG.debug("JoinPilot got no task counters of {}", job.getJobId(), e);
       return Double.NaN;

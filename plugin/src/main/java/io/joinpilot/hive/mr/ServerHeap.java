@@ -1,4 +1,5 @@
 package io.joinpilot.hive.mr;
+import io.joinpilot.lookup.JvmWide;
 
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.TaskHeap;
@@ -21,13 +22,13 @@ import org.apache.hadoop.hive.ql.exec.Task;
  * the server. An object is the share of one local task.
  */
 final class ServerHeap {
-  private static final String NAME = "io.joinpilot:type=ServerHeap";
+  
 
   /** A share grows by this much, so that few rows take the lock. */
   private static final long STEP = 1 << 20;
 
   /** For each local task, its bytes, and 1 if its job loads the hash tables in the server too. */
-  private static final Map<Task<?>, long[]> SHARES = sharedByAllSessions();
+  private static final Map<Task<?>, long[]> SHARES = JvmWide.get("ServerHeap", new WeakHashMap<>());
 
   private final long[] share;
   private long used;
@@ -86,26 +87,5 @@ final class ServerHeap {
             || Operators.copy(localTask.getChildTasks()).stream().allMatch(Task::done));
   }
 
-  /**
-   * After ADD JAR each session has its own copy of this class, so the map is kept by the JVM's
-   * MBean server. It holds only classes of the JDK, and lets go of a task when Hive does.
-   */
-  @SuppressWarnings("unchecked")
-  private static Map<Task<?>, long[]> sharedByAllSessions() {
-    MBeanServer jvm = ManagementFactory.getPlatformMBeanServer();
-    try {
-      ObjectName name = new ObjectName(NAME);
-      synchronized (jvm) {
-        if (!jvm.isRegistered(name)) {
-          jvm.registerMBean(
-              new StandardMBean(
-                  CompletableFuture.completedFuture(new WeakHashMap<>()), Future.class),
-              name);
-        }
-      }
-      return (Map<Task<?>, long[]>) jvm.invoke(name, "get", null, null);
-    } catch (JMException e) {
-      throw new IllegalStateException(e);
-    }
-  }
+  
 }

@@ -56,7 +56,10 @@ public interface FinalPlan extends PlanGraph {
     return OptionalLong.empty();
   }
 
-  /** After the run, how long it waited for the cluster, if the engine tells. */
+  /** After the run, how long its last Tez stage took. */
+ default OptionalLong dagMillis() { return OptionalLong.empty(); }
+
+ /** After the run, how long it waited for the cluster, if the engine tells. */
   default OptionalLong queuedMillis() {
     return OptionalLong.empty();
   }

@@ -1,4 +1,6 @@
 package io.joinpilot.hive.read;
+import io.joinpilot.hive.table.KeyLookUp;
+import java.util.function.Function;
 
 import static java.util.stream.Collectors.toList;
 
@@ -46,8 +48,11 @@ public final class InputKeys {
   private final JoinSites sites;
   private final PlanNode source;
   private final List<JoinEdge> edges;
-  private final boolean[] nullSafe;
+  private final boolean[] nullSafe; private boolean awaited;
   private @Nullable KeyShares shares;
+
+ /** One for each branch of a union. Found while Hive's plan is still whole. */
+ private @Nullable List<Branch> branches;
 
   InputKeys(
       JoinSites sites, JoinNode.Input input, List<JoinEdge> edges, boolean @Nullable [] nullSafes) {
@@ -64,38 +69,63 @@ public final class InputKeys {
 
   /** By a sample where one can be taken, or else by the share of NULLs that statistics give. */
   KeyShares shares(DoubleSupplier nulls) {
-    if (shares == null) {
-      KeyShares sampled = sample();
-      shares = sampled.sampled ? sampled : KeyShares.ofNulls(nulls.getAsDouble());
-    }
-    return shares;
-  }
+ if (shares != null) { return shares; }
+ KeyShares sampled = combined(KeyLookUp::shares);
+ KeyShares found = sampled.sampled ? sampled : KeyShares.ofNulls(nulls.getAsDouble());
+ awaited = sampled.equals(KeyShares.AWAITED);
+ shares = awaited ? null : found;
+ return found;
+ }
 
-  /** Empty unless a decision or a warning has asked for them. */
-  Optional<KeyShares> sharesIfKnown() {
-    return Optional.ofNullable(shares);
-  }
+ /** Whether a sample was still being taken when the shares were last asked for. */
+ boolean isAwaited() { return awaited; }
 
-  private KeyShares sample() {
-    List<Origin> origins = origins(keys);
-    if (keys.isEmpty() || origins.size() > MOST_BRANCHES_SAMPLED) {
-      return KeyShares.UNKNOWN;
-    }
-    KeyShares all = KeyShares.UNKNOWN;
-    double rows = 0;
-    for (Origin origin : origins) {
-      TableRead read = sites.plan.table(origin.scan);
-      KeyShares found =
-          origin.grouped || !sites.surroundings.maySee(read)
-              ? KeyShares.UNKNOWN
-              : read.keyShares(origin.expressions, nullSafe, origin.conditions);
-      found = origin.padded ? new KeyShares(found.frequent, Double.NaN, found.sampled) : found;
-      double ofBranch = Math.min(Long.MAX_VALUE, read.size(true).rows.likely);
-      all = rows == 0 ? found : all.and(found, ofBranch / (rows + ofBranch));
-      rows += ofBranch;
-    }
-    return all;
-  }
+ /** What this or an earlier statement has found, with no look at a file. */
+ KeyShares sharesAtHand() { return shares == null ? combined(KeyLookUp::atHand) : shares; }
+
+ /** Empty unless a decision or a warning has asked for them. */
+ Optional<KeyShares> sharesIfKnown() { return Optional.ofNullable(shares); }
+
+ private KeyShares combined(Function<KeyLookUp, KeyShares> answer) {
+   KeyShares all = KeyShares.UNKNOWN;
+   boolean complete = true;
+   double rows = 0;
+   for (Branch branch : branches()) {
+     KeyShares found = branch.lookUp.map(answer).orElse(KeyShares.UNKNOWN);
+     complete &= !found.equals(KeyShares.AWAITED);
+     found = branch.padded ? new KeyShares(found.frequent, Double.NaN, found.sampled) : found;
+     double ofBranch = Math.min(Long.MAX_VALUE, branch.read.size(branch.read.filesChecked()).rows.likely);
+     all = rows == 0 ? found : all.and(found, ofBranch / (rows + ofBranch));
+     rows += ofBranch;
+   }
+   return complete ? all : KeyShares.AWAITED;
+ }
+
+ private List<Branch> branches() {
+   if (branches == null) {
+     List<Origin> origins = origins(keys);
+     branches = keys.isEmpty() || origins.size() > MOST_BRANCHES_SAMPLED ? Collections.emptyList() : origins.stream().map(Branch::new).collect(toList());
+   }
+   return branches;
+ }
+
+ /** The scan that the keys of one branch come from. */
+ private final class Branch {
+   final TableRead read;
+   final Optional<KeyLookUp> lookUp;
+   final boolean padded;
+
+   Branch(Origin origin) {
+     read = sites.plan.table(origin.scan);
+     padded = origin.padded;
+     lookUp = origin.grouped || !sites.surroundings.maySee(read) ? Optional.empty() : read.keys(origin.expressions, nullSafe, origin.conditions);
+   }
+ }
+
+ /** Whether a function such as rand() has a part in them, also in an earlier step. */
+ public boolean areRandom() {
+   return !Functions.areRepeatable(keys) || keys.stream().flatMap(key -> origins(Collections.singletonList(key)).stream()).anyMatch(origin -> !Functions.areRepeatable(origin.expressions));
+ }
 
   /** Those of SKEWED BY, if it names the key's columns. */
   Set<Long> declared() {

@@ -184,9 +184,7 @@ public final class JoinInput implements Candidate {
   }
 
   @Override
-  public StatsState stats() {
-    return state(true);
-  }
+  public StatsState stats() { return reads.stream().map(read -> read.size(true).state).reduce(StatsState::worst).orElse(StatsState.MISSING); }
 
   @Override
   public OptionalDouble keyNulls() {
@@ -203,8 +201,12 @@ public final class JoinInput implements Candidate {
 
   @Override
   public KeyShares keyShares() {
-    return joinKeys.shares(() -> keyNulls().orElse(Double.NaN));
-  }
+    return joinKeys.shares(() -> sized().nullsOnOneKey()); }
+
+ @Override public boolean awaitsSample() { return joinKeys.isAwaited(); }
+
+ /** With no look at a file. */
+ public KeyShares keySharesAtHand() { return joinKeys.sharesAtHand(); }
 
   @Override
   public Set<Long> declaredHotKeys() {
@@ -363,7 +365,7 @@ public final class JoinInput implements Candidate {
     return wasSized() || reads.stream().allMatch(TableRead::filesChecked);
   }
 
-  InputEstimate asKnown() {
+  public InputEstimate asKnown() {
     return filesChecked()
         ? sized()
         : sites.estimate(join, position, PlanStatistics.Depth.METASTORE);
@@ -392,13 +394,7 @@ public final class JoinInput implements Candidate {
     return bytes;
   }
 
-  StatsState state(boolean checkFiles) {
-    StatsState worst = reads.isEmpty() ? StatsState.MISSING : StatsState.FRESH;
-    for (TableRead read : reads) {
-      worst = worst.worst(read.size(checkFiles).state);
-    }
-    return worst;
-  }
+  
 
   static OptionalLong known(double figure) {
     return Double.isFinite(figure) ? OptionalLong.of(Math.round(figure)) : OptionalLong.empty();

@@ -1,4 +1,6 @@
 package io.joinpilot.hive.read;
+import io.joinpilot.estimate.InputEstimate;
+import java.util.function.Function;
 
 import io.joinpilot.decide.HivesChoice;
 import io.joinpilot.decide.Join;
@@ -138,14 +140,16 @@ public final class JoinSite implements Join {
   /** Such a table takes no share of the server's heap, so one for each statement must fit. */
   @Override
   public double mostBytesWithoutBackup() {
-    return sites.engine == Engine.MR && !HiveFeatures.runsLocalTaskInChild(sites.conf)
-        ? (double) TaskHeap.serversAllowance()
+    return hashesInServer() || (sites.engine == Engine.MR && !HiveFeatures.startsChildLocalTask()) ? (double) TaskHeap.serversAllowance()
             / Math.max(1, sites.conf.getInt("hive.server2.async.exec.threads", 1))
         : Double.POSITIVE_INFINITY;
   }
 
-  @Override
-  public Optional<String> whyNoGuard() {
+  @Override public boolean hashesInServer() { return sites.engine == Engine.MR && (!HiveFeatures.runsLocalTaskInChild(sites.conf) || HiveFeatures.runsJobsLocally(sites.conf)); }
+
+ @Override public boolean startsAJvm(boolean tiny) { return sites.engine == Engine.MR && HiveFeatures.runsLocalTaskInChild(sites.conf) && (!tiny || HiveFeatures.startsChildLocalTask()); }
+
+ @Override public Optional<String> whyNoGuard() {
     return whyNoBackup.isPresent() ? whyNoBackup : sites.surroundings.whyNoGuard();
   }
 
@@ -157,13 +161,13 @@ public final class JoinSite implements Join {
     return hivesChoice;
   }
 
-  /** By the figures at hand. On Tez, Hive has chosen a number already. */
-  @Override
-  public long reducers() {
-    double reducers =
-        sites.reducers(
-            inputs.stream()
-                .map(JoinInput::asKnown)
+  @Override public long reducers() { return reducers(JoinInput::sized); }
+
+ /** With no look at a file. */
+ public long reducersAtHand() { return reducers(JoinInput::asKnown); }
+
+ /** On Tez, Hive has chosen a number already. */
+ private long reducers(Function<JoinInput, InputEstimate> estimate) { double reducers = sites.reducers(inputs.stream().map(estimate)
                 .mapToDouble(in -> in.rows.likely * in.rowBytes())
                 .sum());
     for (JoinEdge edge : feeds) {
@@ -174,13 +178,7 @@ public final class JoinSite implements Join {
     return (long) Math.max(1, Math.ceil(reducers));
   }
 
-  /** Whether it is large enough for its skew to be worth a look at its files. */
-  public boolean mayBeSkewed() {
-    return type != JoinType.CROSS
-        && Skew.couldMatter(
-            reducers(),
-            inputs.stream().mapToDouble(in -> in.asKnown().rows.likely).max().orElse(0));
-  }
+  
 
   @Override
   public boolean preserves(int input) {

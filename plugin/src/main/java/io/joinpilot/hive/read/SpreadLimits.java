@@ -35,7 +35,7 @@ final class SpreadLimits {
               "a key of type " + keys.get(key).getTypeString() + " cannot be spread");
         }
       }
-      if (!Functions.areRepeatable(keys)) {
+      if (input.joinKeys().areRandom()) {
         return Optional.of("its key is computed by a function that is not deterministic");
       }
     }

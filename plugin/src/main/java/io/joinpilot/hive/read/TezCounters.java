@@ -1,4 +1,8 @@
 package io.joinpilot.hive.read;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.tez.common.counters.Limits;
+import org.apache.tez.common.counters.LimitExceededException;
+import org.apache.hadoop.hive.ql.exec.tez.TezSessionState;
 
 import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.Operators;
@@ -18,10 +22,13 @@ import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 final class TezCounters {
   static final TezCounters UNLIMITED = new TezCounters(0, 0, false, Integer.MAX_VALUE);
 
-  /** Tez's own, with those of two file systems. */
-  private static final int OF_ANY_PLAN = 72;
+  /** Tez's own as of 0.10.5, with those of two file systems. */
+ private static final int OF_ANY_PLAN = 76;
 
-  private static final int OF_LLAP = 20;
+ /** Local mode has one file system, and no containers or nodes to count. */
+ private static final int OF_A_LOCAL_PLAN = 60;
+
+  private static final int OF_LLAP = 20; private static final int HIGHEST_LIMIT_PROBED = 2_000;
 
   /** Its vertex's rows in and out, and four that describe its splits. */
   private static final int OF_A_SCAN = 6;
@@ -45,11 +52,9 @@ final class TezCounters {
 
   /** Of a plan whose joins are not converted yet. */
   static TezCounters of(LiveGraph plan, Configuration conf) {
-    if (conf.getBoolean("tez.local.mode", false)) {
-      return UNLIMITED;
-    }
+    boolean local = conf.getBoolean("tez.local.mode", false);
     List<Operator<?>> operators = plan.lastingOperators();
-    int most = OF_ANY_PLAN + (HiveFeatures.usesLlap(conf) ? OF_LLAP : 0) + operators.size();
+    int most = (local ? OF_A_LOCAL_PLAN : OF_ANY_PLAN) + (HiveFeatures.usesLlap(conf) ? OF_LLAP : 0) + operators.size();
     int joins = 0;
     Set<String> tables = new HashSet<>();
     boolean twice = false;
@@ -62,12 +67,30 @@ final class TezCounters {
         most++;
       }
     }
-    // Hive hands MapReduce's limit on to Tez, unless Tez has one of its own.
-    String limit =
-        TezSite.get(
-            conf, "tez.counters.max", conf.getTrimmed("mapreduce.job.counters.max", "1200"));
-    return new TezCounters(most, joins, twice, Integer.parseInt(limit));
-  }
+    return new TezCounters(most, joins, twice, ofThisJvm(local ? Integer.MAX_VALUE : ofSession(conf))); }
+
+ /** An open session keeps the limit that it began with, whatever is set later. */
+ private static int ofSession(Configuration statement) {
+   TezSessionState session = SessionState.get().getTezSession();
+   return session != null && session.isOpen() ? Math.min(limitIn(statement), limitIn(session.getConf())) : limitIn(statement);
+ }
+
+ /** Hive hands MapReduce's limit on to Tez, unless Tez has one of its own. */
+ private static int limitIn(Configuration conf) {
+   return Integer.parseInt(TezSite.get(conf, "tez.counters.max", conf.getTrimmed("mapreduce.job.counters.max", "1200")));
+ }
+
+ /** The server adds up the counters too, under the limit of the first session that it ever opened. */
+ private static int ofThisJvm(int most) {
+   int allowed = 0;
+   Limits limits = new Limits();
+   try {
+     for (; allowed < Math.min(most, HIGHEST_LIMIT_PROBED); allowed++) { limits.checkCounters(allowed + 1); }
+     return most;
+   } catch (LimitExceededException reached) {
+     return allowed;
+   }
+ }
 
   /** Why a map join of Hive's may not become a shuffle. */
   Optional<String> whyNoShuffle() {

@@ -27,7 +27,7 @@ public final class GuardSupport {
         return Optional.of("Hive would not run the statement again");
       }
     }
-    return engine == Engine.TEZ || HiveFeatures.runsLocalTaskInChild(conf)
+    return engine == Engine.TEZ || (HiveFeatures.runsLocalTaskInChild(conf) && HiveFeatures.startsChildLocalTask())
         ? whyNotIn(engine, conf, engine == Engine.TEZ && conf.getBoolean("tez.local.mode", false))
         : Optional.empty();
   }

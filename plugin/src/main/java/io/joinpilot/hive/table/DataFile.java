@@ -1,4 +1,6 @@
 package io.joinpilot.hive.table;
+import io.joinpilot.lookup.Deadline;
+import org.apache.hadoop.fs.FileSystem;
 
 import io.joinpilot.cache.Recent;
 import io.joinpilot.estimate.Rows;
@@ -35,8 +37,9 @@ final class DataFile {
   final PartitionStats partition;
   final String format;
   private final Table table;
+ private final FileSystem files;
 
-  DataFile(FileStatus status, PartitionStats partition, Table table, String format) {
+ DataFile(FileSystem files, FileStatus status, PartitionStats partition, Table table, String format) { this.files = files;
     this.status = status;
     this.partition = partition;
     this.table = table;
@@ -74,34 +77,29 @@ final class DataFile {
         Arrays.asList(question));
   }
 
-  FileContents contents(Configuration conf) throws IOException {
+  MeteredFile metered(long mostBytes, Deadline deadline) { return new MeteredFile(files, status, mostBytes, deadline); }
+
+ FileContents contents(Configuration conf, Deadline deadline) throws IOException {
     List<Object> key = key();
     Optional<FileContents> known = OPENED.get(key);
     if (known.isPresent()) {
       return known.get();
     }
     try {
-      FileContents contents = open(conf);
-      OPENED.put(key, contents);
-      return contents;
-    } catch (IOException | RuntimeException e) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw e;
-      }
+      FileContents contents = ReadLimits.footer(length(), deadline, () -> open(conf, deadline));
+ OPENED.put(key, contents); return contents;
+ } catch (Exception e) { deadline.check();
       // A file that streaming ingest is still writing has no footer.
       LOG.debug("JoinPilot cannot look into {}", status.getPath(), e);
       return guess();
     }
   }
 
-  private FileContents open(Configuration conf) throws IOException {
-    switch (format) {
-      case "orc":
-        return OrcFooter.read(conf, status, columns());
-      case "parquet":
-        return ParquetFooter.read(conf, status);
-      case "text":
-        return TextSample.read(conf, status, columns(), delimiter());
+  private FileContents open(Configuration conf, Deadline deadline) throws IOException {
+ MeteredFile file = metered(ReadLimits.MOST_HELD_BYTES, deadline);
+ switch (format) { case "orc": return OrcFooter.read(conf, file, columns());
+ case "parquet": return ParquetFooter.read(conf, file);
+ case "text": return TextSample.read(conf, metered(Long.MAX_VALUE, deadline), columns(), delimiter());
       case "avro":
       case "rcfile":
       case "sequencefile":

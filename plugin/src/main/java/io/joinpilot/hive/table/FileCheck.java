@@ -1,4 +1,5 @@
 package io.joinpilot.hive.table;
+import io.joinpilot.lookup.Deadline;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -34,21 +35,16 @@ final class FileCheck {
   private static final double TOLERATED_PER_FILE = 5;
 
   private final Table table;
-  private final Configuration conf;
+  private final Configuration conf; private final LookUps lookUps; private final Deadline deadline = new Deadline(ReadLimits.IN_BACKGROUND);
   private final Map<DataFile, FileContents> opened = new LinkedHashMap<>();
   private final List<DataFile> listedFiles = new ArrayList<>();
   private Rows rows = new Rows(0, 0, SizedBy.STATISTICS);
   private double bytes;
   private StatsState state = StatsState.FRESH;
 
-  private FileCheck(Table table, Configuration conf) {
-    this.table = table;
-    this.conf = conf;
-  }
+  private FileCheck(Table table, LookUps lookUps) { this.table = table; this.conf = lookUps.conf; this.lookUps = lookUps; }
 
-  static TableSize of(Table table, List<PartitionStats> partitions, Configuration conf)
-      throws IOException {
-    FileCheck check = new FileCheck(table, conf);
+  static TableSize of(Table table, List<PartitionStats> partitions, LookUps lookUps) throws IOException { FileCheck check = new FileCheck(table, lookUps);
     List<PartitionStats> doubted = new ArrayList<>();
     List<PartitionStats> trusted = new ArrayList<>();
     partitions.forEach(p -> (p.claimedState() == StatsState.FRESH ? trusted : doubted).add(p));
@@ -60,7 +56,7 @@ final class FileCheck {
     boolean allOpened =
         check.listedFiles.size() == check.opened.size() && Double.isFinite(check.rows.max);
     return new TableSize(
-        check.rows, check.bytes, check.state, check.opened, check.listedFiles, allOpened);
+        check.rows, check.bytes, check.state, check.opened, check.listedFiles, allOpened, true);
   }
 
   private void measure(List<PartitionStats> group) throws IOException {
@@ -73,7 +69,7 @@ final class FileCheck {
         SideBySide.map(
             chosen,
             partition -> partition.location.get(),
-            partition -> new Listing(partition, table, conf));
+            partition -> new Listing(partition, table, lookUps.store(partition.location.get()), deadline));
     List<DataFile> files = new ArrayList<>();
     listings.forEach(listing -> files.addAll(listing.files));
     open(files, oddest);
@@ -101,7 +97,7 @@ final class FileCheck {
       }
     }
     Iterator<FileContents> contents =
-        SideBySide.map(chosen, file -> file.status.getPath(), file -> file.contents(conf))
+        SideBySide.map(chosen, file -> file.status.getPath(), file -> file.contents(conf, deadline))
             .iterator();
     chosen.forEach(file -> opened.put(file, contents.next()));
   }

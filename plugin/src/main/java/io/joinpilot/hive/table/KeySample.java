@@ -1,4 +1,5 @@
 package io.joinpilot.hive.table;
+import io.joinpilot.lookup.Deadline;
 
 import io.joinpilot.cache.Recent;
 import io.joinpilot.estimate.KeyShares;
@@ -42,59 +43,39 @@ final class KeySample {
   private static final Recent<List<Object>, KeyShares> CUT_SHORT =
       new Recent<>(500, TimeUnit.MINUTES.toNanos(10));
 
-  private final Table table;
-  private final List<ExprNodeDesc> keys;
-  private final List<ExprNodeDesc> conditions;
-  private final boolean[] nullSafe;
-  private final Configuration conf;
+  /** All that the answer depends on beside the files. */
+ final List<Object> question;
 
-  private final List<FieldSchema> columns = new ArrayList<>();
-  private final KeyTally tally = new KeyTally();
-  private final List<ExprNodeEvaluator<?>> evaluators = new ArrayList<>();
-  private final ObjectInspector[] types;
-  private boolean cutShort;
+ private final Table table;
 
-  KeySample(
-      Table table,
-      List<ExprNodeDesc> keys,
-      boolean[] nullSafe,
-      List<ExprNodeDesc> conditions,
-      Configuration conf) {
-    this.table = table;
-    this.keys = keys;
-    this.nullSafe = nullSafe;
-    this.conditions = conditions;
-    this.conf = conf;
-    // In the types that Hive's plan has for them, which a SerDe may give in place of the declared.
-    Expressions.columns(expressions())
-        .forEach((name, column) -> columns.add(new FieldSchema(name, column.getTypeString(), "")));
-    types = new ObjectInspector[keys.size() + conditions.size()];
-  }
+ /** The key's columns, and then the conditions that a row must pass to count. */
+ private final List<ExprNodeDesc> expressions;
+ private final boolean[] nullSafe;
+ private final Configuration conf;
+ private boolean cutShort;
 
-  KeyShares take(List<DataFile> files, Duration allowance)
-      throws IOException, HiveException, SerDeException {
-    Map<DataFile, Integer> runs = runsByFile(files);
-    List<Object> question = new ArrayList<>();
-    for (Map.Entry<DataFile, Integer> file : runs.entrySet()) {
-      question.add(file.getKey().key(file.getValue()));
-    }
-    question.add(Arrays.toString(nullSafe));
-    expressions().forEach(e -> question.add(e.getExprString() + e.getTypeString()));
-    Optional<KeyShares> known = TAKEN.get(question);
-    known = known.isPresent() ? known : CUT_SHORT.get(question);
-    if (known.isPresent()) {
-      return known.get();
-    }
-    KeyShares shares = read(runs, allowance.toNanos());
-    (cutShort ? CUT_SHORT : TAKEN).put(question, shares);
-    return shares;
-  }
+ KeySample(Table table, List<ExprNodeDesc> keys, boolean[] nullSafe, List<ExprNodeDesc> conditions, Configuration conf) {
+   this.table = table; this.expressions = RowExpressions.copies(keys, conditions); this.nullSafe = nullSafe; this.conf = conf;
+   question = Arrays.asList(Arrays.toString(nullSafe), RowExpressions.texts(expressions));
+ }
 
-  private List<ExprNodeDesc> expressions() {
-    List<ExprNodeDesc> all = new ArrayList<>(keys);
-    all.addAll(conditions);
-    return all;
-  }
+ /** {@code last} says that no longer sample follows, so that even an unclear answer is kept. */
+ KeyShares take(List<DataFile> files, Duration allowance, boolean last) throws Exception {
+   Map<DataFile, Integer> runs = runsByFile(files);
+   List<Object> key = new ArrayList<>(question);
+   for (Map.Entry<DataFile, Integer> file : runs.entrySet()) { key.add(file.getKey().key(file.getValue())); }
+   Optional<KeyShares> known = known(key);
+   if (known.isPresent()) { return known.get(); }
+   // Another statement may take the same sample while this one waits for its turn.
+   KeyShares shares = ReadLimits.sample(() -> known(key).isPresent() ? known(key).get() : read(runs, allowance.toNanos()));
+   if (shares.sampled || last) { (cutShort ? CUT_SHORT : TAKEN).put(key, shares); }
+   return shares;
+ }
+
+ private static Optional<KeyShares> known(List<Object> key) {
+   Optional<KeyShares> whole = TAKEN.get(key);
+   return whole.isPresent() ? whole : CUT_SHORT.get(key);
+ }
 
   /** In no order of the table's, so that a sample that runs out of time is still a fair one. */
   private static Map<DataFile, Integer> runsByFile(List<DataFile> files) {
@@ -117,60 +98,49 @@ final class KeySample {
 
   private KeyShares read(Map<DataFile, Integer> runs, long nanos)
       throws IOException, HiveException, SerDeException {
-    TypedRow row = new TypedRow(table, columns);
-    for (ExprNodeDesc expression : expressions()) {
-      ExprNodeEvaluator<?> evaluator = ExprNodeEvaluatorFactory.get(expression.clone());
-      types[evaluators.size()] = evaluator.initialize(row.type);
-      evaluators.add(evaluator);
-    }
-    long deadline = System.nanoTime() + nanos;
-    for (Map.Entry<DataFile, Integer> file : runs.entrySet()) {
-      long left = deadline - System.nanoTime();
-      if (left > 0) {
-        FileRuns found = new FileRuns();
-        long share = Math.max(left / 4, nanos * file.getValue() / RUNS);
-        RowRuns reader = new RowRuns(file.getKey(), row, found, System.nanoTime() + share);
-        reader.read(table, file.getValue(), conf);
-        cutShort |= reader.stoppedEarly();
-        found.addTo(tally, file.getValue());
-      }
-    }
+    RowExpressions values = new RowExpressions(table, expressions);
+ KeyTally tally = new KeyTally();
+ Deadline deadline = new Deadline(Duration.ofNanos(nanos));
+ cutShort = false;
+ for (Map.Entry<DataFile, Integer> file : runs.entrySet()) {
+   long left = deadline.nanosLeft();
+   cutShort |= left <= 0;
+   if (left > 0) {
+     FileRuns found = new FileRuns(values);
+     long share = Math.min(left, Math.max(left / 4, nanos * file.getValue() / RUNS));
+     RowRuns reader = new RowRuns(file.getKey(), values.row, found, new Deadline(Duration.ofNanos(share)));
+     reader.readEvenly(table, file.getValue(), conf);
+     cutShort |= reader.stoppedEarly();
+     found.addTo(tally, file.getValue());
+   }
+ }
     // That a file's first rows have no frequent key says nothing of its last.
     KeyShares shares = tally.shares();
-    return cutShort && shares.skew() == 0 ? KeyShares.UNKNOWN : shares;
+    return cutShort && shares.skew() < KeyTally.LEAST_SHARE ? KeyShares.UNKNOWN : shares;
   }
 
   /** The keys of one file's runs, which are weighed once it is known how many rows they had. */
   private final class FileRuns implements RowRuns.Sink {
     private final Map<Integer, List<Long>> matching = new HashMap<>();
-    private final Map<Integer, Integer> nulls = new HashMap<>();
-    private final @Nullable Object[] key = new Object[keys.size()];
-    private final KeyDigest digest = new KeyDigest(types, key.length);
-    private int rows;
+    private final Map<Integer, List<Long>> withNulls = new HashMap<>();
+ private final @Nullable Object[] key = new Object[nullSafe.length];
+ private final RowExpressions values;
+ private final KeyDigest digest;
+ private int rows;
 
-    @Override
-    public void take(int run, Object row) throws HiveException {
-      rows++;
-      List<Long> ofRun = matching.computeIfAbsent(run, unused -> new ArrayList<>());
-      for (int index = key.length; index < types.length; index++) {
-        Object passes = evaluators.get(index).evaluate(row);
-        if (!Boolean.TRUE.equals(
-            ((PrimitiveObjectInspector) types[index]).getPrimitiveJavaObject(passes))) {
-          return;
-        }
-      }
-      for (int index = 0; index < key.length; index++) {
-        key[index] = evaluators.get(index).evaluate(row);
-      }
-      if (KeyDigest.canMatch(key, nullSafe)) {
-        ofRun.add(digest.of(key));
-      } else {
-        nulls.merge(run, 1, Integer::sum);
-      }
-    }
+ FileRuns(RowExpressions values) { this.values = values; digest = new KeyDigest(values.types, key.length); }
 
-    void addTo(KeyTally all, double weight) {
-      matching.forEach((run, found) -> all.add(found, nulls.getOrDefault(run, 0), weight / rows));
-    }
+ @Override public void take(int run, Object row) throws HiveException {
+   rows++;
+   matching.computeIfAbsent(run, unused -> new ArrayList<>());
+   if (values.hold(key.length, expressions.size(), row)) {
+     for (int index = 0; index < key.length; index++) { key[index] = values.value(index, row); }
+     (KeyDigest.canMatch(key, nullSafe) ? matching : withNulls).computeIfAbsent(run, unused -> new ArrayList<>()).add(digest.of(key));
+   }
+ }
+
+ void addTo(KeyTally all, double weight) {
+   matching.forEach((run, found) -> all.add(found, withNulls.getOrDefault(run, Collections.emptyList()), weight / rows));
+ }
   }
 }

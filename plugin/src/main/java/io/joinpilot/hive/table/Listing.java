@@ -1,4 +1,6 @@
 package io.joinpilot.hive.table;
+import io.joinpilot.lookup.Deadline;
+import org.apache.hadoop.fs.FileSystem;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -19,7 +21,9 @@ import org.apache.hadoop.hive.ql.metadata.Table;
 final class Listing {
   private static final Pattern TRANSACTIONS = Pattern.compile("(base|delta)_(\\d+)(?:_(\\d+))?.*");
 
-  final PartitionStats partition;
+  private static final int MOST_FILES = 20_000;
+
+ final PartitionStats partition;
   final String format;
   final List<DataFile> files = new ArrayList<>();
 
@@ -29,13 +33,13 @@ final class Listing {
   boolean isWhole = true;
 
   private final Table table;
-  private final Configuration conf;
+  private final FileSystem store; private final Deadline deadline;
 
-  Listing(PartitionStats partition, Table table, Configuration conf) throws IOException {
+ Listing(PartitionStats partition, Table table, FileSystem store, Deadline deadline) throws IOException {
     this.partition = partition;
     this.table = table;
     format = DataFile.formatOf(partition, table);
-    this.conf = conf;
+    this.store = store; this.deadline = deadline;
     collect(partition.location.get());
   }
 
@@ -48,12 +52,11 @@ final class Listing {
   }
 
   private void collect(Path folder) throws IOException {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new InterruptedIOException();
-    }
+    deadline.check();
+ if (files.size() > MOST_FILES) { throw new IOException("a partition has too many files to be checked"); }
     List<FileStatus> entries;
     try {
-      entries = Arrays.asList(folder.getFileSystem(conf).listStatus(folder, Listing::holdsRows));
+      entries = Arrays.asList(store.listStatus(folder, Listing::holdsRows));
     } catch (FileNotFoundException e) {
       return; // Hive reads a missing folder as an empty one.
     }
@@ -63,7 +66,7 @@ final class Listing {
       if (entry.isDirectory()) {
         collect(entry.getPath());
       } else if (entry.getLen() > 0) {
-        files.add(new DataFile(entry, partition, table, format));
+        files.add(new DataFile(store, entry, partition, table, format));
       }
     }
   }

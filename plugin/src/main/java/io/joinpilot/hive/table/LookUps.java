@@ -1,121 +1,96 @@
 package io.joinpilot.hive.table;
-
-import java.io.IOException;
-import java.security.PrivilegedExceptionAction;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeoutException;
+import org.apache.hadoop.fs.Path;
+import io.joinpilot.lookup.Workers;
 import org.apache.hadoop.hive.ql.metadata.Table;
-import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.conf.Configuration;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import org.slf4j.Logger;
+import org.apache.hadoop.fs.FileSystem;
+import java.util.LinkedHashSet;
+import java.util.concurrent.Future;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.LoggerFactory;
+import java.util.Set;
+import io.joinpilot.lookup.TimeLimit;
+import org.apache.hadoop.security.UserGroupInformation;
+import java.util.HashSet;
 
-/** One statement's look-ups in files, as its user and within its allowance of time. */
+/** One statement's look-ups in files: as its user, in other threads, and waited for within its limit. */
 final class LookUps {
   private static final Logger LOG = LoggerFactory.getLogger(LookUps.class);
 
   /** Each lists its own partitions side by side too. */
   private static final int TABLES_AT_ONCE = 4;
 
-  private final TimeLimit timeLimit;
-  private final List<TableFiles> expected = new ArrayList<>();
-  private final IdentityHashMap<TableFiles, Future<TableSize>> begun = new IdentityHashMap<>();
-  private final IdentityHashMap<TableFiles, Optional<TableSize>> sizes = new IdentityHashMap<>();
+  final Configuration conf;
+  final TimeLimit timeLimit;
+  final UserGroupInformation user;
+  private final Set<TableFiles> expected = new LinkedHashSet<>();
+  private final Set<TableFiles> begun = new HashSet<>();
+  private final Map<String, FileSystem> stores = new ConcurrentHashMap<>();
 
-  LookUps(TimeLimit timeLimit) {
+  LookUps(Configuration conf, TimeLimit timeLimit, UserGroupInformation user) {
+    this.conf = conf;
     this.timeLimit = timeLimit;
+    this.user = user;
+  }
+
+  /** Asked of Hadoop once: a look-up that outlasts its session must not open the file system anew. */
+  FileSystem store(Path path) throws IOException {
+    String name = path.toUri().getScheme() + "://" + path.toUri().getAuthority();
+    FileSystem known = stores.get(name);
+    FileSystem store = known == null ? path.getFileSystem(conf) : known;
+    stores.put(name, store);
+    return store;
   }
 
   /** Its files are checked together with the next that are asked for. */
   void expect(TableFiles files) {
-    expected.add(files);
+    if (!begun.contains(files)) {
+      expected.add(files);
+    }
   }
 
   /** Checks the expected tables while the caller goes on. */
   void begin() {
-    Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
-    IdentityHashMap<TableFiles, Future<TableSize>> checks = new IdentityHashMap<>();
-    boolean local = true;
-    for (TableFiles files : expected) {
-      FutureTask<TableSize> check = new FutureTask<>(files::check);
-      queue.add(check);
-      checks.put(files, check);
-      local &= SideBySide.isLocal(files.table.getPath());
-    }
+    Queue<TableFiles> queue = new ConcurrentLinkedQueue<>(expected);
+    boolean local = expected.stream().allMatch(files -> SideBySide.isLocal(files.table.getPath()));
+    int wanted = Math.min(local ? 1 : TABLES_AT_ONCE, expected.size());
+    begun.addAll(expected);
     expected.clear();
     int workers = 0;
+    while (workers < wanted && Workers.tryStart(user, () -> checkAll(queue))) {
+      workers++;
+    }
+    if (workers == 0) {
+      queue.forEach(files -> files.check.cancel(false));
+    }
+  }
+
+  private static void checkAll(Queue<TableFiles> queue) {
+    for (TableFiles files = queue.poll(); files != null; files = queue.poll()) {
+      files.check.run();
+    }
+  }
+
+  <T> Future<T> start(Callable<T> work) {
+    return Workers.start(user, work);
+  }
+
+  /** Empty if it has failed, or is not ready in time. */
+  <T> Optional<T> await(Table table, Future<T> lookUp) {
     try {
-      for (; workers < Math.min(local ? 1 : TABLES_AT_ONCE, checks.size()); workers++) {
-        timeLimit.start(UserGroupInformation.getCurrentUser(), () -> runAll(queue));
-      }
-    } catch (IOException e) {
-      if (workers == 0) {
-        checks.keySet().forEach(files -> fail(files, e));
-      }
-    } finally {
-      // A check that no thread will make must never be waited for.
-      if (workers > 0) {
-        begun.putAll(checks);
-      }
-    }
-  }
+      return lookUp.isCancelled() ? Optional.empty() : timeLimit.await(lookUp);
+    } catch (IOException failure) {
+      warn(table, failure.getCause() == null ? failure : failure.getCause()); return Optional.empty(); } }
 
-  private static void runAll(Queue<Runnable> checks) {
-    for (Runnable check = checks.poll(); check != null; check = checks.poll()) {
-      check.run();
-    }
-  }
-
-  /** Drops the checks that nothing waited for. An interrupt could close a connection of Hive's. */
-  void end() {
-    begun.values().removeIf(check -> check.cancel(false));
-  }
-
-  /** Empty if the file system failed, or the time is spent. */
-  Optional<TableSize> size(TableFiles wanted) {
-    if (!sizes.containsKey(wanted) && !begun.containsKey(wanted)) {
-      expected.remove(wanted);
-      expected.add(0, wanted);
-      begin();
-    }
-    Future<TableSize> check = begun.remove(wanted);
-    if (check != null) {
-      try {
-        sizes.put(wanted, Optional.of(timeLimit.await(check)));
-      } catch (IOException e) {
-        fail(wanted, e);
-      }
-    }
-    return sizes.getOrDefault(wanted, Optional.empty());
-  }
-
-  private void fail(TableFiles files, IOException failure) {
-    sizes.put(files, Optional.empty());
-    warn(files.table, failure);
-  }
-
-  <T> Optional<T> run(Table table, PrivilegedExceptionAction<T> work) {
-    try {
-      return Optional.of(timeLimit.run(UserGroupInformation.getCurrentUser(), work));
-    } catch (IOException e) {
-      warn(table, e);
-      return Optional.empty();
-    }
-  }
-
-  /** The message of a function that failed on a sampled row may quote that row. */
-  private static void warn(Table table, Exception failure) {
-    Throwable cause = failure.getCause();
-    String why =
-        cause == null || cause instanceof TimeoutException
-            ? failure.toString()
-            : cause.getClass().getName();
-    LOG.warn("JoinPilot could not read the files of {}: {}", table.getTableName(), why);
-  }
+ /** The message of a function that failed on a sampled row may quote that row. */
+ static void warn(Table table, Throwable failure) {
+   LOG.warn("JoinPilot could not read the files of {}: {}", table.getTableName(), failure instanceof IOException && failure.getCause() == null ? failure.toString() : failure.getClass().getName());
+ }
 }

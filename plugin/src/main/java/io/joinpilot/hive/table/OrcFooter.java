@@ -1,4 +1,5 @@
 package io.joinpilot.hive.table;
+import org.apache.orc.StripeInformation;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -24,9 +25,7 @@ final class OrcFooter {
 
   private OrcFooter() {}
 
-  static FileContents read(Configuration conf, FileStatus file, List<String> columns)
-      throws IOException {
-    Reader reader = OrcFile.createReader(file.getPath(), OrcFile.readerOptions(conf));
+  static FileContents read(Configuration conf, MeteredFile file, List<String> columns) throws IOException { Reader reader = OrcFile.createReader(file, OrcFile.readerOptions(conf));
     try {
       return shape(reader, columns);
     } finally {
@@ -70,7 +69,19 @@ final class OrcFooter {
     return FileContents.counted(rows, widths, 0, true);
   }
 
-  /** A number counts as the text that it becomes if its column is altered to a string. */
+  /** The text of these columns in the largest stripe. A reader decodes its dictionaries whole. */
+ static double stripeBytes(Reader reader, boolean[] included) {
+   double bytes = 0;
+   ColumnStatistics[] statistics = reader.getStatistics();
+   for (int id = 0; id < included.length; id++) {
+     boolean text = statistics[id] instanceof StringColumnStatistics || statistics[id] instanceof BinaryColumnStatistics;
+ bytes += included[id] && text ? valueBytes(statistics[id]) : 0;
+   }
+   long rows = reader.getStripes().stream().mapToLong(StripeInformation::getNumberOfRows).max().orElse(0);
+   return bytes * (double) rows / (double) Math.max(1, reader.getNumberOfRows());
+ }
+
+ /** A number counts as the text that it becomes if its column is altered to a string. */
   private static double valueBytes(ColumnStatistics statistics) {
     if (statistics instanceof StringColumnStatistics) {
       return (double) ((StringColumnStatistics) statistics).getSum();

@@ -18,11 +18,21 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** Rows from a Parquet file's footer, and column widths from its first row group. */
 final class ParquetFooter {
-  private ParquetFooter() {}
+  /** Of a column whose dictionary is read without knowing its size. */
+ private static final int MOST_EXPANSION = 16;
 
-  static FileContents read(Configuration conf, FileStatus file) throws IOException {
-    try (ParquetFileReader reader =
-        ParquetFileReader.open(HadoopInputFile.fromStatus(file, conf))) {
+ private ParquetFooter() {}
+
+ /** What a reader holds of these columns in the largest row group. */
+ static long rowGroupBytes(Configuration conf, MeteredFile file, List<String> columns) throws IOException {
+   try (ParquetFileReader reader = ParquetFileReader.open(HadoopInputFile.fromPath(file, conf))) {
+     return reader.getRowGroups().stream().mapToLong(group -> group.getColumns().stream()
+        .filter(chunk -> columns.contains(chunk.getPath().toArray()[0].toLowerCase(Locale.ROOT)))
+        .mapToLong(ColumnChunkMetaData::getTotalUncompressedSize).sum()).max().orElse(0);
+   }
+ }
+
+  static FileContents read(Configuration conf, MeteredFile file) throws IOException { try (ParquetFileReader reader = ParquetFileReader.open(HadoopInputFile.fromPath(file, conf))) {
       Map<String, Double> widths = new HashMap<>();
       List<BlockMetaData> groups = reader.getRowGroups();
       if (!groups.isEmpty() && groups.get(0).getRowCount() > 0) {
@@ -33,7 +43,9 @@ final class ParquetFooter {
           ColumnDescriptor column = reader.getFileMetaData().getSchema().getColumnDescription(path);
           double elementBytes = path.length > 1 ? OrcFooter.ELEMENT_BYTES : 0;
           double values = (double) chunk.getValueCount();
-          double decoded = values * dictionaryEntry(dictionaries, column);
+          long dictionaryBytes = chunk.getFirstDataPageOffset() - chunk.getStartingPos();
+ boolean fits = chunk.getTotalUncompressedSize() <= ReadLimits.MOST_HELD_BYTES || (dictionaryBytes > 0 && chunk.getTotalUncompressedSize() <= MOST_EXPANSION * chunk.getTotalSize() && dictionaryBytes <= ReadLimits.MOST_HELD_BYTES / MOST_EXPANSION);
+ double decoded = fits ? values * dictionaryEntry(dictionaries, column) : 0;
           double bytes =
               values * elementBytes + Math.max(decoded, (double) chunk.getTotalUncompressedSize());
           widths.merge(path[0].toLowerCase(Locale.ROOT), bytes / rows, Double::sum);

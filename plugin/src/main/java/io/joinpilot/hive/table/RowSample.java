@@ -1,4 +1,7 @@
 package io.joinpilot.hive.table;
+import io.joinpilot.lookup.Deadline;
+import java.time.Duration;
+import org.apache.hadoop.hive.serde2.SerDeException;
 
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
@@ -37,15 +40,13 @@ import org.apache.hadoop.mapred.JobConf;
 final class RowSample {
   private static final int FILES = 4;
   private static final int ROWS_PER_FILE = 20_000;
-  private static final long BYTES_PER_FILE = 16_000_000;
-  private static final long NANOS_PER_FILE = TimeUnit.MILLISECONDS.toNanos(500);
-  private static final int ROWS_BETWEEN_CHECKS = 64;
+  private static final Duration TIME_PER_FILE = Duration.ofMillis(500);
 
   /** Rows counted, and rows that passed. */
   private static final Recent<List<Object>, double[]> TAKEN = new Recent<>(2_000, Long.MAX_VALUE);
 
   private final Table table;
-  private final TableDesc format;
+  
 
   /** Only rows that pass the first {@link #given} of them count. */
   private final List<ExprNodeDesc> conditions;
@@ -56,8 +57,7 @@ final class RowSample {
 
   private RowSample(Table table, List<ExprNodeDesc> conditions, int given, Configuration conf) {
     this.table = table;
-    this.format = Utilities.getTableDesc(table);
-    this.conditions = conditions;
+    this.conditions = RowExpressions.copies(conditions, Collections.emptyList());
     this.given = given;
 
     this.conf = conf;
@@ -78,22 +78,15 @@ final class RowSample {
         : Optional.empty();
   }
 
-  OptionalDouble share(List<DataFile> files) throws IOException, HiveException {
-    List<DataFile> readable =
-        files.stream()
-            .filter(
-                file -> file.partition.storage.getSerdeInfo().equals(table.getSd().getSerdeInfo()))
-            .collect(toList());
+  OptionalDouble share(List<DataFile> files) throws Exception { List<DataFile> readable = files.stream().filter(file -> RowRuns.canRead(file, table)).collect(toList());
     double weights = 0;
     double share = 0;
     double rows = 0;
     for (DataFile file : FileCheck.spread(readable, FILES)) {
       List<Object> key =
-          file.key(given, conditions.stream().map(ExprNodeDesc::getExprString).collect(toList()));
+          file.key(given, RowExpressions.texts(conditions));
       Optional<double[]> known = TAKEN.get(key);
-      double[] counts = known.isPresent() ? known.get() : count(file);
-      TAKEN.put(key, counts);
-      if (counts[0] > 0) {
+      double[] counts = known.isPresent() ? known.get() : ReadLimits.sample(() -> count(file)); if (counts[0] > 0) { TAKEN.put(key, counts);
         rows += counts[0];
         weights += (double) file.length();
         share += (double) file.length() * counts[1] / counts[0];
@@ -105,70 +98,11 @@ final class RowSample {
         : OptionalDouble.of(Math.max(share / weights, 0.5 / rows));
   }
 
-  private double[] count(DataFile file) throws IOException, HiveException {
-    FetchOperator reader = new FetchOperator(new FetchWork(file.status.getPath(), format), job());
-    try {
-      List<RowTest> tests = new ArrayList<>();
-      for (ExprNodeDesc condition : conditions) {
-        tests.add(new RowTest(condition, reader.getOutputObjectInspector()));
-      }
-      long deadline = System.nanoTime() + NANOS_PER_FILE;
-      long lastByte = bytesReadByThisThread() + BYTES_PER_FILE;
-      int rows = 0;
-      int counted = 0;
-      int passed = 0;
-      for (InspectableObject row = reader.getNextRow(); row != null; row = reader.getNextRow()) {
-        if (passesAll(tests.subList(0, given), row.o)) {
-          counted++;
-          passed += passesAll(tests.subList(given, tests.size()), row.o) ? 1 : 0;
-        }
-        rows++;
-        if (rows == ROWS_PER_FILE
-            || (rows % ROWS_BETWEEN_CHECKS == 0
-                && (System.nanoTime() - deadline > 0 || bytesReadByThisThread() > lastByte))) {
-          break;
-        }
-      }
-      return new double[] {counted, passed};
-    } finally {
-      reader.clearFetchContext();
-    }
-  }
-
-  private static boolean passesAll(List<RowTest> tests, Object row) throws HiveException {
-    for (RowTest test : tests) {
-      if (!test.passes(row)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private JobConf job() {
-    List<String> named = new ArrayList<>();
-    conditions.forEach(condition -> named.addAll(Operators.copy(condition.getCols())));
-    return ReaderSettings.of(table, named, conf);
-  }
-
-  @SuppressWarnings("deprecation") // Its replacement has no figures by thread.
-  private static long bytesReadByThisThread() {
-    return FileSystem.getAllStatistics().stream()
-        .mapToLong(files -> files.getThreadStatistics().getBytesRead())
-        .sum();
-  }
-
-  /** One condition, ready for the rows of one reader. */
-  private static final class RowTest {
-    private final ExprNodeEvaluator<?> evaluator;
-    private final PrimitiveObjectInspector result;
-
-    RowTest(ExprNodeDesc condition, ObjectInspector rows) throws HiveException {
-      evaluator = ExprNodeEvaluatorFactory.get(condition.clone());
-      result = (PrimitiveObjectInspector) evaluator.initialize(rows);
-    }
-
-    boolean passes(Object row) throws HiveException {
-      return Boolean.TRUE.equals(result.getPrimitiveJavaObject(evaluator.evaluate(row)));
-    }
-  }
+  private double[] count(DataFile file) throws IOException, HiveException, SerDeException {
+ RowExpressions tests = new RowExpressions(table, conditions);
+ double[] counts = new double[2];
+ RowRuns.Sink counter = (run, row) -> { if (tests.hold(0, given, row)) { counts[0]++; counts[1] += tests.hold(given, conditions.size(), row) ? 1 : 0; } };
+ new RowRuns(file, tests.row, counter, new Deadline(TIME_PER_FILE)).readFirst(table, ROWS_PER_FILE, conf);
+ return counts;
+ }
 }

@@ -1,4 +1,7 @@
 package io.joinpilot.hive.table;
+import java.util.concurrent.FutureTask;
+import io.joinpilot.lookup.TimeLimit;
+import io.joinpilot.lookup.Workers;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -17,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Look-ups that each wait on a distant file system, made at the same time and as the same user. */
 final class SideBySide {
-  /** Enough for all the partitions that one check lists. */
-  private static final int MOST_AT_ONCE = 40;
+  
 
   private SideBySide() {}
 
@@ -38,27 +40,17 @@ final class SideBySide {
       return answers;
     }
     UserGroupInformation user = UserGroupInformation.getCurrentUser();
-    // New threads take this one's class loader, and end with the look-ups.
-    ExecutorService threads =
-        Executors.newFixedThreadPool(Math.min(MOST_AT_ONCE, subjects.size()), TimeLimit::newThread);
-    try {
-      List<Future<R>> pending = new ArrayList<>();
-      for (T subject : subjects) {
-        PrivilegedExceptionAction<R> work = () -> lookUp.of(subject);
-        pending.add(threads.submit(() -> user.doAs(work)));
-      }
-      for (Future<R> answer : pending) {
-        answers.add(answer.get());
-      }
-      return answers;
-    } catch (ExecutionException e) {
-      throw new IOException(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
-    } finally {
-      threads.shutdownNow();
-    }
+    List<Future<R>> pending = new ArrayList<>();
+ for (T subject : subjects) {
+   FutureTask<R> answer = new FutureTask<>(() -> lookUp.of(subject));
+   pending.add(answer);
+   if (!Workers.tryStart(user, answer)) { answer.run(); }
+ }
+ TimeLimit limit = new TimeLimit(ReadLimits.IN_BACKGROUND);
+ for (Future<R> answer : pending) {
+   answers.add(limit.await(answer).orElseThrow(InterruptedIOException::new));
+ }
+ return answers;
   }
 
   static boolean isLocal(@Nullable Path path) {

@@ -1,76 +1,93 @@
 package io.joinpilot.hive.table;
-
-import static java.util.stream.Collectors.toList;
-
-import io.joinpilot.estimate.KeyShares;
-import io.joinpilot.hive.compat.Operators;
-import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.concurrent.FutureTask;
+import io.joinpilot.cache.Recent;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.OptionalDouble;
-import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 import org.apache.hadoop.hive.ql.metadata.Table;
-import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.ArrayList;
+import io.joinpilot.lookup.TimeLimit;
+import java.io.InterruptedIOException;
+import java.util.Optional;
+import io.joinpilot.join.StatsState;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 
-/** What can be found out from one scan's files. */
+/** What can be found out from one scan's files, and what earlier statements found there. */
 final class TableFiles {
-  private static final Duration KEY_SAMPLE_TIME = Duration.ofSeconds(3);
+  private static final long REMEMBERED_NANOS = TimeUnit.DAYS.toNanos(1);
+  private static final Recent<List<Object>, TableSize> LAST_SIZES = new Recent<>(2_000, REMEMBERED_NANOS);
 
   final Table table;
+  final LookUps lookUps;
+  final FutureTask<TableSize> check = new FutureTask<>(this::checkNow);
   private final List<PartitionStats> partitions;
-  private final Configuration conf;
-  private final LookUps lookUps;
-  private boolean checked;
+  private @Nullable List<Object> version;
+  private boolean asked;
+  private Optional<TableSize> size = Optional.empty();
 
-  TableFiles(Table table, List<PartitionStats> partitions, Configuration conf, LookUps lookUps) {
+  TableFiles(Table table, List<PartitionStats> partitions, LookUps lookUps) {
     this.table = table;
     this.partitions = partitions;
-    this.conf = conf;
     this.lookUps = lookUps;
   }
 
-  /** Empty if the file system failed, or the time is spent. */
+  /** The same at each call. Empty if the file system failed, or had not answered in time at the first. */
   Optional<TableSize> size() {
-    checked = true;
-    return lookUps.size(this);
+    if (!asked) {
+      asked = true;
+      size = latestSize();
+    }
+    return size;
   }
 
-  /** With no limit of time. */
-  TableSize check() throws IOException {
-    return FileCheck.of(table, partitions, conf);
+  Optional<TableSize> latestSize() {
+    lookUps.expect(this);
+    lookUps.begin();
+    return lookUps.await(table, check);
   }
 
-  boolean wereChecked() {
-    return checked;
+  boolean wereAskedFor() {
+    return asked;
+  }
+
+  /** What the last check found, if that was not what the metastore still claims. */
+  Optional<TableSize> lastDoubt() {
+    return LAST_SIZES.get(version()).filter(last -> last.state != StatsState.FRESH);
+  }
+
+  private TableSize checkNow() throws IOException {
+    TableSize found = FileCheck.of(table, partitions, lookUps);
+    LAST_SIZES.put(version(), found.asRemembered());
+    return found;
+  }
+
+  /** For a look-up in another thread, which makes the check itself if none has begun. */
+  TableSize checked() throws IOException {
+    check.run();
+    return new TimeLimit(ReadLimits.IN_BACKGROUND).await(check).orElseThrow(InterruptedIOException::new);
+  }
+
+  /** These partitions as this user reads them, for as long as the metastore says the same of them. */
+  synchronized List<Object> version() {
+    if (version == null) {
+      long claims = 0;
+      for (PartitionStats partition : partitions) {
+        claims += 31L * Objects.hashCode(partition.storage.getLocation()) + partition.parameters.hashCode();
+      }
+      version = Arrays.asList(lookUps.user.getUserName(), table.getDbName(), table.getTableName(), claims);
+    }
+    return version;
   }
 
   OptionalDouble sampledShare(List<ExprNodeDesc> given, List<ExprNodeDesc> conditions) {
-    Optional<RowSample> sample = RowSample.of(table, given, conditions, conf);
-    if (!sample.isPresent() || !size().isPresent()) {
+    Optional<RowSample> sample = RowSample.of(table, given, conditions, lookUps.conf);
+    if (!sample.isPresent()) {
       return OptionalDouble.empty();
     }
-    List<DataFile> files = new ArrayList<>(size().get().opened.keySet());
-    return lookUps.run(table, () -> sample.get().share(files)).orElse(OptionalDouble.empty());
-  }
-
-  KeyShares keyShares(List<ExprNodeDesc> keys, boolean[] nullSafe, List<ExprNodeDesc> conditions) {
-    boolean filtered = ServerSafe.over(table, conditions);
-    // Unfiltered, it counts rows that a row filter may hide, which a key with a literal could
-    // probe.
-    boolean probes =
-        Operators.reach(keys, Operators::arguments).stream()
-            .anyMatch(ExprNodeConstantDesc.class::isInstance);
-    if (!ServerSafe.over(table, keys) || (probes && !filtered) || !size().isPresent()) {
-      return KeyShares.UNKNOWN;
-    }
-    List<DataFile> files =
-        size().get().listed.stream().filter(file -> RowRuns.canRead(file, table)).collect(toList());
-    KeySample sample =
-        new KeySample(table, keys, nullSafe, filtered ? conditions : Collections.emptyList(), conf);
-    return lookUps.run(table, () -> sample.take(files, KEY_SAMPLE_TIME)).orElse(KeyShares.UNKNOWN);
+    return lookUps.await(table, lookUps.start(() -> sample.get().share(new ArrayList<>(checked().opened.keySet())))).orElse(OptionalDouble.empty());
   }
 }

@@ -114,35 +114,39 @@ public final class TableRead implements TableFacts {
 
   /** Whether {@link #size} can check the files at no further cost. */
   public boolean filesChecked() {
-    return given.isPresent() || files.wereChecked();
+    return given.isPresent() || files.wereAskedFor();
   }
 
   public boolean hasColumnStats() {
     return !columnStats().isEmpty();
   }
 
-  /** The metastore's word stands if the files are not to be checked, or cannot be. */
+  /** If the files are not to be checked, or cannot be, an earlier check or the metastore's word stands. */
   public TableSize size(boolean checkFiles) {
     if (claimed == null) {
-      claimed = given.orElseGet(() -> TableSize.claimed(parts));
+      claimed = given.orElseGet(() -> files.lastDoubt().orElseGet(() -> TableSize.claimed(parts)));
     }
     return checkFiles && !given.isPresent() ? files.size().orElse(claimed) : claimed;
   }
 
-  public OptionalDouble sampledShare(List<ExprNodeDesc> passed, List<ExprNodeDesc> conditions) {
+  /** Has the files checked in the background, together with the next that are asked for. */
+ public void expectCheck() { if (!given.isPresent()) { files.lookUps.expect(files); } }
+
+ /** Also by a check that ended after the plan was made. */
+ public TableSize latestSize() { return given.isPresent() ? given.get() : files.latestSize().orElseGet(() -> size(false)); }
+
+ public OptionalDouble sampledShare(List<ExprNodeDesc> passed, List<ExprNodeDesc> conditions) {
     return given.isPresent() ? OptionalDouble.empty() : files.sampledShare(passed, conditions);
   }
 
   /** Of the rows that pass the conditions. */
-  public KeyShares keyShares(
-      List<ExprNodeDesc> keys, boolean[] nullSafe, List<ExprNodeDesc> conditions) {
-    return given.isPresent() ? KeyShares.UNKNOWN : files.keyShares(keys, nullSafe, conditions);
-  }
+  public Optional<KeyLookUp> keys(List<ExprNodeDesc> keys, boolean[] nullSafe, List<ExprNodeDesc> conditions) {
+ return given.isPresent() ? Optional.empty() : KeyLookUp.of(files, keys, nullSafe, conditions); }
 
   /** Why the files could not be checked, if they could not. */
   public Optional<String> lookupProblem() {
-    return files.wereChecked() && !files.size().isPresent()
-        ? Optional.of("the files of " + name() + " could not be checked in time, or at all")
+    return files.wereAskedFor() && !files.size().isPresent()
+        ? Optional.of("the files of " + name() + (files.check.isDone() ? " could not be checked in time, or at all" : " were not checked within joinpilot.lookup.timeout"))
         : Optional.empty();
   }
 
@@ -152,7 +156,7 @@ public final class TableRead implements TableFacts {
       if (!given.isPresent()) {
         columnStats = ColumnStatsCache.of(table, parts, columns);
       } else if (given.get().rows.source == SizedBy.HANDLER) {
-        for (ColumnStatisticsObj column : HiveApi.handlersColumnStats(table)) {
+        for (ColumnStatisticsObj column : HiveApi.handlersColumnStats(table, columns)) {
           columnStats.put(
               column.getColName(), ColumnStats.of(column.getStatsData(), given.get().rows.likely));
         }

@@ -1,4 +1,6 @@
 package io.joinpilot.hive.table;
+import io.joinpilot.lookup.TimeLimit;
+import org.apache.hadoop.security.UserGroupInformation;
 
 import io.joinpilot.hive.compat.Operators;
 import java.util.ArrayList;
@@ -24,10 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The table scans of one statement, which share one allowance of time for looking at files. */
 public final class Tables {
-  private static final long SECONDS = 10;
-
-  private final Configuration conf;
-  private final LookUps lookUps = new LookUps(new TimeLimit(SECONDS));
+  private final LookUps lookUps;
   private final Function<String, CteSources> ctes;
   private final Map<String, CteSources> ctesRead = new HashMap<>();
   private final IdentityHashMap<TableScanDesc, TableRead> reads = new IdentityHashMap<>();
@@ -35,13 +34,11 @@ public final class Tables {
   private @Nullable Map<Path, Partition> partitionsByPath;
   private boolean together;
 
-  public Tables(Configuration conf) {
-    this(conf, name -> new CteSources(Collections.emptyList(), false, false));
+  public Tables(Configuration conf, TimeLimit limit, UserGroupInformation user) { this(conf, limit, user, name -> new CteSources(Collections.emptyList(), false, false));
   }
 
   /** {@code ctes} looks up a materialized CTE by its name. */
-  public Tables(Configuration conf, Function<String, CteSources> ctes) {
-    this.conf = conf;
+  public Tables(Configuration conf, TimeLimit limit, UserGroupInformation user, Function<String, CteSources> ctes) { this.lookUps = new LookUps(conf, limit, user);
     this.ctes = ctes;
   }
 
@@ -55,10 +52,7 @@ public final class Tables {
     lookUps.begin();
   }
 
-  /** Once planning is over. A later question about a table's files begins a new check. */
-  public void endChecks() {
-    lookUps.end();
-  }
+  
 
   /** A finished plan names its partitions by path alone; these entities have their statistics. */
   public void use(Collection<ReadEntity> statementInputs) {
@@ -97,11 +91,9 @@ public final class Tables {
         table.isMaterializedTable()
             ? Optional.of(ctesRead.computeIfAbsent(table.getTableName(), ctes))
             : Optional.empty();
-    TableFiles files = new TableFiles(table, parts, conf, lookUps);
+    TableFiles files = new TableFiles(table, parts, lookUps);
     TableRead read = new TableRead(table, alias, columns, parts, cte, files);
-    if (together && read.canBeAnalyzed()) {
-      lookUps.expect(files);
-    }
+    if (together) { read.expectCheck(); }
     return read;
   }
 

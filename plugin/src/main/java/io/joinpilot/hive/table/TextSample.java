@@ -46,11 +46,7 @@ final class TextSample {
   }
 
   static FileContents read(
-      Configuration conf, FileStatus file, List<String> columns, String delimiter)
-      throws IOException {
-    CompressionCodec codec = new CompressionCodecFactory(conf).getCodec(file.getPath());
-    TextSample sample = new TextSample(columns.size(), delimiter);
-    try (FSDataInputStream raw = file.getPath().getFileSystem(conf).open(file.getPath());
+      Configuration conf, MeteredFile file, List<String> columns, String delimiter) throws IOException { CompressionCodec codec = new CompressionCodecFactory(conf).getCodec(file); TextSample sample = new TextSample(columns.size(), delimiter); try (FSDataInputStream raw = file.open();
         InputStream text = codec == null ? raw : codec.createInputStream(raw)) {
       boolean whole = sample.count(text, codec == null ? PLAIN_BYTES : DECOMPRESSED_BYTES);
       Map<String, Double> widths = sample.widths(columns);
@@ -59,9 +55,9 @@ final class TextSample {
         return FileContents.counted((double) sample.lines, widths, line, true);
       }
       double read = (double) (codec == null ? sample.bytes : raw.getPos());
-      double rows = (double) Math.max(1, sample.lines) * (double) file.getLen() / read;
+      double rows = (double) Math.max(1, sample.lines) * (double) file.length() / read;
       // All read ahead and yet not all decompressed: there is no telling how much follows.
-      return codec != null && raw.getPos() >= file.getLen()
+      return codec != null && raw.getPos() >= file.length()
           ? FileContents.guessed(2 * rows, line)
           : FileContents.sampled(rows, widths, line);
     }

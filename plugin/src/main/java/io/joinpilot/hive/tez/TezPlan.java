@@ -244,8 +244,9 @@ public final class TezPlan implements FinalPlan {
     return times.millis(vertex);
   }
 
-  @Override
-  public OptionalLong queuedMillis() {
+  @Override public OptionalLong dagMillis() { return times.dagMillis(); }
+
+ @Override public OptionalLong queuedMillis() {
     return times.queuedMillis();
   }
 

@@ -1,4 +1,5 @@
 package io.joinpilot.hive.tez;
+import static java.util.Collections.emptyList;
 
 import io.joinpilot.hive.compat.HiveApi;
 import java.util.Collections;
@@ -24,7 +25,9 @@ final class TezTimes {
     return noted(PerfLogger.TEZ_RUN_VERTEX + vertex);
   }
 
-  /** The wait for a session, which is where a full queue holds a statement up. */
+  OptionalLong dagMillis() { return noted(PerfLogger.TEZ_RUN_DAG); }
+
+ /** The wait for a session, which is where a full queue holds a statement up. */
   OptionalLong queuedMillis() {
     OptionalLong session = noted("TezGetSession");
     return session.isPresent()

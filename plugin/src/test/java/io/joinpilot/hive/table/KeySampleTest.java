@@ -1,4 +1,6 @@
 package io.joinpilot.hive.table;
+import io.joinpilot.lookup.TimeLimit;
+import org.apache.hadoop.security.UserGroupInformation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -79,21 +81,21 @@ class KeySampleTest {
   }
 
   @Test
-  void withTimeEnoughItFindsTheKey() throws IOException, HiveException, SerDeException {
+  void withTimeEnoughItFindsTheKey() throws Exception {
     assertThat(sample(Duration.ofHours(1)).skew()).isBetween(0.45, 0.55);
   }
 
   @Test
-  void outOfTimeItDoesNotCallTheKeysEven() throws IOException, HiveException, SerDeException {
+  void outOfTimeItDoesNotCallTheKeysEven() throws Exception {
     assertThat(sample(SHORT)).isSameAs(KeyShares.UNKNOWN);
   }
 
-  private KeyShares sample(Duration allowance) throws IOException, HiveException, SerDeException {
+  private KeyShares sample(Duration allowance) throws Exception {
     ExprNodeDesc column = new ExprNodeColumnDesc(TypeInfoFactory.intTypeInfo, "k", "v", false);
     ExprNodeDesc key =
         new ExprNodeGenericFuncDesc(TypeInfoFactory.intTypeInfo, new Slow(), List.of(column));
     List<PartitionStats> whole = List.of(PartitionStats.of(table, table.getParameters()));
     return new KeySample(table, List.of(key), new boolean[1], List.of(), conf)
-        .take(FileCheck.of(table, whole, conf).listed, allowance);
+        .take(FileCheck.of(table, whole, new LookUps(conf, new TimeLimit(allowance), UserGroupInformation.getCurrentUser())).listed, allowance, true);
   }
 }

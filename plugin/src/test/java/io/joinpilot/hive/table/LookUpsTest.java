@@ -1,4 +1,7 @@
 package io.joinpilot.hive.table;
+import io.joinpilot.lookup.TimeLimit;
+import org.apache.hadoop.security.UserGroupInformation;
+import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,13 +30,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LookUpsTest {
   private static final Semaphore ASKED = new Semaphore(0);
-  private static final Semaphore INTERRUPTED = new Semaphore(0);
+  
 
   private static final AtomicReference<CountDownLatch> LET_GO = new AtomicReference<>();
 
   @TempDir java.nio.file.Path folder;
   private final Configuration conf = new Configuration();
-  private final LookUps lookUps = new LookUps(new TimeLimit(2));
+  private final TimeLimit limit = new TimeLimit(Duration.ofSeconds(2)); private final LookUps lookUps = new LookUps(conf, limit, UserGroupInformation.createRemoteUser("reader"));
 
   /** Does not answer until it is let go. */
   static final class Hanging extends RawLocalFileSystem {
@@ -49,9 +52,7 @@ class LookUpsTest {
       try {
         letGo.await();
       } catch (InterruptedException e) {
-        INTERRUPTED.release();
-      }
-      throw new InterruptedIOException();
+        throw new InterruptedIOException(); } return new FileStatus[0];
     }
   }
 
@@ -59,11 +60,11 @@ class LookUpsTest {
   void twoFileSystems() throws IOException {
     LET_GO.set(new CountDownLatch(1));
     ASKED.drainPermits();
-    INTERRUPTED.drainPermits();
+    
     conf.setClass("fs.hanging.impl", Hanging.class, FileSystem.class);
     Files.write(folder.resolve("rows"), "1\n2\n3\n".getBytes(StandardCharsets.UTF_8));
     // A first check loads Hadoop's classes, which must not count against the short allowance.
-    table(folder.toUri().toString()).check();
+    table(folder.toUri().toString()).checked();
   }
 
   @AfterEach
@@ -81,7 +82,7 @@ class LookUpsTest {
     assertThat(hanging.size()).isEmpty();
 
     assertThat(healthy.size().map(size -> size.rows.likely)).contains(3.0);
-    assertThat(INTERRUPTED.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
+    
   }
 
   @Test
@@ -98,18 +99,16 @@ class LookUpsTest {
   }
 
   @Test
-  void aCheckThatWasDroppedIsMadeAgainWhenItsSizeIsAskedFor() {
-    TableFiles healthy = table(folder.toUri().toString());
-    for (int worker = 0; worker < 4; worker++) {
-      lookUps.expect(table("hanging:///sales" + worker));
-    }
-    lookUps.expect(healthy);
-    lookUps.begin();
-    ASKED.acquireUninterruptibly(4);
-    lookUps.end();
+  void aCheckThatEndsLateChangesNoSizeThatAPlanWentBy() {
+ TableFiles slow = table("hanging:///late");
+ limit.renew(Duration.ZERO);
+ assertThat(slow.size()).isEmpty();
 
-    assertThat(healthy.size().map(size -> size.rows.likely)).contains(3.0);
-  }
+ LET_GO.get().countDown();
+ limit.renew(Duration.ofMinutes(1));
+
+ assertThat(slow.latestSize()).isPresent();
+ assertThat(slow.size()).isEmpty(); }
 
   private TableFiles table(String location) {
     Table table = new Table("shop", "sales");
@@ -117,6 +116,6 @@ class LookUpsTest {
     table.setInputFormatClass(TextInputFormat.class);
     table.setDataLocation(new Path(location));
     PartitionStats whole = PartitionStats.of(table, table.getParameters());
-    return new TableFiles(table, Collections.singletonList(whole), conf, lookUps);
+    return new TableFiles(table, Collections.singletonList(whole), lookUps);
   }
 }

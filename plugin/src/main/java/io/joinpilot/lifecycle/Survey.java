@@ -1,0 +1,69 @@
+package io.joinpilot.lifecycle;
+import io.joinpilot.hive.table.Tables;
+import java.util.List;
+import java.util.ArrayList;
+import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.log.PlanRecord;
+import io.joinpilot.hive.read.JoinInput;
+import java.time.Duration;
+import io.joinpilot.log.RunRecord;
+import io.joinpilot.hive.read.InputRecord;
+
+/**
+ * Looks at a statement's files for the log and for warnings alone, once Hive's compile lock is
+ * given back. Only a large shuffle waits for it, and briefly.
+ */
+final class Survey {
+  private final Statement statement;
+  private final FinalJoins finalJoins;
+  private final Tables tables;
+  private final Console console;
+  private final List<String> warnings = new ArrayList<>();
+
+  Survey(Statement statement, FinalJoins finalJoins, Tables tables, Console console) {
+    this.statement = statement;
+    this.finalJoins = finalJoins;
+    this.tables = tables;
+    this.console = console;
+  }
+
+  /** Waits for nothing. */
+  void begin() {
+    statement.timeLimit.renew(Duration.ZERO);
+    if (statement.settings.log.isPresent()) {
+      finalJoins.joins.forEach(join -> join.decided.site.reads().forEach(TableRead::expectCheck));
+      tables.beginChecks();
+    }
+    warn();
+  }
+
+  /** A warning of skew is of most use before the job is stuck. */
+  void beforeRun() {
+    begin();
+    statement.timeLimit.renew(statement.settings.lookupTimeout);
+    warn();
+  }
+
+  /** Adds what has been found by now. */
+  void addTo(RunRecord run, PlanRecord plan) {
+    statement.timeLimit.renew(Duration.ZERO);
+    warn();
+    run.warnings = warnings.isEmpty() ? null : warnings;
+    for (int join = 0; statement.settings.log.isPresent() && join < run.joins.size(); join++) {
+      List<JoinInput> inputs = finalJoins.joins.get(join).decided.site.inputs();
+      for (int position = 0; position < inputs.size(); position++) {
+        InputRecord.addFindings(inputs.get(position), plan.joins.get(join).inputs.get(position), run.joins.get(join).inputs.get(position));
+      }
+    }
+  }
+
+  private void warn() {
+    for (FinalJoin join : finalJoins.joins) {
+      for (String warning : join.laterWarnings()) {
+        if (!warnings.contains(warning) && warnings.add(warning) && join.decided.site.reads().allMatch(statement.access::maySee)) {
+          console.warn(warning);
+        }
+      }
+    }
+  }
+}
