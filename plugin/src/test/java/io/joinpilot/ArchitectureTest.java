@@ -1,4 +1,5 @@
 package io.joinpilot;
+import com.tngtech.archunit.core.domain.JavaPackage;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -53,8 +54,7 @@ class ArchitectureTest {
   void readingHivesPlanKnowsNothingOfRulesOrSettings() {
     noClasses()
         .that()
-        .resideInAPackage("io.joinpilot.hive..")
-        .should()
+        .resideInAnyPackage("io.joinpilot.hive..", "io.joinpilot.rewrite..").should()
         .dependOnClassesThat()
         .resideInAnyPackage(
             "io.joinpilot.rules",
@@ -63,4 +63,11 @@ class ArchitectureTest {
             "io.joinpilot.udtf")
         .check(CLASSES);
   }
+
+@Test void onlyTheListNamesARewritesClasses() {
+ for (JavaPackage rewrite : CLASSES.getPackage("io.joinpilot.rewrite").getSubpackages()) {
+   noClasses().that().resideOutsideOfPackage(rewrite.getName()).and().doNotHaveFullyQualifiedName("io.joinpilot.rewrite.Rewrites")
+     .should().dependOnClassesThat().resideInAPackage(rewrite.getName()).check(CLASSES);
+ }
+}
 }

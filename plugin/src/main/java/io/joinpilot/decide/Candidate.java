@@ -44,10 +44,7 @@ public interface Candidate extends InputFacts {
     return false;
   }
 
-  /** Whether, on MapReduce, its scan could be a vectorized job of its own. */
-  default boolean canBeScannedAhead() {
-    return false;
-  }
+  
 
   /** Whether it calls a user's function, which MapReduce's local task must not run. */
   default boolean mustBeScannedAhead() {
@@ -69,19 +66,7 @@ public interface Candidate extends InputFacts {
     return KeyShares.UNKNOWN;
   }
 
-  /** The digests of the keys that its table names in SKEWED BY. */
-  default Set<Long> declaredHotKeys() {
-    return Collections.emptySet();
-  }
-
-  /**
-   * The digest of a key that a rule lists; empty for NULL, which needs no listing.
-   *
-   * @throws IllegalArgumentException if it does not fit the key's types
-   */
-  default OptionalLong digest(List<String> value) {
-    return OptionalLong.empty();
-  }
+  
 
   /** The column that makes up most of a row, if one does. */
   default Optional<String> widestColumn() {

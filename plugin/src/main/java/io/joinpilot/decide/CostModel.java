@@ -1,4 +1,5 @@
 package io.joinpilot.decide;
+import static io.joinpilot.decide.Prices.rows;
 
 import io.joinpilot.decide.Choice.Kind;
 import io.joinpilot.join.Action;
@@ -34,35 +35,15 @@ public final class CostModel {
 
   private static final double LEAST_GAIN_SECONDS = 0.05;
 
-  /** The share of its rows that a runtime filter or partition pruning is taken to leave. */
-  private static final double LEFT_BY_PRUNING = 0.3;
-
-  /** Salting each row, and reading the copied side row by row. */
-  private static final double SPREAD_COST = 1.15;
-
-  // Building a runtime filter, testing a row against it, and the vertex that merges it.
-  private static final double FILTER_BUILD_ROW = 150e-9;
-  private static final double FILTER_TEST_ROW = 60e-9;
-  private static final double FILTER_VERTEX = 0.5;
-  private static final double CLEAR_GAIN_BY_FILTER = 2;
-
-  /** YARN starts a master and containers for it. */
-  private static final double JOB_ON_CLUSTER = 15;
+  
 
   /** Starting it, and loading Hive's classes there. */
  private static final double LOCAL_TASKS_JVM = 4;
 
  private final Engine engine;
-  private final Prices price;
+  private final Prices price; private final Savings savings;
 
-  private CostModel(Engine engine) {
-    this.engine = engine;
-    this.price = new Prices(engine);
-  }
-
-  public static CostModel of(Engine engine) {
-    return new CostModel(engine);
-  }
+  public CostModel(Engine engine, Savings savings) { this.engine = engine; this.price = new Prices(engine); this.savings = savings; }
 
   /**
    * Empty when the join is best left to Hive. {@code permitted} are the map joins that are legal.
@@ -76,7 +57,7 @@ public final class CostModel {
     return wait == 1
         ? ifEven
         : choose(
-            join, permitted, budget, wait, spread(join, budget).isPresent() ? SPREAD_COST : wait);
+            join, permitted, budget, wait, savings.skewedCost(wait));
   }
 
   /** Hive's shuffle and ours cost these multiples of an even one. */
@@ -86,16 +67,16 @@ public final class CostModel {
         || join.inputs().stream().noneMatch(input -> input.rows().isPresent())) {
       return Optional.empty();
     }
-    double scans = sum(join, this::slowScan);
+    double scans = sum(join, price::slowScan);
     double sorting = sortAndMerge(join);
-    double shuffle = ourSkew * sorting + scans;
+    double uneven = hivesSkew > 1 ? outputWork(join) : 0; double shuffle = ourSkew * sorting + (ourSkew - 1) * uneven + scans;
     Optional<MapJoinOption> best = Optional.empty();
     double cheapest = Double.POSITIVE_INFINITY;
     for (MapJoinOption option : permitted) {
       double cost =
           isPromising(join, option, budget)
               ? broadcast(join, option, option.needsBackup(budget))
-                  - option.sum(hashed -> gainAhead(join, hashed))
+                  - option.sum(savings::ifHashed)
               : cheapest;
       if (cost < cheapest) {
         best = Optional.of(option);
@@ -114,7 +95,7 @@ public final class CostModel {
     double hivesCost =
         hivesMapJoin
             .map(option -> broadcast(join, option, hives.conditional))
-            .orElse(hivesSkew * sorting + scans);
+            .orElse(hivesSkew * sorting + (hivesSkew - 1) * uneven + scans);
     if (hivesFits && !isClearGain(join, Math.min(cheapest, shuffle), hivesCost)) {
       return Optional.empty();
     }
@@ -128,76 +109,25 @@ public final class CostModel {
         option -> Choice.of(Kind.SHUFFLE, Request.AUTO, costs(option, hivesCost, shuffle, budget)));
   }
 
-  static boolean endsInShuffle(Join join, Choice choice) {
+  public static boolean endsInShuffle(Join join, Choice choice) {
     return choice.kind == Choice.Kind.SHUFFLE
         || (choice.kind == Choice.Kind.HIVES_OWN
             && join.hivesChoice().streamed < 0
             && join.inputs().stream().noneMatch(Candidate::bucketedOnKey));
   }
 
-  /** For a join that shuffles, if its slowest task would hold up the others. */
-  Optional<SpreadPlanner> spread(Join join, long budget) {
-    List<Request> requests = new ArrayList<>();
-    for (int input : Skew.skewedInputs(join)) {
-      requests.add(new Request(Request.AUTO, Action.SPREAD, input, ""));
-    }
-    return Optional.of(new SpreadPlanner(join, requests, budget))
-        .filter(planner -> planner.spread().isPresent());
-  }
+  /** The work on the rows that a join has beyond its largest input's, which that input's own tasks are enough for. */
+ private static double outputWork(Join join) {
+   double largest = join.inputs().stream().mapToDouble(Prices::rows).max().orElse(0);
+   double rows = Skew.couldMatter(join.reducers(), largest, largest) ? join.outputRows() : join.outputRowsUnsampled();
+   return rows > 2 * largest ? Prices.OUTPUT_ROW * (rows - largest) : 0;
+ }
 
-  /** For a join that shuffles, the runtime filter that saves clearly more than it costs. */
-  Optional<RuntimeFilter> filter(Join join) {
-    List<RuntimeFilter> filters = new ArrayList<>();
-    for (int target = 0; engine == Engine.TEZ && target < join.inputs().size(); target++) {
-      Candidate input = join.inputs().get(target);
-      // A filter would part a shuffle that several joins share.
-      if (shuffleCost(input) > FILTER_VERTEX
-          && input.sharers() == 1
-          && !input.isPrunedAtRunTime()
-          && !join.whyNotFiltered(target).isPresent()) {
-        filters.addAll(join.filters(target));
-      }
-    }
-    return filters.stream()
-        .filter(filter -> gain(join, filter) > 0)
-        .max(Comparator.comparingDouble(filter -> gain(join, filter)));
-  }
-
-  private double gain(Join join, RuntimeFilter filter) {
-    Candidate target = join.inputs().get(filter.target);
-    Candidate source = join.inputs().get(filter.source);
-    if (source.sizedBy() == SizedBy.GUESS || source.sharers() > 1) {
-      return 0;
-    }
-    double cost =
-        FILTER_VERTEX + FILTER_BUILD_ROW * rows(source) + FILTER_TEST_ROW * target.scannedRows();
-    return (1 - filter.passing) * shuffleCost(target) - CLEAR_GAIN_BY_FILTER * cost;
-  }
-
-  /**
-   * The hashed inputs whose table is better filtered by a job of its own than by the local task.
-   */
-  public List<Integer> scannedAhead(Join join, MapJoinOption option) {
-    return option.hashedPositions().stream()
-        .filter(position -> isScannedAhead(join, join.inputs().get(position)))
-        .collect(Collectors.toList());
-  }
-
-  private boolean isScannedAhead(Join join, Candidate hashed) {
-    return hashed.mustBeScannedAhead()
-        || (join.isVectorized()
-            && hashed.canBeScannedAhead()
-            && ownJob(join, hashed) < CLEAR_GAIN_BY_GUESS * scanAlone(hashed));
-  }
-
-  private double gainAhead(Join join, Candidate hashed) {
-    return isScannedAhead(join, hashed) ? scanAlone(hashed) - ownJob(join, hashed) : 0;
-  }
-
-  /** The local task scans alone, while the tasks that would have shared that work stand idle. */
-  private double scanAlone(Candidate hashed) {
-    return slowScan(hashed) * (double) hashed.tasks();
-  }
+ /** With fewer tasks than the shuffle has, the others stand idle while these make the result. */
+ private static double lostTasks(Join join, Candidate streamed) {
+   double idleForEach = (double) join.reducers() / (double) streamed.tasks() - 1;
+   return idleForEach > 0 ? idleForEach * outputWork(join) : 0;
+ }
 
   private boolean isPromising(Join join, MapJoinOption option, long budget) {
     // On Tez a shuffle of the larger side is little dearer than its hash table, and needs no
@@ -229,7 +159,7 @@ public final class CostModel {
 
   /** Tez sorts the same rows once for all the joins that read them. */
   private double sortAndMerge(Join join) {
-    return price.reducePhase + sum(join, this::shuffleCost);
+    return price.reducePhase + sum(join, price::shuffle);
   }
 
   private static double sum(Join join, ToDoubleFunction<Candidate> cost) {
@@ -240,19 +170,16 @@ public final class CostModel {
     return sum;
   }
 
-  private double shuffleCost(Candidate input) {
-    double rows = rows(input) * (input.isPrunedAtRunTime() ? LEFT_BY_PRUNING : 1);
-    return rows * (price.shuffleRow + price.shuffleByte * input.rowBytes()) / input.sharers();
-  }
+  
 
   /** One with a backup shares no job with the steps before and after it. */
   private double broadcast(Join join, MapJoinOption option, boolean withBackup) {
     Candidate streamed = option.streamedInput();
     double cost = withBackup ? price.job + handOver(streamed) : 0;
-    cost += join.startsAJvm(!option.needsAShare()) ? LOCAL_TASKS_JVM : 0; cost += join.isVectorized() ? 0 : slowScan(streamed);
+    cost += join.startsAJvm(!option.needsAShare()) ? LOCAL_TASKS_JVM : 0; cost += join.isVectorized() ? 0 : price.slowScan(streamed); cost += lostTasks(join, streamed);
     for (Candidate hashed : option.hashedInputs()) {
       double build = price.buildRow + price.buildByte * hashed.rowBytes();
-      cost += scanAlone(hashed) + handOver(hashed) + lostMerge(join, hashed);
+      cost += price.scanAlone(hashed) + handOver(hashed) + lostMerge(join, hashed);
       cost += rows(hashed) * (price.shipRow + (double) streamed.tasks() * build);
       cost +=
           rows(streamed)
@@ -275,26 +202,7 @@ public final class CostModel {
             && join.inputs().get(hives.streamed).equals(hashed)
             && !hashed.load().holdsOurs()
             && hashed.followsHivesMapJoin();
-    return merged ? ownJob(join, hashed) : 0;
-  }
-
-  /** A job that Hive's plan lacks, and that writes these rows. */
-  private double ownJob(Join join, Candidate input) {
-    return (join.runsOnCluster() ? JOB_ON_CLUSTER : price.job) + rows(input) * price.handOverRow;
-  }
-
-  private double slowScan(Candidate input) {
-    if (price.unvectorizedRow == 0) {
-      return 0;
-    }
-    double scanned = input.scannedRows();
-    return price.unvectorizedRow * (Double.isFinite(scanned) ? scanned : rows(input));
-  }
-
-  /** An input that cannot be sized is never hashed by us, and adds nothing to a shuffle's cost. */
-  private static double rows(Candidate input) {
-    return (double) input.rows().orElse(0);
-  }
+    return merged ? price.ownJob(join, hashed) : 0; }
 
   private static String costs(MapJoinOption option, double broadcast, double shuffle, long budget) {
     return String.format(

@@ -32,7 +32,7 @@ public final class Decider {
   }
 
   /**
-   * Decides one join.
+   * Decides one join's strategy. A request for a rewrite gets its verdict here only if no rewrite may be made.
    *
    * @param requests in order of precedence, those of one source next to each other
    * @param auto decides what the requests leave open; null leaves that to Hive
@@ -46,8 +46,7 @@ public final class Decider {
     Optional<String> leftToHive = join.whyLeftToHive();
     Choice choice = decider.choose(leftToHive, auto);
     boolean settled = choice.kind == Kind.REJECT || leftToHive.isPresent();
-    ShuffleRelief relief =
-        settled ? ShuffleRelief.NONE : ShuffleRelief.decide(join, choice, requests, budget, auto);
+    
     List<Verdict> verdicts = new ArrayList<>();
     for (Request request : requests) {
       if (request.action == Action.WARN) {
@@ -56,9 +55,9 @@ public final class Decider {
         verdicts.add(decider.verdicts.getOrDefault(request, unreached(request, choice)));
       }
     }
-    verdicts.addAll(relief.verdicts);
+    
     return new Decision(
-        choice, new TreeSet<>(decider.bans.keySet()), relief, verdicts, decider.crowdedBy);
+        choice, new TreeSet<>(decider.bans.keySet()), verdicts, decider.crowdedBy);
   }
 
   private static boolean followsOurHashTable(Join join) {

@@ -16,7 +16,6 @@ public final class Decision {
       new Decision(
           Choice.HIVES_OWN,
           Collections.emptySet(),
-          ShuffleRelief.NONE,
           Collections.emptyList(),
           HashTableLoad.NONE);
 
@@ -25,7 +24,7 @@ public final class Decision {
   /** Inputs that nobody may hash, Hive included. */
   public final Set<Integer> neverHashed;
 
-  public final ShuffleRelief relief;
+  
   public final List<Verdict> verdicts;
 
   /**
@@ -37,10 +36,7 @@ public final class Decision {
   Decision(
       Choice choice,
       Set<Integer> neverHashed,
-      ShuffleRelief relief,
-      List<Verdict> verdicts,
-      HashTableLoad crowdedBy) {
-    this.relief = relief;
+      List<Verdict> verdicts, HashTableLoad crowdedBy) {
     this.choice = choice;
     this.neverHashed = neverHashed;
     this.verdicts = verdicts;
@@ -63,63 +59,26 @@ public final class Decision {
   }
 
   /** The verdicts, with {@code applied} taken back wherever the final plan says otherwise. */
-  public List<Verdict> checkedAgainst(Planned plan) {
-    return verdicts.stream()
-        .map(verdict -> verdict.outcome == Outcome.APPLIED ? checked(verdict, plan) : verdict)
-        .collect(Collectors.toList());
-  }
+  public List<Verdict> checkedAgainst(Strategy strategy, Set<Integer> hashed) {
+ List<Verdict> checked = new ArrayList<>();
+ for (Verdict verdict : verdicts) {
+   Request request = verdict.request;
+   boolean held = verdict.outcome != Outcome.APPLIED || request.action == Action.WARN || (request.action == Action.STREAM ? !hashed.contains(request.input) : holdsIn(strategy, hashed));
+   checked.add(held ? verdict : new Verdict(request, Outcome.REFUSED, "Hive kept its own strategy for this join: " + Words.of(strategy)));
+ }
+ return checked; }
 
-  private Verdict checked(Verdict verdict, Planned plan) {
-    Request request = verdict.request;
-    String strategy = Words.of(plan.strategy);
-    if (request.action == Action.SPREAD) {
-      boolean shuffles = plan.strategy == Strategy.SHUFFLE || plan.strategy == Strategy.CONDITIONAL;
-      return plan.spread
-          ? verdict
-          : shuffles
-              ? new Verdict(request, Outcome.REFUSED, "Hive kept its own shuffle for this join")
-              : new Verdict(
-                  request,
-                  Outcome.OVERRIDDEN,
-                  "by hive: this is a " + strategy.replace('_', ' ') + " join");
-    }
-    if (request.action == Action.WARN) {
-      return verdict;
-    }
-    if (request.action == Action.FILTER) {
-      return plan.filtered.contains(request.input)
-          ? verdict
-          : new Verdict(
-              request,
-              Outcome.REFUSED,
-              "in Hive's plan, the other input's keys do not come in time");
-    }
-    boolean held =
-        request.action == Action.STREAM
-            ? !plan.hashed.contains(request.input)
-            : holdsIn(plan.strategy, plan.hashed);
-    return held
-        ? verdict
-        : new Verdict(
-            request, Outcome.REFUSED, "Hive kept its own strategy for this join: " + strategy);
-  }
+ /** The same, with no word of a request that no user made. */
+ public Decision without(Request request) {
+   return new Decision(choice, neverHashed, verdicts.stream().filter(verdict -> !verdict.request.equals(request)).collect(Collectors.toList()), crowdedBy);
+ }
 
   /** The same, with these requests passed over for this reason. */
   public Decision passingOver(List<Request> requests, String reason) {
     List<Verdict> all = new ArrayList<>(verdicts);
     requests.forEach(request -> all.add(new Verdict(request, Outcome.OVERRIDDEN, reason)));
-    return new Decision(choice, neverHashed, relief, all, crowdedBy);
+    return new Decision(choice, neverHashed, all, crowdedBy);
   }
 
-  /** The verdicts as {@code observe} reports them. */
-  public List<Verdict> observed() {
-    return verdicts.stream()
-        .map(
-            verdict ->
-                new Verdict(
-                    verdict.request,
-                    Outcome.OBSERVED,
-                    "would be " + Words.of(verdict.outcome) + ": " + verdict.reason))
-        .collect(Collectors.toList());
-  }
+  
 }

@@ -1,4 +1,5 @@
 package io.joinpilot.decide;
+import java.util.Map;
 
 import io.joinpilot.join.JoinFacts;
 import java.util.Collections;
@@ -62,24 +63,11 @@ public interface Join extends JoinFacts {
     return false;
   }
 
-  /** Why not even the NULL keys of this input can be spread. */
-  default Optional<String> whyNotSpread(int input) {
-    return Optional.empty();
-  }
+  /** By statistics and earlier runs alone; NaN if unknown. */
+ default double outputRowsUnsampled() { return Double.NaN; }
 
-  /** Why the other inputs' rows may not be copied to meet the hot keys of this one. */
-  default Optional<String> whyNotCopied(int input) {
-    return Optional.empty();
-  }
-
-  default Optional<String> whyNotFiltered(int input) {
-    return Optional.empty();
-  }
-
-  /** The ways to filter an input that may be filtered. */
-  default List<RuntimeFilter> filters(int input) {
-    return Collections.emptyList();
-  }
+ /** The rows of the result that each key gives which is frequent in all inputs. It may take samples. */
+ default Map<Long, Double> outputByKey() { return Collections.emptyMap(); }
 
   /** Why no map join may stream this input and hash the others. */
   Optional<String> whyNotStreamed(int input);

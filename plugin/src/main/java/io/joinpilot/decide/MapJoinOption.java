@@ -15,7 +15,7 @@ public final class MapJoinOption {
   /** A guess that is more than this many times the budget is not worth a try. */
   private static final double WORST_GUESS = 10;
 
-  final int streamed;
+  public final int streamed;
   private final Join join;
   private final List<Candidate> hashed = new ArrayList<>();
   private final List<Integer> hashedPositions = new ArrayList<>();
@@ -47,7 +47,7 @@ public final class MapJoinOption {
     return hashed;
   }
 
-  List<Integer> hashedPositions() {
+  public List<Integer> hashedPositions() {
     return hashedPositions;
   }
 

@@ -19,7 +19,7 @@ public final class Request {
   public final String message;
 
   /** The hot keys that a rule lists, each with a text for each of its columns. */
-  final List<List<String>> values;
+  public final List<List<String>> values;
 
   public Request(String source, Action action, int input, String message) {
     this(source, action, input, message, Collections.emptyList());

@@ -1,4 +1,7 @@
 package io.joinpilot.decide;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Comparator;
 
 import static java.util.stream.Collectors.toList;
 
@@ -47,6 +50,15 @@ public final class Skew {
     double rows = (double) input.rows().orElse(0);
     
     double all = join.inputs().stream().mapToDouble(each -> (double) each.rows().orElse(0)).sum();
-    return couldMatter(join.reducers(), rows, all) ? input.keySkew().orElse(0) * rows / all * (double) join.reducers() : 0;
-  }
+    double byInput = couldMatter(join.reducers(), rows, all) ? input.keySkew().orElse(0) * rows / all * (double) join.reducers() : 0;
+ return Math.max(byInput, couldMatter(join.reducers(), rows, rows) ? byOutput(join, position) : 0); }
+
+ /** A key that is frequent in every input counts for the one that has the most rows of it, of those that may stream. */
+ private static double byOutput(Join join, int position) {
+   Optional<Map.Entry<Long, Double>> hottest = join.outputByKey().entrySet().stream().max(Map.Entry.comparingByValue()).filter(key -> key.getValue() >= LEAST_ROWS);
+   if (!hottest.isPresent()) { return 0; }
+   int owner = IntStream.range(0, join.inputs().size()).boxed()
+     .max(Comparator.<Integer, Boolean>comparing(join::preserves).thenComparingDouble(each -> Prices.rows(join.inputs().get(each)) * join.inputs().get(each).keyShares().of(hottest.get().getKey()))).orElse(position);
+   return owner == position ? hottest.get().getValue() / join.outputRows() * (double) join.reducers() : 0;
+ }
 }

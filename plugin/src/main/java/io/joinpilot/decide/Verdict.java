@@ -1,4 +1,5 @@
 package io.joinpilot.decide;
+import io.joinpilot.join.Words;
 
 /** A request with its outcome and the reason for it. */
 public final class Verdict {
@@ -11,4 +12,7 @@ public final class Verdict {
     this.outcome = outcome;
     this.reason = reason;
   }
+
+/** As {@code observe} reports it. */
+ public Verdict observed() { return new Verdict(request, Outcome.OBSERVED, "would be " + Words.of(outcome) + ": " + reason); }
 }

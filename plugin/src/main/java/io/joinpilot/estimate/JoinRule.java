@@ -7,7 +7,7 @@ import io.joinpilot.plan.JoinNode;
 import java.util.List;
 
 /** The rows that a join puts out. At most, every row matches every other. */
-final class JoinRule {
+public final class JoinRule {
   private JoinRule() {}
 
   static Estimate of(JoinNode node, List<InputEstimate> inputs) {
@@ -18,8 +18,10 @@ final class JoinRule {
     return new Estimate(rows, name -> column(name, node, inputs));
   }
 
-  /**
-   * {@code left} stands for the inputs before {@code second}, whose keys are those of the first.
+  /** The pairs of the first two inputs' rows that have the same key. */
+ public static Rows pairs(List<InputEstimate> inputs) { return rows(JoinType.INNER, inputs.get(0).rows, inputs.get(0), inputs.get(1)); }
+
+ /** {@code left} stands for the inputs before {@code second}, whose keys are those of the first.
    */
   private static Rows rows(JoinType type, Rows left, InputEstimate first, InputEstimate second) {
     Rows right = second.rows;

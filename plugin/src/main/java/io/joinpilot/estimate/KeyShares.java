@@ -1,4 +1,6 @@
 package io.joinpilot.estimate;
+import java.util.stream.IntStream;
+import java.util.List;
 
 import java.util.Collections;
 import java.util.HashMap;
@@ -48,4 +50,14 @@ public final class KeyShares {
     return new KeyShares(
         both, nulls * (1 - weight) + other.nulls * weight, sampled || other.sampled);
   }
+
+/** For each key that is frequent in all of a join's inputs, the rows of the result that it gives. */
+ public static Map<Long, Double> product(List<KeyShares> inputs, double[] rows) {
+   Map<Long, Double> product = new HashMap<>();
+   for (long key : inputs.get(0).frequent.keySet()) {
+     double pairs = IntStream.range(0, rows.length).mapToDouble(input -> inputs.get(input).of(key) * rows[input]).reduce(1, (a, b) -> a * b);
+     if (pairs > 0 && Double.isFinite(pairs)) { product.put(key, pairs); }
+   }
+   return product;
+ }
 }

@@ -11,7 +11,7 @@ public final class KeyTally {
   private static final int LEAST_RUNS = 3;
 
   public static final double LEAST_SHARE = 0.002;
-  private static final int MOST_KEYS = 64;
+  private static final int MOST_KEYS = 500;
 
   private final Map<Long, Double> weights = new HashMap<>();
   private final Map<Long, Integer> runs = new HashMap<>();

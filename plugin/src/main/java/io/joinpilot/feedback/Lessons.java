@@ -1,4 +1,6 @@
 package io.joinpilot.feedback;
+import static java.util.stream.Collectors.joining;
+import io.joinpilot.estimate.Statistics;
 
 import static java.util.stream.Collectors.toList;
 
@@ -113,10 +115,13 @@ final class Lessons {
           && input.rows != null
           && !input.partial
           && expected.size != null) {
-        remember(counts, key, new Lesson(i, time, expected, input.rows));
-      }
-    }
-  }
+        remember(counts, key, new Lesson(i, time, expected, input.rows)); } }
+ if (run.status.equals("succeeded") && ran.outputRows != null && planned.inputs.stream().allMatch(input -> input.size != null)) {
+   PlanRecord.Input all = new PlanRecord.Input();
+   all.size = planned.inputs.stream().mapToLong(input -> input.size == null ? 0 : input.size).sum();
+   all.literals = planned.inputs.stream().map(input -> input.literals).collect(joining());
+   remember(counts, key, new Lesson(Statistics.OUTPUT, time, all, ran.outputRows));
+ } }
 
   private static void remember(Map<String, List<Lesson>> index, String key, Lesson lesson) {
     List<Lesson> lessons = index.computeIfAbsent(key, unused -> new ArrayList<>());

@@ -1,4 +1,9 @@
 package io.joinpilot.lifecycle;
+import java.util.ArrayList;
+import io.joinpilot.hive.steer.Change;
+import io.joinpilot.hive.read.PlannedJoin;
+import io.joinpilot.hive.steer.DecidedJoin;
+import static java.util.Collections.emptyList;
 
 import io.joinpilot.config.Settings;
 import io.joinpilot.hive.compat.ConfSwitch;
@@ -81,8 +86,7 @@ public final class Compilation {
             && statement.settings.mode == Settings.Mode.ENFORCE
             && !Ast.kind(tree).equals("TOK_EXPLAIN")
             && ThreadLocalRandom.current().nextDouble() < statement.settings.holdout;
-    active =
-        statement.hasKnownEngine()
+    decisions.canAwait = purpose == Purpose.RUN && statement.settings.mode == Settings.Mode.ENFORCE && statement.hasLifetimeHook(); active = statement.hasKnownEngine()
             && Ast.mayJoin(tree)
             && (statement.settings.mode != Settings.Mode.OFF || purpose != Purpose.RUN);
   }
@@ -176,7 +180,7 @@ public final class Compilation {
   private boolean onlyHiveCanPlanIt() {
     return statement.engine() == Engine.TEZ
         && statement.conf.getBoolean(HiveKeys.PARTITIONED_HASH, false)
-        && !decisions.mayForbidHashing()
+        && !decisions.sources.mayForbidHashing()
         && Ast.joinsAreAllFull(tree);
   }
 
@@ -208,11 +212,7 @@ public final class Compilation {
     if (faults.hivesFailure().isPresent()) {
       return Optional.empty();
     }
-    FinalPlan plan =
-        statement.engine() == Engine.TEZ
-            ? new TezPlan(compiled.roots, statement.conf, tables)
-            : new MapReducePlan(compiled.roots, statement.conf, tables);
-    if (plan.joins().isEmpty()) {
+    FinalPlan plan = rewritten(compiled); if (plan.joins().isEmpty()) {
       return Optional.empty();
     }
     HiveFeatures.lacks()
@@ -224,12 +224,27 @@ public final class Compilation {
     if (purpose != Purpose.RUN) {
       return Optional.empty();
     }
-    faults.guard(
-        () -> {
-          RunReporter next = new RunReporter(statement, found, tables, faults); next.announce(); run = next;
-        });
-    return found.rejection();
-  }
+    FaultBarrier.Step announce = () -> { RunReporter next = new RunReporter(statement, found, tables, faults); next.announce(); run = next; };
+ if (!found.rejection().isPresent() && found.joins.stream().flatMap(join -> join.decided.changes.stream()).anyMatch(Change::awaitsLookUp)) {
+   found.joins.forEach(join -> statement.beforeRun(() -> decisions.complete(join.decided)));
+   statement.beforeRun(announce);
+ } else { faults.guard(announce); }
+ return found.rejection(); }
+
+ private FinalPlan rewritten(Compiled compiled) {
+   FinalPlan plan = read(compiled);
+   AtomicBoolean replaced = new AtomicBoolean();
+   for (PlannedJoin join : steering == null ? Collections.<PlannedJoin>emptyList() : plan.joins()) {
+     for (Change change : decisions.of(plan.identity(join.operator)).map(DecidedJoin::alterations).orElseGet(ArrayList::new)) {
+       faults.guard(() -> replaced.compareAndSet(false, change.inFinalPlan(join, compiled.roots)));
+     }
+   }
+   return replaced.get() ? read(compiled) : plan;
+ }
+
+ private FinalPlan read(Compiled compiled) {
+   return statement.engine() == Engine.TEZ ? new TezPlan(compiled.roots, statement.conf, tables) : new MapReducePlan(compiled.roots, statement.conf, tables);
+ }
 
   /** Whether two string literals stand with nothing between them, as in {@code 'it''s'}. */
   public boolean hasTouchingLiterals() {

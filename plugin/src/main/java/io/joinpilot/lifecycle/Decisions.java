@@ -1,4 +1,10 @@
 package io.joinpilot.lifecycle;
+import io.joinpilot.rewrite.Rewrites;
+import io.joinpilot.hive.sql.Ast;
+import io.joinpilot.hive.steer.Change;
+import io.joinpilot.hive.steer.Terms;
+import io.joinpilot.decide.Choice;
+import io.joinpilot.decide.Outcome;
 
 import io.joinpilot.config.RuleLocation;
 import io.joinpilot.config.Settings;
@@ -48,20 +54,14 @@ final class Decisions implements JoinDecider {
       Arrays.asList(Action.STREAM, Action.REJECT, Action.WARN);
 
   final List<String> warnings = new ArrayList<>();
-  final List<Hint> hints = new ArrayList<>();
-  final List<RuleSet> ruleSets = new ArrayList<>();
+  final RequestSources sources;
 
   private final Statement statement;
   private final Settings settings;
   private final FaultBarrier faults;
   private final Rehearsal rehearsal;
   private final Map<Object, DecidedJoin> carriedOut = new HashMap<>();
-  private final IdentityHashMap<DecidedJoin, List<Runnable>> matchCounts = new IdentityHashMap<>();
-
-  /**
-   * The inputs that an earlier attempt showed should not be hashed, by signature, with the reason.
-   */
-  private final Map<String, String> avoided = new HashMap<>();
+  
 
   private int retriesUsed;
   private final ConfSwitch runSettings;
@@ -70,6 +70,9 @@ final class Decisions implements JoinDecider {
   /** Whether this run was drawn to have Hive's own plan. */
   boolean heldOut;
 
+ /** Whether a look-up that ends after compiling can still reach the plan. */
+ boolean canAwait;
+
   /** Decided at the first join, as it may wait for a file. */
   private @Nullable Boolean auto;
 
@@ -77,19 +80,17 @@ final class Decisions implements JoinDecider {
     this.rehearsal = rehearsal;
     this.statement = statement;
     this.settings = statement.settings;
-    this.faults = faults;
+    this.faults = faults; this.sources = new RequestSources(statement);
     this.runSettings = new ConfSwitch(statement.conf);
   }
 
   void gather(Hints written) {
-    if (settings.hints) {
-      hints.addAll(written.resolve());
-    }
+    if (settings.hints) { sources.hints.addAll(written.resolve()); }
     warnings.addAll(settings.problems);
     for (RuleLocation file : settings.ruleFiles) {
       Loaded loaded = file.load(statement.timeLimit);
       loaded.problem().ifPresent(warnings::add);
-      ruleSets.add(loaded.rules());
+      sources.ruleSets.add(loaded.rules());
     }
     gathered = true;
     if (mayAskAnything()) {
@@ -100,43 +101,30 @@ final class Decisions implements JoinDecider {
 
   boolean mayAskAnything() {
     return gathered
-        && (settings.auto
-            || !hints.isEmpty()
-            || !settings.tableRequests.isEmpty()
-            || ruleSets.stream().anyMatch(rules -> !rules.rules().isEmpty()));
+        && (settings.auto || !sources.areEmpty());
   }
 
   boolean maySizeEveryInput() {
-    return settings.auto || ruleSets.stream().anyMatch(RuleSet::sizesAnyTable);
+    return settings.auto || sources.ruleSets.stream().anyMatch(RuleSet::sizesAnyTable);
   }
 
   @Override
   public boolean sizesEveryInput() {
-    return settings.auto || ruleSets.stream().anyMatch(RuleSet::sizesEveryInput);
+    return settings.auto || sources.ruleSets.stream().anyMatch(RuleSet::sizesEveryInput);
   }
 
-  boolean mayForbidHashing() {
-    List<Action> forbidding = Arrays.asList(Action.SHUFFLE, Action.STREAM);
-    return settings.tableRequests.containsKey(Action.SHUFFLE)
-        || hints.stream().anyMatch(hint -> forbidding.contains(hint.action))
-        || ruleSets.stream()
-            .flatMap(rules -> rules.rules().stream())
-            .anyMatch(rule -> forbidding.contains(rule.action()));
-  }
+  
 
   /** Hive runs the statement again after a failure. */
   void follow(Decisions earlier, int attempt, Map<String, String> failedInputs) {
     retriesUsed = attempt - 1;
     heldOut = earlier.heldOut;
-    avoided.putAll(earlier.avoided);
-    avoided.putAll(failedInputs);
+    sources.avoided.putAll(earlier.sources.avoided); sources.avoided.putAll(failedInputs);
   }
 
   /** In place of {@link #gather}, for a compilation that tries out the other's plan. */
   void rehearse(Decisions real) {
-    hints.addAll(real.hints);
-    ruleSets.addAll(real.ruleSets);
-    avoided.putAll(real.avoided);
+    sources.hints.addAll(real.sources.hints); sources.ruleSets.addAll(real.sources.ruleSets); sources.avoided.putAll(real.sources.avoided); canAwait = real.canAwait;
     retriesUsed = real.retriesUsed;
     heldOut = real.heldOut;
     auto = real.auto;
@@ -165,9 +153,7 @@ final class Decisions implements JoinDecider {
     if (decided.steers() && rehearsal.forbids(join.graph(), carriedOut.values())) {
       return decide(join);
     }
-    DecidedJoin rehearsed = rehearsal.asRehearsed(decided);
-    matchCounts.put(rehearsed, matchCounts.getOrDefault(decided, new ArrayList<>()));
-    return rehearsed;
+    DecidedJoin rehearsed = rehearsal.asRehearsed(decided); rehearsed.alterations().forEach(change -> change.prepare(join)); return rehearsed;
   }
 
   @Override
@@ -188,7 +174,7 @@ final class Decisions implements JoinDecider {
       int index = position;
       JoinInput input = inputs.get(position);
       boolean requested =
-          decided.decision.verdicts.stream()
+          decided.verdicts()
               .anyMatch(
                   verdict ->
                       verdict.request.input == index && verdict.request.action != Action.KEEP);
@@ -207,50 +193,36 @@ final class Decisions implements JoinDecider {
   }
 
   private DecidedJoin decideOnce(JoinSite join) {
-    List<Request> requests = new ArrayList<>();
-    // Hints for several uses of one CTE each name them all.
-    Set<List<Object>> hinted = new HashSet<>();
-    for (Hint hint : hints) {
-      for (int input : hint.inputsOf(join)) {
-        if (hinted.add(Arrays.asList(hint.action, input))) {
-          requests.add(new Request(Request.HINT, hint.action, input, ""));
-        }
-      }
-    }
-    settings.tableRequests.forEach((action, globs) -> ask(requests, join, globs, action));
-    List<Runnable> counts = new ArrayList<>();
-    for (int file = 0; file < ruleSets.size(); file++) {
-      // A connection's own reject rule on rows could read out a denied table's count.
-      if (!settings.ruleFiles.get(file).isServers && !isWhollyVisible(join)) {
-        continue;
-      }
-      RuleSet rules = ruleSets.get(file);
-      List<RuleMatch> matches = rules.match(statement, join);
-      counts.add(() -> rules.count(matches));
-      for (RuleMatch match : matches) {
-        requests.add(
-            new Request(
-                match.rule().name(),
-                match.rule().action(),
-                match.input(),
-                match.rule().message(),
-                match.rule().values()));
-      }
-    }
-    List<Request> passedOver = new ArrayList<>(heldOut ? requests : Collections.emptyList());
-    passedOver.removeIf(request -> NEVER_HELD_OUT.contains(request.action));
-    requests.removeAll(passedOver);
-    if (isAuto() || requests.stream().anyMatch(request -> request.action != Action.WARN)) {
-      requests.addAll(0, bans(join));
-    }
-    Decision decision =
-        Decider.decide(
-            join, requests, settings.budget, isAuto() ? CostModel.of(statement.engine()) : null);
-    DecidedJoin decided =
-        new DecidedJoin(join, decision.passingOver(passedOver, "by " + Settings.HOLDOUT));
-    matchCounts.put(decided, counts);
-    return decided;
-  }
+ List<Request> requests = sources.of(join);
+ List<Request> passedOver = new ArrayList<>(heldOut ? requests : Collections.emptyList());
+ passedOver.removeIf(request -> NEVER_HELD_OUT.contains(request.action));
+ requests.removeAll(passedOver);
+ if (isAuto() || requests.stream().anyMatch(request -> request.action != Action.WARN)) { requests.addAll(0, sources.bans(join)); }
+ Rewrites rewrites = new Rewrites(new Terms(join, requests, settings.budget, isAuto(), canAwait));
+ Decision decision = Decider.decide(join, requests, settings.budget, isAuto() ? new CostModel(statement.engine(), rewrites) : null);
+ List<Change> changes = Collections.emptyList();
+ if ((isAuto() || !requests.isEmpty()) && !decision.is(Choice.Kind.REJECT) && !join.whyLeftToHive().isPresent()) {
+   decision = granting(rewrites, decision, join, requests);
+   changes = rewrites.propose(decision.choice);
+ }
+ return new DecidedJoin(join, decision.passingOver(passedOver, "by " + Settings.HOLDOUT), changes); }
+
+ /** A rewrite's wish for a strategy comes after every request, and before {@code auto}. */
+ private Decision granting(Rewrites rewrites, Decision decision, JoinSite join, List<Request> requests) {
+   Optional<Request> wish = decision.choice.source.equals(Request.HIVE) || decision.choice.source.equals(Request.AUTO) ? rewrites.wish() : Optional.empty();
+   if (!wish.isPresent()) { return decision; }
+   List<Request> all = new ArrayList<>(requests);
+   all.add(wish.get());
+   Decision granted = Decider.decide(join, all, settings.budget, null);
+   return granted.verdicts.stream().anyMatch(verdict -> verdict.request.equals(wish.get()) && verdict.outcome == Outcome.APPLIED) ? granted.without(wish.get()) : decision;
+ }
+
+ /** Just before the run, with the samples that have ended since. */
+ void complete(DecidedJoin decided) {
+   for (Change change : decided.changes) {
+     if (change.awaitsLookUp()) { change.beforeRun(new Terms(decided.site, sources.of(decided.site), settings.budget, isAuto(), false), decided.decision.choice, runSettings); }
+   }
+ }
 
   private boolean isAuto() {
     if (auto == null) {
@@ -264,21 +236,7 @@ final class Decisions implements JoinDecider {
     return auto;
   }
 
-  /** One for each input whose broadcast failed before. */
-  private List<Request> bans(JoinSite join) {
-    List<Request> bans = new ArrayList<>();
-    for (int position = 0; position < join.inputs().size(); position++) {
-      JoinInput input = join.inputs().get(position);
-      Optional<String> why =
-          avoided.containsKey(input.signature())
-              ? Optional.of(avoided.get(input.signature()))
-              : statement.history().whyNotBroadcast(input.key(), settings.budget);
-      if (why.isPresent()) {
-        bans.add(new Request(Request.HISTORY, Action.STREAM, position, why.get()));
-      }
-    }
-    return bans;
-  }
+  
 
   @Override
   public String fingerprint() {
@@ -290,8 +248,9 @@ final class Decisions implements JoinDecider {
     return mayAskAnything() ? statement.history().countedRows(input) : OptionalLong.empty();
   }
 
-  @Override
-  public Optional<String> whyNoGuard() {
+  @Override public List<List<Set<String>>> equatedColumns() { return Ast.equatedColumns(Ast.parse(statement.sql, statement.conf)); }
+
+ @Override public Optional<String> whyNoGuard() {
     return GuardSupport.whyNot(statement.engine(), statement.conf, retriesUsed);
   }
 
@@ -305,17 +264,7 @@ final class Decisions implements JoinDecider {
     return statement.access.maySee(read);
   }
 
-  private boolean isWhollyVisible(JoinSite join) {
-    return join.reads().allMatch(statement.access::maySee);
-  }
-
-  private static void ask(List<Request> requests, JoinSite join, TableGlobs globs, Action action) {
-    for (int position = 0; position < join.inputs().size(); position++) {
-      if (join.inputs().get(position).ownNames().stream().anyMatch(globs::matches)) {
-        requests.add(new Request(Settings.nameOf(action), action, position, ""));
-      }
-    }
-  }
+  
 
   @Override
   public void carriedOut(Object identity, DecidedJoin decided) {
@@ -326,10 +275,7 @@ final class Decisions implements JoinDecider {
     return Optional.ofNullable(carriedOut.get(identity));
   }
 
-  /** Only for a join of the final plan: some are decided twice, and some then merged away. */
-  void countMatches(DecidedJoin decided) {
-    matchCounts.getOrDefault(decided, new ArrayList<>()).forEach(Runnable::run);
-  }
+  
 
   @Override
   public long budget() {

@@ -58,7 +58,7 @@ final class FinalJoins {
       joins.add(new FinalJoin(joins.size() + 1, plan, join, decided, hivesReason, observing));
     }
     List<JoinSite> read = joins.stream().map(join -> join.decided.site).collect(toList());
-    unmatched.addAll(Unmatched.hints(decisions.hints, read));
+    unmatched.addAll(Unmatched.hints(decisions.sources.hints, read));
     unmatched.addAll(Unmatched.settings(statement.settings, read));
   }
 

@@ -33,7 +33,7 @@ final class Rehearsal {
   private final Set<Object> graphsSeen = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** Those of the plan that was found to keep every call, by the join's signature. */
-  private final Map<String, Decision> rehearsed = new HashMap<>();
+  private final Map<String, DecidedJoin> rehearsed = new HashMap<>();
 
   private boolean held;
   private @Nullable Ways hives;
@@ -103,7 +103,7 @@ final class Rehearsal {
     }
     Set<String> steered = new HashSet<>();
     for (FinalJoin join : trial.finalJoins().map(all -> all.joins).orElseGet(ArrayList::new)) {
-      rehearsed.put(join.decided.site.signatureWithLiterals(), join.decided.decision);
+      rehearsed.put(join.decided.site.signatureWithLiterals(), join.decided);
       if (join.decided.steers()) {
         steered.add(join.planned.stage);
       }
@@ -121,9 +121,7 @@ final class Rehearsal {
   }
 
   private DecidedJoin replayed(DecidedJoin decided) {
-    Decision decision = rehearsed.get(decided.site.signatureWithLiterals());
-    return decision == null ? decided : new DecidedJoin(decided.site, decision);
-  }
+    DecidedJoin tried = rehearsed.get(decided.site.signatureWithLiterals()); return tried == null ? decided : new DecidedJoin(decided.site, tried.decision, tried.changes); }
 
   /** Empty if there is no call to keep. */
   Optional<Keeper> keeper() {

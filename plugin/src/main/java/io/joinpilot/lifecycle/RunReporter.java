@@ -67,9 +67,9 @@ final class RunReporter {
     console.plan(entry.plan, effects.gain(plan));
     statement.settings.log.ifPresent(
         folder ->
-            plan.rulesInForce = RulesInForce.ifNewToday(folder, finalJoins.decisions.ruleSets));
+            plan.rulesInForce = RulesInForce.ifNewToday(folder, finalJoins.decisions.sources.ruleSets));
     faults.first().ifPresent(plan.warnings::add);
-    finalJoins.joins.forEach(join -> finalJoins.decisions.countMatches(join.decided));
+    finalJoins.joins.forEach(join -> finalJoins.decisions.sources.countMatches(join.decided));
     write(plan);
     statement.settings.log.ifPresent(
         folder ->
@@ -134,13 +134,7 @@ final class RunReporter {
     finalJoins.stages.queuedMillis().ifPresent(millis -> record.queuedMillis = millis);
     record.backupsRun = finalJoins.stages.backupsStarted();
     for (FinalJoin join : finalJoins.joins) {
-      RunRecord.Join outcome = join.planned.outcome();
-      outcome.id = join.id;
-      faults.guard(() -> join.planned.describeTasks(outcome, statement.conf));
-      for (int position = 0; position < outcome.inputs.size(); position++) {
-        outcome.inputs.get(position).alias = join.alias(position);
-      }
-      record.joins.add(outcome);
+      RunRecord.Join outcome = join.outcome(); faults.guard(() -> join.planned.describeTasks(outcome, statement.conf)); record.joins.add(outcome);
     }
     record.planId = plan.planId; faults.guard(() -> survey.addTo(record, plan)); statement.timeLimit.renew(statement.settings.lookupTimeout);
     if (!failed

@@ -123,12 +123,7 @@ public final class ConsoleLines {
     if (!hashed(join).isEmpty()) {
       notes.add(name.apply(hashed(join)) + how);
     }
-    if (join.spread != null) {
-      notes.add(join.spread.keys + (join.spread.keys == 1 ? " key" : " keys") + " spread");
-    }
-    join.inputs.stream()
-        .filter(input -> input.filtered)
-        .forEach(input -> notes.add(name.apply(input.alias) + " filtered"));
+    join.rewrites().forEach(rewrite -> notes.add((rewrite.on == null ? "" : name.apply(rewrite.on) + " ") + rewrite.note));
     return join.strategy.replace('_', ' ')
         + " join"
         + (notes.isEmpty() ? "" : " (" + String.join(", ", notes) + ")");

@@ -1,4 +1,5 @@
 package io.joinpilot.log;
+import io.joinpilot.join.Action;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -53,8 +54,7 @@ public final class PlanIds {
           .append(input.broadcast ? " hashed" : "")
           .append(input.filtered ? " filtered" : "");
     }
-    return text.toString();
-  }
+    join.rewrites().stream().filter(rewrite -> rewrite.marksPlan).forEach(rewrite -> text.append(' ').append(rewrite.name)); return text.toString(); }
 
   /** The rules, settings, hints or auto behind it; none for Hive's own plan. */
   public static List<String> deciders(PlanRecord plan) {
@@ -71,7 +71,7 @@ public final class PlanIds {
     for (PlanRecord.Request request : join.requests) {
       if (request.outcome.equals("applied") && request.action.equals("keep")) {
         sources.remove(request.source);
-      } else if (request.outcome.equals("applied") && request.action.matches("spread|filter")) {
+      } else if (request.outcome.equals("applied") && Action.isRewrite(request.action)) {
         sources.add(request.source);
       }
     }

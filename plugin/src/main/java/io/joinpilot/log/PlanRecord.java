@@ -1,4 +1,5 @@
 package io.joinpilot.log;
+import java.util.Collections;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +51,10 @@ public final class PlanRecord extends LogRecord {
 
     public String type = "";
 
-    /** Each as {@code a.id = b.id}. */
+    /** One of equality, range, or, other and none. */
+ public @Nullable String condition;
+
+ /** Each as {@code a.id = b.id}. */
     public List<String> keys = new ArrayList<>();
 
     /** For a conditional join, the conditional stage. */
@@ -66,9 +70,38 @@ public final class PlanRecord extends LogRecord {
     /** Absent unless its keys are spread. */
     public @Nullable SpreadKeys spread;
 
-    public List<Input> inputs = new ArrayList<>();
-    public List<Request> requests = new ArrayList<>();
-  }
+    /** The likely rows of its result, and those divided by its largest input's; absent if unknown. */
+ public @Nullable Long outputRows;
+
+ public @Nullable Double fanOut;
+
+ /** The pairs of rows that a nested loop likely tries; absent for a join on keys alone, or if unknown. */
+ public @Nullable Long pairs;
+
+ public List<Input> inputs = new ArrayList<>(); public List<Request> requests = new ArrayList<>();
+
+ /** What the plan has beside its strategy; absent if nothing. */
+ public @Nullable List<Rewrite> rewrites;
+
+ public List<Rewrite> rewrites() { return rewrites == null ? Collections.emptyList() : rewrites; } }
+
+ /** One rewrite in a join's plan. */
+ public static final class Rewrite {
+   public String name = "";
+
+   /** The alias of the input that it is about; absent if it is about the whole join. */
+   public @Nullable String on;
+
+   /** In a few words, such as {@code filtered} or {@code 2 keys spread}. */
+   public String note = "";
+
+   /** Whether the plan's id must change with it, as no other field that the id is made of does. */
+   public transient boolean marksPlan;
+
+   public static Rewrite of(String name, @Nullable String on, String note) {
+     Rewrite rewrite = new Rewrite(); rewrite.name = name; rewrite.on = on; rewrite.note = note; return rewrite;
+   }
+ }
 
   /** The keys of a join that are shared among its tasks. */
   public static final class SpreadKeys {

@@ -79,7 +79,10 @@ public final class RunRecord extends LogRecord {
     /** The busiest one's share of their input rows; absent where the engine does not tell. */
     public @Nullable Double busiestShare;
 
-    /** In the order of the plan record's inputs. */
+    /** The rows of its result; absent where the engine does not count them all. */
+ public @Nullable Long outputRows;
+
+ /** In the order of the plan record's inputs. */
     public List<Input> inputs = new ArrayList<>();
   }
 

@@ -37,4 +37,6 @@ public final class AggregateNode extends PlanNode {
   public <T> T accept(Visitor<T> visitor) {
     return visitor.aggregate(this);
   }
+
+@Override public boolean hasAtMostOneRow() { return groupingSets == 1 && ((!partial && keys.values().stream().allMatch(Expr::isLiteral)) || input.hasAtMostOneRow()); }
 }

@@ -30,4 +30,6 @@ public final class ExpandNode extends PlanNode {
   public <T> T accept(Visitor<T> visitor) {
     return visitor.expand(this);
   }
+
+@Override public boolean hasAtMostOneRow() { return false; }
 }

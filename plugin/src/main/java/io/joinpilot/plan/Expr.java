@@ -1,4 +1,6 @@
 package io.joinpilot.plan;
+import java.util.stream.IntStream;
+import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -82,4 +84,10 @@ public final class Expr {
       conjuncts.add(this);
     }
   }
+
+/** Whether both are sure to compute the same. */
+ public boolean isSame(Expr other) {
+   return equals(other) || (kind == other.kind && name.equals(other.name) && !name.equals(USERS_FUNCTION) && !name.equals("field") && type.equals(other.type) && Objects.equals(value, other.value)
+     && arguments.size() == other.arguments.size() && IntStream.range(0, arguments.size()).allMatch(index -> arguments.get(index).isSame(other.arguments.get(index))));
+ }
 }

@@ -1,4 +1,6 @@
 package io.joinpilot.plan;
+import io.joinpilot.join.ConditionKind;
+import java.util.Collections;
 
 import static java.util.stream.Collectors.toList;
 
@@ -13,7 +15,10 @@ public final class JoinNode extends PlanNode {
   /** How each input after the first is joined to those before it. */
   public final List<JoinType> types;
 
-  private final List<PlanNode> sources;
+  /** From its own conditions and, for an inner join, those of a filter right after it. */
+ public final PairCondition pairs;
+
+ private final List<PlanNode> sources;
 
   /** What one input brings to a join. */
   public static final class Input {
@@ -43,11 +48,15 @@ public final class JoinNode extends PlanNode {
     }
   }
 
-  /** {@code twins} counts the joins of the statement that came before and look the same. */
-  public JoinNode(List<Input> inputs, List<JoinType> types, List<Expr> conditions, int twins) {
+  public JoinNode(List<Input> inputs, List<JoinType> types, List<Expr> conditions, int twins) { this(inputs, types, conditions, Collections.emptyList(), twins); }
+
+ /**
+ * {@code onOutput} are the conditions that are written over its output columns. {@code twins} counts the joins of the statement that came before and look the same.
+ */
+ public JoinNode(List<Input> inputs, List<JoinType> types, List<Expr> conditions, List<Expr> onOutput, int twins) {
     super(signature(inputs, types, conditions).withAlias(String.valueOf(twins)));
     this.inputs = frozen(inputs);
-    this.types = frozen(types);
+    this.types = frozen(types); this.pairs = PairConditions.of(inputs, onOutput);
     this.sources = frozen(inputs.stream().map(input -> input.source).collect(toList()));
   }
 
@@ -88,4 +97,10 @@ public final class JoinNode extends PlanNode {
   public <T> T accept(Visitor<T> visitor) {
     return visitor.join(this);
   }
+
+@Override public boolean hasAtMostOneRow() { return !types.contains(JoinType.FULL) && super.hasAtMostOneRow(); }
+
+ public boolean hasKeys() { return !inputs.get(0).keys.isEmpty(); }
+
+ public ConditionKind condition() { return hasKeys() && pairs.branches.isEmpty() ? ConditionKind.EQUALITY : pairs.kind; }
 }

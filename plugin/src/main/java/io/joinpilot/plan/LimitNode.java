@@ -23,4 +23,6 @@ public final class LimitNode extends PlanNode {
   public <T> T accept(Visitor<T> visitor) {
     return visitor.limit(this);
   }
+
+@Override public boolean hasAtMostOneRow() { return limit <= 1 || input.hasAtMostOneRow(); }
 }

@@ -45,4 +45,7 @@ public abstract class PlanNode {
   static <T> List<T> frozen(List<T> list) {
     return Collections.unmodifiableList(new ArrayList<>(list));
   }
+
+/** Whether its form alone shows that. */
+ public boolean hasAtMostOneRow() { return !sources().isEmpty() && sources().stream().allMatch(PlanNode::hasAtMostOneRow); }
 }

@@ -24,4 +24,7 @@ public final class ScanNode extends PlanNode {
   public <T> T accept(Visitor<T> visitor) {
     return visitor.scan(this);
   }
+
+/** Hive scans this table for a SELECT without FROM. */
+ @Override public boolean hasAtMostOneRow() { return table.startsWith("_dummy_database."); }
 }

@@ -23,4 +23,6 @@ public final class UnionNode extends PlanNode {
   public <T> T accept(Visitor<T> visitor) {
     return visitor.union(this);
   }
+
+@Override public boolean hasAtMostOneRow() { return false; }
 }

@@ -6,8 +6,7 @@ enum Key {
   READS,
   FORMAT,
   PROPERTY,
-  JOIN,
-  ENGINE,
+  JOIN, CONDITION, ENGINE,
   USER,
   QUEUE,
   QUERY_NAME,
@@ -18,7 +17,7 @@ enum Key {
   ROWS,
   MEMORY,
   KEY_NULLS,
-  KEY_SKEW;
+  KEY_SKEW, OUTPUT_ROWS, FAN_OUT;
 
   /** Whether finding the fact may take a look at files or a call to a directory service. */
   boolean isCostly() {
@@ -27,6 +26,6 @@ enum Key {
 
   /** Whether the fact differs between the inputs of a join, and so may stand under "other". */
   boolean isAboutInput() {
-    return compareTo(JOIN) < 0 || compareTo(GROUP) > 0;
+    return compareTo(JOIN) < 0 || (compareTo(GROUP) > 0 && compareTo(OUTPUT_ROWS) < 0);
   }
 }

@@ -1,4 +1,9 @@
 package io.joinpilot.rules;
+import io.joinpilot.join.Action;
+import java.util.Map;
+import java.util.Set;
+import java.util.Objects;
+import java.util.HashMap;
 
 import io.joinpilot.join.JoinFacts;
 import io.joinpilot.join.StatementFacts;
@@ -12,13 +17,13 @@ public final class RuleSet {
   public static final RuleSet EMPTY = new RuleSet(Collections.emptyList());
 
   private final List<Rule> rules;
-  private final RuleIndex index;
+  private final RuleIndex index; private final Map<String, Rule> byName = new HashMap<>();
   private final boolean sizesAnyTable;
   private final boolean sizesEveryInput;
 
   RuleSet(List<Rule> rules) {
     this.rules = Collections.unmodifiableList(new ArrayList<>(rules));
-    this.index = new RuleIndex(rules);
+    this.index = new RuleIndex(rules); rules.forEach(rule -> byName.put(rule.name(), rule));
     this.sizesAnyTable = rules.stream().anyMatch(rule -> rule.when().sizesAnyTable());
     this.sizesEveryInput = rules.stream().anyMatch(rule -> rule.when().sizesEveryInput());
   }
@@ -43,7 +48,7 @@ public final class RuleSet {
     List<RuleMatch> matches = new ArrayList<>();
     BitSet candidates = index.mayMatch(subject);
     for (int i = candidates.nextSetBit(0); i >= 0; i = candidates.nextSetBit(i + 1)) {
-      Rule rule = rules.get(i);
+      Rule rule = rules.get(i); subject.isProvisional = rule.action() == Action.SPREAD;
       for (int input = 0; input < subject.inputs().size(); input++) {
         if (rule.when().holds(subject, input)) {
           matches.add(new RuleMatch(rule, input));
@@ -53,10 +58,8 @@ public final class RuleSet {
     return matches;
   }
 
-  /** Counts the join once for each rule, however many of its inputs the rule matched. */
-  public void count(List<RuleMatch> matchesOfOneJoin) {
-    matchesOfOneJoin.stream().map(RuleMatch::rule).distinct().forEach(Rule::countMatch);
-  }
+  /** Counts one join for each rule of these names. */
+ public void count(Set<String> names) { names.stream().map(byName::get).filter(Objects::nonNull).forEach(Rule::countMatch); }
 
   RuleIndex index() {
     return index;

@@ -10,13 +10,16 @@ import org.jspecify.annotations.Nullable;
 /** The join being matched, with the statement that it belongs to. */
 final class Subject {
   private final StatementFacts statement;
-  private final JoinType type;
+  private final JoinFacts join;
   private final List<? extends InputFacts> inputs;
   private @Nullable List<String> groups;
 
+ /** Whether the rule at hand is matched again once the samples that are still being taken have ended. */
+ boolean isProvisional;
+
   Subject(StatementFacts statement, JoinFacts join) {
     this.statement = statement;
-    this.type = join.type();
+    this.join = join;
     this.inputs = join.inputs();
   }
 
@@ -24,9 +27,7 @@ final class Subject {
     return statement;
   }
 
-  JoinType type() {
-    return type;
-  }
+  JoinFacts join() { return join; }
 
   List<? extends InputFacts> inputs() {
     return inputs;

@@ -119,19 +119,19 @@ class DeciderTest {
     Decision decision = decide(MadeUpJoin.inner(LARGE, SMALL), ask("r", BROADCAST, 1));
     assertThat(
             decision
-                .checkedAgainst(new Planned(Strategy.MAP, Set.of(1), false, Set.of()))
+                .checkedAgainst(Strategy.MAP, Set.of(1))
                 .get(0)
                 .outcome)
         .isEqualTo(Outcome.APPLIED);
     assertThat(
             decision
-                .checkedAgainst(new Planned(Strategy.MAP, Set.of(0), false, Set.of()))
+                .checkedAgainst(Strategy.MAP, Set.of(0))
                 .get(0)
                 .outcome)
         .isEqualTo(Outcome.REFUSED);
     assertThat(
             decision
-                .checkedAgainst(new Planned(Strategy.SHUFFLE, Set.of(), false, Set.of()))
+                .checkedAgainst(Strategy.SHUFFLE, Set.of())
                 .get(0)
                 .outcome)
         .isEqualTo(Outcome.REFUSED);
@@ -158,7 +158,7 @@ class DeciderTest {
 
     Decision decision =
         Decider.decide(
-            join, requests, BUDGET, random.nextBoolean() ? CostModel.of(Engine.TEZ) : null);
+            join, requests, BUDGET, random.nextBoolean() ? new CostModel(Engine.TEZ, Savings.NONE) : null);
 
     assertThat(decision.verdicts).extracting(verdict -> verdict.request).isEqualTo(requests);
     requests.stream()

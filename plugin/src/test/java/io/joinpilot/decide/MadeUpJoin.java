@@ -11,7 +11,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
 /** A join of made-up statistics. */
-record MadeUpJoin(
+public record MadeUpJoin(
     JoinType type,
     List<? extends Candidate> inputs,
     HivesChoice hivesChoice,
@@ -29,7 +29,7 @@ record MadeUpJoin(
     return new MadeUpJoin(type, inputs, hivesChoice, Optional.of("no retries"));
   }
 
-  static MadeUpJoin inner(Input... inputs) {
+  public static MadeUpJoin inner(Input... inputs) {
     return new MadeUpJoin(JoinType.INNER, List.of(inputs));
   }
 
@@ -40,7 +40,7 @@ record MadeUpJoin(
   }
 
   /** A hash table takes 50 bytes a row; a negative count is unknown. */
-  record Input(
+  public record Input(
       String alias,
       long count,
       long tasks,
@@ -81,7 +81,7 @@ record MadeUpJoin(
           alias, count, tasks, load, bucketedOnKey, scannedRows, sizedBy, joins, keyShares);
     }
 
-    Input sampled(KeyShares shares) {
+    public Input sampled(KeyShares shares) {
       return new Input(
           alias, count, tasks, load, bucketedOnKey, scannedRows, sizedBy, sharers, shares);
     }
@@ -90,7 +90,7 @@ record MadeUpJoin(
       this(alias, count, tasks, load, bucketedOnKey, count < 0 ? Double.POSITIVE_INFINITY : count);
     }
 
-    Input(String alias, long count) {
+    public Input(String alias, long count) {
       this(alias, count, 1, HashTableLoad.NONE, false);
     }
 

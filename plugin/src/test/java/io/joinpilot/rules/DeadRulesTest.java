@@ -20,9 +20,10 @@ class DeadRulesTest {
           keep rows: "< 0"                                 | r0 | match: no input has rows < 0
           keep other: {key_nulls: "> 100%"}                | r0 | no input has key_nulls > 100%
           keep table: dim.*, reads: web.*                  | r0 | never reads web.*
-          broadcast join: full                             | r0 | no side of a FULL OUTER
-          spread join: [cross, full]                       | r0 | can be spread
-          filter join: full                                | r0 | can be filtered
+          broadcast join: full                             | r0 | every FULL OUTER join
+          spread join: cross                               | r0 | every cross join
+          index condition: [equality, none]                | r0 | a range or an OR
+          filter join: full                                | r0 | every FULL OUTER or cross
           filter engine: mr                                | r0 | only Tez has runtime filters
           keep table: dim.*; broadcast table: dim.city     | r1 | (r.yaml:3, then: keep)
           shuffle rows: "> 1M"; keep rows: 2M .. 3M        | r1 | (r.yaml:3, then: shuffle)

@@ -1,4 +1,5 @@
 package io.joinpilot.rules;
+import static java.util.stream.Collectors.toSet;
 
 import static io.joinpilot.rules.Fixtures.ANN;
 import static io.joinpilot.rules.Fixtures.file;
@@ -97,7 +98,7 @@ class RuleSetTest {
     assertThat(labels(matches)).containsExactly("r0@1", "r2@0", "r2@1");
     assertThat(rules.rules()).extracting(Rule::timesMatched).containsOnly(0L);
 
-    rules.count(matches);
+    rules.count(matches.stream().map(match -> match.rule().name()).collect(toSet()));
     assertThat(rules.rules()).extracting(Rule::timesMatched).containsExactly(1L, 0L, 1L);
   }
 

@@ -84,7 +84,7 @@ final class Trial {
    * asked about.
    */
   private boolean isStockWrong(Optional<List<String>> stock, Optional<List<String>> duckDb, List<String> ours) {
- if (duckDb.isEmpty() && (givesWithOneZero(ours) || givesWithItsOwnReader(ours))) { return true; }
+ if (duckDb.isEmpty() && givesOnceMended(ours)) { return true; }
     RandomJoins plain = new RandomJoins(seed, false);
     Optional<List<String>> rows = duckDb.isPresent() ? stock : stockRows(plain);
     Optional<List<String>> right = duckDbRows(plain);
@@ -101,20 +101,20 @@ final class Trial {
     return !rows.equals(stockRows(plain));
   }
 
-  /** Stock Hive may tell 0.0 from -0.0 in a key. Adding zero makes them one, and changes nothing else. */
- private boolean givesWithOneZero(List<String> rows) {
+  /**
+ * Stock Hive without three faults of its own. Its vectorized reader ignores a table's encoding, combined splits
+ * ignore its header, and a key may tell 0.0 from -0.0. None of these changes alters a right answer.
+ */
+ private boolean givesOnceMended(List<String> rows) {
    String floating = "(t\\d+\\.(?:fl|db|ns))";
    String equal = "( = | IS NOT DISTINCT FROM )";
    String sql = query.sqlForStockHive().replaceAll(floating + equal, "($1 + 0Y)$2").replaceAll(equal + floating + "\\b", "$1($2 + 0Y)");
-   return !sql.equals(query.sqlForStockHive()) && query.comparable(pilot.withoutHook(sql).rows()).equals(rows);
+   pilot.set(VECTORIZED_READER, query.tables.stream().noneMatch(table -> table.storage() == WildTable.Storage.LATIN1))
+      .set("hive.input.format", "org.apache.hadoop.hive.ql.io.HiveInputFormat");
+   try { return query.comparable(pilot.withoutHook(sql).rows()).equals(rows); }
+   catch (StatementFailed e) { return false; }
+   finally { pilot.set(VECTORIZED_READER, true).set("hive.input.format", "org.apache.hadoop.hive.ql.io.CombineHiveInputFormat"); }
  }
-
- /** The vectorized reader of text ignores a table's encoding. */
- private boolean givesWithItsOwnReader(List<String> rows) {
-   pilot.set(VECTORIZED_READER, false);
- boolean gives = query.tables.stream().anyMatch(table -> table.storage() == WildTable.Storage.LATIN1) && stockRows(query).equals(Optional.of(rows));
- pilot.set(VECTORIZED_READER, true);
- return gives; }
 
  private Optional<List<String>> stockRows(RandomJoins of) {
     try {

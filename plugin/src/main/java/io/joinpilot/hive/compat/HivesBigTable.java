@@ -14,8 +14,8 @@ import org.apache.hadoop.hive.ql.parse.ParseContext;
 /** Asks Hive's optimizer for Tez which input it would stream, without converting the join. */
 public final class HivesBigTable {
   // The optimizer sets these for itself before it asks, in the versions that have them.
-  private static final Optional<Field> LOAD_FACTOR = field("hashTableLoadFactor");
-  private static final Optional<Field> TABLE_KIND = field("hashMapDataStructure");
+  private static final Optional<Field> LOAD_FACTOR = Reflection.field(ConvertJoinMapJoin.class, "hashTableLoadFactor");
+  private static final Optional<Field> TABLE_KIND = Reflection.field(ConvertJoinMapJoin.class, "hashMapDataStructure");
 
   private static final String HIVE_3_QUESTION = "getMapJoinConversionPos";
   private static final boolean ANSWERS_WITH_POSITION =
@@ -28,17 +28,8 @@ public final class HivesBigTable {
   public static int of(JoinOperator join, ParseContext parse) {
     HiveConf conf = parse.getConf();
     ConvertJoinMapJoin optimizer = new ConvertJoinMapJoin();
-    try {
-      if (LOAD_FACTOR.isPresent()) {
-        LOAD_FACTOR.get().set(optimizer, conf.getFloat("hive.hashtable.loadfactor", 0));
-      }
-      if (TABLE_KIND.isPresent()) {
-        Object anyKind = TABLE_KIND.get().getType().getEnumConstants()[0];
-        TABLE_KIND.get().set(optimizer, call(anyKind, "of", join.getConf()));
-      }
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("ConvertJoinMapJoin", e);
-    }
+    LOAD_FACTOR.ifPresent(field -> Reflection.set(field, optimizer, conf.getFloat("hive.hashtable.loadfactor", 0)));
+ TABLE_KIND.ifPresent(field -> Reflection.set(field, optimizer, call(field.getType().getEnumConstants()[0], "of", join.getConf())));
     long threshold = conf.getLong(HiveKeys.UNCONDITIONAL_SIZE, 0);
     Object[] question = {join, HiveApi.tezContext(parse), 1, false, threshold, true};
     if (ANSWERS_WITH_POSITION) {
@@ -48,12 +39,5 @@ public final class HivesBigTable {
     return conversion == null ? -1 : (Integer) requireNonNull(call(conversion, "getBigTablePos"));
   }
 
-  private static Optional<Field> field(String name) {
-    Optional<Field> found =
-        Arrays.stream(ConvertJoinMapJoin.class.getDeclaredFields())
-            .filter(field -> field.getName().equals(name))
-            .findFirst();
-    found.ifPresent(field -> field.setAccessible(true));
-    return found;
-  }
+  
 }

@@ -27,12 +27,12 @@ public final class JoinTypes {
   }
 
   /** Of a join of several conditions, the first that is not inner. */
-  public static JoinType of(JoinDesc join, boolean hasKeys) {
+  public static JoinType of(JoinDesc join) {
     for (JoinCondDesc condition : join.getConds()) {
       if (of(condition) != JoinType.INNER) {
         return of(condition);
       }
     }
-    return hasKeys ? JoinType.INNER : JoinType.CROSS;
+    return JoinType.INNER;
   }
 }

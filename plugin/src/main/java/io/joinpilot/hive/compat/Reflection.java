@@ -1,4 +1,7 @@
 package io.joinpilot.hive.compat;
+import java.util.ArrayList;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
@@ -14,7 +17,7 @@ import org.apache.hadoop.hive.ql.exec.Task;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches the members that one Hive has and another lacks, or declares otherwise. */
-final class Reflection {
+public final class Reflection {
   private static final Map<List<Object>, Method> METHODS = new ConcurrentHashMap<>();
 
   private Reflection() {}
@@ -92,4 +95,26 @@ final class Reflection {
   static <K, V> Map<K, V> map(@Nullable Object value) {
     return value == null ? Collections.emptyMap() : (Map<K, V>) value;
   }
+
+/** A field of any visibility, of this class or one above it. */
+ public static Optional<Field> field(Class<?> start, String name) { return fields(start).stream().filter(field -> field.getName().equals(name)).findFirst(); }
+
+ private static List<Field> fields(Class<?> start) {
+   List<Field> fields = new ArrayList<>();
+   for (Class<?> type = start; type != null; type = type.getSuperclass()) { Collections.addAll(fields, type.getDeclaredFields()); }
+   fields.removeIf(field -> Modifier.isStatic(field.getModifiers()));
+   fields.forEach(field -> field.setAccessible(true));
+   return fields;
+ }
+
+ public static @Nullable Object get(Field field, Object target) {
+   try { return field.get(target); } catch (IllegalAccessException e) { throw new LinkageError(field.getName(), e); }
+ }
+
+ public static void set(Field field, Object target, @Nullable Object value) {
+   try { field.set(target, value); } catch (IllegalAccessException e) { throw new LinkageError(field.getName(), e); }
+ }
+
+ /** Makes an object of a subclass what the original is. */
+ public static void copyFields(Object original, Object copy) { fields(original.getClass()).forEach(field -> set(field, copy, get(field, original))); }
 }

@@ -1,4 +1,8 @@
 package io.joinpilot.hive.compat;
+import java.util.Arrays;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.plan.TezWork;
+import org.apache.hadoop.hive.ql.plan.MapredWork;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,4 +33,16 @@ public final class Works {
         ? Collections.emptyList()
         : Operators.copy(part.getAllRootOperators());
   }
+
+/** Every vertex, and each side of every MapReduce job. */
+ public static List<BaseWork> all(List<Task<?>> roots) {
+   List<BaseWork> all = new ArrayList<>();
+   for (Task<?> task : Operators.tasks(roots)) {
+     if (task.getWork() instanceof TezWork) { all.addAll(((TezWork) task.getWork()).getAllWork()); }
+     else if (task.getWork() instanceof MapredWork) {
+       all.addAll(Operators.copy(Arrays.asList(((MapredWork) task.getWork()).getMapWork(), ((MapredWork) task.getWork()).getReduceWork())));
+     }
+   }
+   return all;
+ }
 }

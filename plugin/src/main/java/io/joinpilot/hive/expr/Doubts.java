@@ -47,7 +47,10 @@ public final class Doubts {
             .anyMatch(each -> !in(each, Operands.filters(operator, each)).isEmpty());
   }
 
-  /** An operator's aggregates or windows, apart from their arguments. */
+  /** Whether any part of a value may come out otherwise in vectorized code. */
+ public boolean anyIn(ExprNodeDesc value) { return !calls(value, false).isEmpty(); }
+
+ /** An operator's aggregates or windows, apart from their arguments. */
   List<Doubt> ofItself(Operator<?> operator) {
     List<Doubt> doubts = new ArrayList<>();
     Object desc = operator.getConf();
@@ -163,7 +166,7 @@ public final class Doubts {
     return (call instanceof ExprNodeGenericFuncDesc
             && Expressions.ADDED.equals(((ExprNodeGenericFuncDesc) call).getFuncText()))
         || Expressions.function(call)
-            .filter(function -> function.getClass().getName().startsWith("io.joinpilot.hive."))
+            .filter(Functions::isOurs)
             .isPresent()
         || Operators.arguments(call).stream()
             .anyMatch(

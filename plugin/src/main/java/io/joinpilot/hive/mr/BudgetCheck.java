@@ -1,4 +1,5 @@
 package io.joinpilot.hive.mr;
+import io.joinpilot.hive.compat.ObjectSizes;
 
 import java.io.File;
 import java.io.IOException;
@@ -31,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 @UDFType(deterministic = false, stateful = true)
 public final class BudgetCheck extends GenericUDF {
   private static final int FIRST_VALUE = 3;
-  private static final int ELEMENT_BYTES = 24;
 
   private transient ObjectInspector[] inspectors = {};
   private transient long limit;
@@ -56,7 +56,7 @@ public final class BudgetCheck extends GenericUDF {
   public Object evaluate(DeferredObject[] arguments) throws HiveException {
     long ofRow = rowBytes;
     for (int index = FIRST_VALUE; index < arguments.length; index++) {
-      ofRow += size(arguments[index].get(), inspectors[index]);
+      ofRow += ObjectSizes.of(arguments[index].get(), inspectors[index]);
     }
     bytes += ofRow;
     if (bytes > limit) {
@@ -84,41 +84,6 @@ public final class BudgetCheck extends GenericUDF {
     return ((ConstantObjectInspector) inspectors[index]).getWritableConstantValue().toString();
   }
 
-  private static long size(@Nullable Object value, ObjectInspector type) {
-    if (value == null) {
-      return 0;
-    }
-    long size = 0;
-    if (type instanceof ListObjectInspector) {
-      ListObjectInspector list = (ListObjectInspector) type;
-      for (Object element : list.getList(value)) {
-        size += ELEMENT_BYTES + size(element, list.getListElementObjectInspector());
-      }
-    } else if (type instanceof MapObjectInspector) {
-      MapObjectInspector map = (MapObjectInspector) type;
-      for (Map.Entry<?, ?> entry : map.getMap(value).entrySet()) {
-        size +=
-            2 * ELEMENT_BYTES
-                + size(entry.getKey(), map.getMapKeyObjectInspector())
-                + size(entry.getValue(), map.getMapValueObjectInspector());
-      }
-    } else if (type instanceof StructObjectInspector) {
-      StructObjectInspector struct = (StructObjectInspector) type;
-      for (StructField field : struct.getAllStructFieldRefs()) {
-        size +=
-            ELEMENT_BYTES
-                + size(struct.getStructFieldData(value, field), field.getFieldObjectInspector());
-      }
-    } else if (type instanceof PrimitiveObjectInspector) {
-      Object writable = ((PrimitiveObjectInspector) type).getPrimitiveWritableObject(value);
-      Object text =
-          writable instanceof HiveBaseCharWritable
-              ? ((HiveBaseCharWritable) writable).getTextValue()
-              : writable;
-      size = text instanceof BinaryComparable ? ((BinaryComparable) text).getLength() : 0;
-    }
-    return size;
-  }
 
   @Override
   public String getDisplayString(String[] arguments) {

@@ -1,4 +1,6 @@
 package io.joinpilot.hive.mr;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
@@ -67,8 +69,9 @@ final class MapReduceJoin extends PlannedJoin {
     }
     mapJoins.forEach(mapJoin -> hashed.addAll(mapJoin.hashed));
     return new PlannedJoin(join, chooser.get().getId(), Strategy.CONDITIONAL, hashed) {
-      @Override
-      public boolean isGuarded() {
+      @Override public List<Operator<?>> copies() { return Stream.concat(Stream.of(plain), mapJoins.stream()).map(each -> each.operator).collect(toList()); }
+
+ @Override public boolean isGuarded() {
         return mapJoins.stream()
             .anyMatch(branch -> !LocalTaskGuard.markers(branch.first).isEmpty());
       }
@@ -148,9 +151,7 @@ final class MapReduceJoin extends PlannedJoin {
       input.partial =
           input.rows != null
               && !countsAllRows(plan, Operators.parents(operator).subList(position, position + 1));
-      outcome.inputs.add(input);
-    }
-    return outcome;
+      outcome.inputs.add(input); } outcome.outputRows = countsAllRows(plan, copies()) ? rowsOut(operator) : null; return outcome;
   }
 
   @Override
@@ -191,17 +192,15 @@ final class MapReduceJoin extends PlannedJoin {
 
   /** Only a job has counters, so what a local task hashes goes uncounted. */
   private @Nullable Long rows(int position) {
-    MapRedStats stats = Stages.ran(job) ? statsOf(stage) : null;
-    List<Operator<?>> parents = Operators.parents(operator);
-    if (stats == null
-        || !stats.isSuccess()
-        || stats.getCounters() == null
-        || position >= parents.size()) {
-      return null;
-    }
+ List<Operator<?>> parents = Operators.parents(operator);
+ return position < parents.size() ? rowsOut(withoutCopies(parents.get(position))) : null; }
+
+ private @Nullable Long rowsOut(Operator<?> counted) {
+ MapRedStats stats = Stages.ran(job) ? statsOf(stage) : null;
+ if (stats == null || !stats.isSuccess() || stats.getCounters() == null) { return null; }
     // A reducer's join still points at the operator that its vectorized copy has replaced.
     for (Operator<?> running : operators(job)) {
-      if (Objects.equals(running.getConf(), withoutCopies(parents.get(position)).getConf())) {
+      if (Objects.equals(running.getConf(), counted.getConf())) {
         for (Counters.Counter counter : stats.getCounters().getGroup("HIVE")) {
           if (counter.getName().equals(rowCounter(running))) {
             return counter.getValue();

@@ -1,4 +1,5 @@
 package io.joinpilot.hive.mr;
+import io.joinpilot.hive.steer.Change;
 
 import static java.util.stream.Collectors.toList;
 
@@ -13,7 +14,6 @@ import io.joinpilot.hive.read.Compiled;
 import io.joinpilot.hive.read.StageIds;
 import io.joinpilot.hive.steer.DecidedJoin;
 import io.joinpilot.hive.steer.JoinDecider;
-import io.joinpilot.hive.steer.Salting;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.hive.table.Tables;
 import io.joinpilot.join.Engine;
@@ -95,7 +95,7 @@ final class PhysicalPass {
   void run(Map<Operator<?>, DecidedJoin> decisions, JoinDecider decider) throws SemanticException {
     List<Task<?>> numberedLast = Numbering.rewind(compiled);
     boolean autoConvert = conf.getBoolean(HiveKeys.AUTO_CONVERT, true);
-    decider.faults().guard(() -> scanAhead(decisions));
+    decider.faults().guard(() -> rewriteBeforeConversion(decisions));
     JoinDispatcher joins = new JoinDispatcher(physical, decisions, decider, autoConvert);
     try {
       HiveApi.walker(joins).startWalking(new ArrayList<Node>(compiled.roots), null);
@@ -103,7 +103,7 @@ final class PhysicalPass {
         new SortMergeJoinResolver().resolve(physical);
       }
       decider.faults().guard(() -> mend(decisions.values(), decider, joins.mayHashMuch));
-      decider.faults().guard(() -> spread(decisions));
+      decider.faults().guard(() -> rewriteShuffles(decisions));
     } finally {
       // Whatever happened, a map join cannot run without the local task that these steps add.
       try {
@@ -118,15 +118,10 @@ final class PhysicalPass {
     joins.finish();
   }
 
-  private void scanAhead(Map<Operator<?>, DecidedJoin> decisions) throws SemanticException {
+  private void rewriteBeforeConversion(Map<Operator<?>, DecidedJoin> decisions) throws SemanticException {
     for (Map.Entry<MapRedTask, DecidedJoin> job : shuffleJoins(decisions).entrySet()) {
       DecidedJoin decided = job.getValue();
-      if (decided.isBroadcast()) {
-        for (int position :
-            CostModel.of(Engine.MR).scannedAhead(decided.site, decided.broadcast())) {
-          ScanJob.addBefore(job.getKey(), position, physical);
-        }
-      }
+      for (Change change : decided.alterations()) { change.beforeConversion(job.getKey(), decided.site, physical); }
     }
   }
 
@@ -174,12 +169,11 @@ final class PhysicalPass {
     remedies.finish(plan);
   }
 
-  private void spread(Map<Operator<?>, DecidedJoin> decisions) {
+  private void rewriteShuffles(Map<Operator<?>, DecidedJoin> decisions) {
     for (Map.Entry<MapRedTask, DecidedJoin> job : shuffleJoins(decisions).entrySet()) {
       ReduceWork reduce = job.getKey().getWork().getReduceWork();
       DecidedJoin decided = job.getValue();
-      if (decided.decision.relief.spread().isPresent()) {
-        Salting.apply(reduce.getReducer(), decided);
+      for (Change change : decided.alterations()) { change.afterRemedies(reduce.getReducer(), decided.site);
         reduce.setKeyDesc(
             ((ReduceSinkDesc) Operators.parents(reduce.getReducer()).get(0).getConf())
                 .getKeySerializeInfo());

@@ -8,7 +8,6 @@ import io.joinpilot.estimate.KeyShares;
 import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.keys.ListedKey;
-import io.joinpilot.hive.keys.SaltMode;
 import io.joinpilot.hive.table.ServerSafe;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.plan.JoinNode;
@@ -34,20 +33,19 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The join keys of one input: which of them are frequent, and how its rows could be dealt out. */
+/** The join keys of one input: where they come from, and which of them are frequent. */
 public final class InputKeys {
   private static final Logger LOG = LoggerFactory.getLogger(InputKeys.class);
 
-  /** More would tell rows apart no better, and cost more. */
-  private static final int MOST_STABLE_COLUMNS = 6;
+  
 
   private static final int MOST_BRANCHES_SAMPLED = 8;
-  private static final List<String> KEEP_ORDER = Arrays.asList("TS", "FIL", "SEL", "UNION");
+  
 
-  final List<ExprNodeDesc> keys;
+  public final List<ExprNodeDesc> keys;
   private final JoinSites sites;
   private final PlanNode source;
-  private final List<JoinEdge> edges;
+  
   private final boolean[] nullSafe; private boolean awaited;
   private @Nullable KeyShares shares;
 
@@ -55,10 +53,10 @@ public final class InputKeys {
  private @Nullable List<Branch> branches;
 
   InputKeys(
-      JoinSites sites, JoinNode.Input input, List<JoinEdge> edges, boolean @Nullable [] nullSafes) {
+      JoinSites sites, JoinNode.Input input, boolean @Nullable [] nullSafes) {
     this.sites = sites;
     this.source = input.source;
-    this.edges = edges;
+    
     keys = input.keys.stream().map(sites.plan.expressions::original).collect(toList());
     nullSafe = nullSafes == null ? new boolean[keys.size()] : Arrays.copyOf(nullSafes, keys.size());
   }
@@ -128,7 +126,7 @@ public final class InputKeys {
  }
 
   /** Those of SKEWED BY, if it names the key's columns. */
-  Set<Long> declared() {
+  public Set<Long> declared() {
     Set<Long> digests = new HashSet<>();
     for (Origin origin : origins(keys)) {
       Table table = sites.plan.table(origin.scan).table;
@@ -154,7 +152,7 @@ public final class InputKeys {
     return column instanceof ExprNodeColumnDesc ? ((ExprNodeColumnDesc) column).getColumn() : "";
   }
 
-  OptionalLong digest(List<String> value) {
+  public OptionalLong digest(List<String> value) {
     boolean isNull =
         value.size() == keys.size()
             && IntStream.range(0, keys.size())
@@ -165,50 +163,9 @@ public final class InputKeys {
         : OptionalLong.of(ListedKey.digest(value, types, nullSafe));
   }
 
-  /** Empty if a task that is run again could not give each row the same salt. */
-  public Optional<SaltMode> saltMode() {
-    if (comesInOrder()) {
-      return Optional.of(SaltMode.IN_ORDER);
-    }
-    if (edges.get(0).values.isEmpty()) {
-      return Optional.of(SaltMode.KEY_ONLY);
-    }
-    return stableColumns().isEmpty() ? Optional.empty() : Optional.of(SaltMode.BY_VALUES);
-  }
+  
 
-  private boolean comesInOrder() {
-    for (Operator<?> operator : Operators.reach(JoinEdge.sources(edges), sites.graph::upstream)) {
-      Object desc = operator.getConf();
-      if (!KEEP_ORDER.contains(operator.getName())
-          || sites.graph.table(operator).filter(read -> read.table.isNonNative()).isPresent()
-          || (desc instanceof FilterDesc
-              && !Functions.areRepeatable(
-                  Collections.singletonList(((FilterDesc) desc).getPredicate())))) {
-        return false;
-      }
-    }
-    return areRepeatable(keys);
-  }
-
-  /** Values that a row has from a table, and not from rand(), a sum or a window. */
-  public List<ExprNodeDesc> stableColumns() {
-    return edges.get(0).values.stream()
-        .filter(value -> value.getTypeInfo().getCategory() == ObjectInspector.Category.PRIMITIVE)
-        .limit(10L * MOST_STABLE_COLUMNS)
-        .filter(value -> areRepeatable(Collections.singletonList(value)))
-        .limit(MOST_STABLE_COLUMNS)
-        .collect(toList());
-  }
-
-  private boolean areRepeatable(List<ExprNodeDesc> expressions) {
-    List<Origin> origins = origins(expressions);
-    return !origins.isEmpty()
-        && origins.stream()
-            .allMatch(
-                origin -> ServerSafe.over(sites.plan.table(origin.scan).table, origin.expressions));
-  }
-
-  List<Origin> origins(List<ExprNodeDesc> expressions) {
+  public List<Origin> origins(List<ExprNodeDesc> expressions) {
     return Origin.of(source, expressions, sites.plan.expressions);
   }
 }

@@ -49,7 +49,7 @@ public final class JoinEdge {
     }
   }
 
-  static List<Operator<?>> sources(List<JoinEdge> edges) {
+  public static List<Operator<?>> sources(List<JoinEdge> edges) {
     List<Operator<?>> sources = new ArrayList<>();
     edges.forEach(edge -> sources.add(edge.source));
     return sources;

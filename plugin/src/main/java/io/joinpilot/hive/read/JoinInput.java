@@ -41,11 +41,11 @@ import org.jspecify.annotations.Nullable;
  * One input of a join in Hive's plan. Asking for a figure checks the files; describing it does not.
  */
 public final class JoinInput implements Candidate {
-  final List<JoinEdge> edges;
+  public final List<JoinEdge> edges;
   final InputShape shape;
 
   /** For a key that its packed table cannot hold, Tez keeps objects, as MapReduce does. */
-  final Engine layout;
+  public final Engine layout;
 
   private final JoinSites sites;
   private final JoinNode join;
@@ -208,15 +208,7 @@ public final class JoinInput implements Candidate {
  /** With no look at a file. */
  public KeyShares keySharesAtHand() { return joinKeys.sharesAtHand(); }
 
-  @Override
-  public Set<Long> declaredHotKeys() {
-    return joinKeys.declared();
-  }
-
-  @Override
-  public OptionalLong digest(List<String> value) {
-    return joinKeys.digest(value);
-  }
+  
 
   public InputKeys joinKeys() {
     return joinKeys;
@@ -284,8 +276,8 @@ public final class JoinInput implements Candidate {
     return local.stream().anyMatch(sites.graph::isPrunedAtRunTime);
   }
 
-  @Override
-  public boolean canBeScannedAhead() {
+  /** Whether, on MapReduce, its scan could be a vectorized job of its own. */
+ public boolean canBeScannedAhead() {
     return localTask.canBeScannedAhead() && reads.get(0).format().matches("orc|parquet");
   }
 
@@ -345,7 +337,7 @@ public final class JoinInput implements Candidate {
     return InputRecord.of(this);
   }
 
-  boolean followsUnion() {
+  public boolean followsUnion() {
     return followsUnion;
   }
 
@@ -371,7 +363,7 @@ public final class JoinInput implements Candidate {
         : sites.estimate(join, position, PlanStatistics.Depth.METASTORE);
   }
 
-  InputEstimate sized() {
+  public InputEstimate sized() {
     if (sized == null) {
       sized = sites.estimate(join, position, depth);
     }

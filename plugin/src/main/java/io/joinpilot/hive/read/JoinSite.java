@@ -1,10 +1,10 @@
 package io.joinpilot.hive.read;
+import io.joinpilot.join.ConditionKind;
 import io.joinpilot.estimate.InputEstimate;
 import java.util.function.Function;
 
 import io.joinpilot.decide.HivesChoice;
 import io.joinpilot.decide.Join;
-import io.joinpilot.decide.RuntimeFilter;
 import io.joinpilot.decide.Skew;
 import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.HiveKeys;
@@ -37,8 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A join in Hive's plan, with what may legally be done to it. */
 public final class JoinSite implements Join {
-  private final JoinDesc desc;
-  private final JoinSites sites;
+  public final JoinDesc desc; public final JoinSites sites; public final JoinNode node; public final JoinOutput output; private final ConditionKind condition;
   private final JoinType type;
   private final JoinShape shape;
   private final List<JoinInput> inputs = new ArrayList<>();
@@ -47,8 +46,7 @@ public final class JoinSite implements Join {
   private final Optional<String> whyNoMapJoin;
   private final Optional<String> whyNoBackup;
   private final Operator<?> operator;
-  private final JoinNode node;
-  private final Map<List<Integer>, Optional<FilterTarget>> filterTargets = new HashMap<>();
+  
 
   private @Nullable HivesChoice hivesChoice;
 
@@ -60,7 +58,7 @@ public final class JoinSite implements Join {
     node = sites.plan.join(join);
     for (int position = 0; position <= desc.getConds().length; position++) {
       List<JoinEdge> edges = JoinEdge.of(sites.graph, join, position);
-      InputKeys keys = new InputKeys(sites, node.inputs.get(position), edges, desc.getNullSafes());
+      InputKeys keys = new InputKeys(sites, node.inputs.get(position), desc.getNullSafes());
       List<ExprNodeDesc> filters =
           Operators.copy(desc.getFilters() == null ? null : desc.getFilters().get((byte) position));
       inputs.add(
@@ -68,7 +66,10 @@ public final class JoinSite implements Join {
       feeds.addAll(edges);
       reads.addAll(inputs.get(position).reads());
     }
-    type = JoinTypes.of(desc, feeds.stream().anyMatch(feed -> !feed.keys.isEmpty()));
+    condition = node.condition() == ConditionKind.NONE && ConstantKeys.tie(sites, node) ? ConditionKind.EQUALITY : node.condition();
+ boolean pairsEveryRow = condition == ConditionKind.NONE && node.sources().stream().filter(source -> !source.hasAtMostOneRow()).count() > 1;
+ type = pairsEveryRow && JoinTypes.of(desc) == JoinType.INNER ? JoinType.CROSS : JoinTypes.of(desc);
+ output = new JoinOutput(this);
     shape =
         new JoinShape(
             desc,
@@ -89,7 +90,7 @@ public final class JoinSite implements Join {
     return sites.remedies.whyNoMapJoin(shape);
   }
 
-  boolean sharesItsShuffle() {
+  public boolean sharesItsShuffle() {
     return desc.isFixedAsSorted()
         || feeds.stream().anyMatch(feed -> feed.feeder.getName().endsWith("MUX"));
   }
@@ -185,90 +186,16 @@ public final class JoinSite implements Join {
     return node.preserves(input);
   }
 
-  @Override
-  public Optional<String> whyNotSpread(int input) {
-    Optional<String> ofServer = sites.surroundings.whyNotInTasks();
-    ofServer = ofServer.isPresent() ? ofServer : sites.counters.whyNoRelief();
-    return ofServer.isPresent() ? ofServer : SpreadLimits.whyNot(this, desc, input);
-  }
+  @Override public ConditionKind condition() { return condition; }
 
-  @Override
-  public Optional<String> whyNotCopied(int input) {
-    return MapJoinProcessor.getBigTableCandidates(desc.getConds()).contains(input)
-        ? Optional.empty()
-        : Optional.of(
-            "copies of the other side's rows would be duplicated in the result of this "
-                + Words.of(type)
-                + " join");
-  }
+ @Override public double outputRows() { return output.likely(); }
 
-  @Override
-  public Optional<String> whyNotFiltered(int input) {
-    if (sites.engine != Engine.TEZ) {
-      return Optional.of("only Tez has runtime filters");
-    }
-    for (String setting : HiveKeys.RUNTIME_FILTERS) {
-      if (!sites.conf.getBoolean(setting, true)) {
-        return Optional.of(setting + " is off");
-      }
-    }
-    if (preserves(input)) {
-      return Optional.of(
-          inputs.get(input).alias() + " is a preserved side, whose rows are kept without a match");
-    }
-    if (inputs.stream().anyMatch(JoinInput::followsUnion) && filters(input).isEmpty()) {
-      return Optional.of("Hive cannot filter to or from the rows of a UNION");
-    }
-    return filters(input).isEmpty()
-        ? Optional.of(whyNoFilters(input))
-        : sites.counters.whyNoRelief();
-  }
+ @Override public double outputRowsUnsampled() { return output.unsampled(); }
 
-  private String whyNoFilters(int input) {
-    int keys = node.inputs.get(input).keys.size();
-    if (keys == 0) {
-      return "this join has no key";
-    }
-    if (inputs.size() > 2 && !node.types.stream().allMatch(JoinType.INNER::equals)) {
-      return "Hive has merged it with an outer, semi or anti join";
-    }
-    return IntStream.range(0, keys).anyMatch(key -> filterTarget(input, key).isPresent())
-        ? "the other side's key is computed, or cast to this side's type"
-        : FilterTarget.whyNone(sites, inputs.get(input), 0);
-  }
+ @Override public Map<Long, Double> outputByKey() { return output.byKey(); }
 
-  /** Of a join of three or more inputs, only if it is an inner join throughout. */
-  @Override
-  public List<RuntimeFilter> filters(int input) {
-    List<RuntimeFilter> filters = new ArrayList<>();
-    boolean allInner = node.types.stream().allMatch(JoinType.INNER::equals);
-    for (int key = 0; key < node.inputs.get(input).keys.size(); key++) {
-      for (int source = 0; source < inputs.size(); source++) {
-        if (source != input
-            && (allInner || inputs.size() == 2)
-            && !inputs.get(source).followsUnion()
-            && node.inputs
-                .get(source)
-                .keys
-                .get(key)
-                .type
-                .equals(node.inputs.get(input).keys.get(key).type)
-            && node.inputs.get(source).keys.get(key).kind == Expr.Kind.COLUMN
-            && filterTarget(input, key).isPresent()) {
-          double passing =
-              inputs.get(input).sized().shareMatchedBy(inputs.get(source).sized(), key);
-          filters.add(new RuntimeFilter(input, source, key, passing));
-        }
-      }
-    }
-    return filters;
-  }
-
-  /** Found before Hive converts the join, and kept for afterwards. */
-  public Optional<FilterTarget> filterTarget(int input, int key) {
-    return filterTargets.computeIfAbsent(
-        Arrays.asList(input, key), unused -> FilterTarget.of(sites, inputs.get(input), key));
-  }
+ /** Whether a task may hold this input's rows of a key apart, each time with all rows of the other inputs. */
+ public boolean mayBeDivided(int input) { return MapJoinProcessor.getBigTableCandidates(desc.getConds()).contains(input); }
 
   /** The same join, with a sample in place of each guess about these inputs. */
   public JoinSite sampling(Set<Integer> positions) {

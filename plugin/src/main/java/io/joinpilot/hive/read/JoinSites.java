@@ -1,4 +1,7 @@
 package io.joinpilot.hive.read;
+import io.joinpilot.estimate.Estimate;
+import static java.util.stream.Collectors.joining;
+import io.joinpilot.estimate.Statistics;
 
 import static java.util.Objects.requireNonNull;
 
@@ -34,13 +37,13 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 public final class JoinSites {
   private static final double SPLIT_BYTES = 256e6;
 
-  final PlanGraph graph;
-  final Engine engine;
+  public final PlanGraph graph;
+  public final Engine engine;
   final Remedies remedies;
-  final PlanReader plan;
-  final Configuration conf;
-  final Surroundings surroundings;
-  final TezCounters counters;
+  public final PlanReader plan;
+  public final Configuration conf;
+  public final Surroundings surroundings;
+  public final TezCounters counters;
   private final Map<PlanStatistics.Depth, Estimator> estimators =
       new EnumMap<>(PlanStatistics.Depth.class);
   private final Map<String, List<TableRead>> byAlias = new HashMap<>();
@@ -53,6 +56,9 @@ public final class JoinSites {
     String fingerprint();
 
     OptionalLong countedRows(InputKey input);
+
+ /** For each equality of the statement's text that has columns on both sides, the names on each. */
+ List<List<Set<String>>> equatedColumns();
 
     /** Why no hash table of this statement can be cut off at the budget. */
     Optional<String> whyNoGuard();
@@ -128,16 +134,17 @@ public final class JoinSites {
     return requireNonNull(estimators.get(depth)).input(join, input);
   }
 
-  InputKey key(JoinNode join, int position) {
-    PlanNode input = join.inputs.get(position).source;
+  Estimate estimate(JoinNode join, PlanStatistics.Depth depth) { return requireNonNull(estimators.get(depth)).of(join); }
+
+ /** Whether an earlier run has counted its result. */
+ boolean isCounted(JoinNode join) { return surroundings.countedRows(key(join, Statistics.OUTPUT)).isPresent(); }
+
+ InputKey key(JoinNode join, int position) { List<PlanNode> inputs = position == Statistics.OUTPUT ? join.sources() : join.sources().subList(position, position + 1);
     return new InputKey(
         surroundings.fingerprint(),
         join.signature.id(),
         position,
-        input.signature.literals(),
-        () ->
-            JoinInput.known(
-                tables(beneath(input)).stream().mapToDouble(read -> read.size(true).bytes).sum()));
+        inputs.stream().map(input -> input.signature.literals()).collect(joining()), () -> JoinInput.known(inputs.stream().flatMap(input -> tables(beneath(input)).stream()).mapToDouble(read -> read.size(true).bytes).sum()));
   }
 
   /** A node and all that it reads. */

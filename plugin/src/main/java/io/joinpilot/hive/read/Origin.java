@@ -1,4 +1,5 @@
 package io.joinpilot.hive.read;
+import static java.util.Collections.emptyList;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -24,12 +25,12 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeFieldDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 
 /** Expressions over a node's rows, written over the columns of the one scan that they come from. */
-final class Origin {
+public final class Origin {
   /** Expressions that read each other several times would otherwise grow without end. */
   private static final int MOST_PARTS = 200;
 
-  final ScanNode scan;
-  final List<ExprNodeDesc> expressions;
+  public final ScanNode scan;
+  public final List<ExprNodeDesc> expressions;
 
   /** Of the filter right after the scan. */
   final List<ExprNodeDesc> conditions = new ArrayList<>();
@@ -145,7 +146,7 @@ final class Origin {
   }
 
   /** The scan's column that the one expression is, if it is nothing more. */
-  Optional<ExprNodeColumnDesc> column() {
+  public Optional<ExprNodeColumnDesc> column() {
     return Optional.of(expressions.get(0))
         .filter(ExprNodeColumnDesc.class::isInstance)
         .map(ExprNodeColumnDesc.class::cast);

@@ -43,7 +43,7 @@ import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.plan.UDTFDesc;
 
 /** Turns Hive's operators into our plan, each once. */
-final class PlanReader {
+public final class PlanReader {
   /** Operators that add no rows. Any other that is not known here may add many. */
   private static final List<String> PASS_THROUGH =
       Arrays.asList(
@@ -62,11 +62,13 @@ final class PlanReader {
     this.graph = graph;
   }
 
-  TableRead table(ScanNode scan) {
+  public ExprNodeDesc original(Expr expression) { return expressions.original(expression); }
+
+ public TableRead table(ScanNode scan) {
     return requireNonNull(tables.get(scan));
   }
 
-  Operator<?> operator(ScanNode scan) {
+  public Operator<?> operator(ScanNode scan) {
     return requireNonNull(scans.get(scan));
   }
 
@@ -211,7 +213,7 @@ final class PlanReader {
   private JoinNode readJoin(Operator<?> join) {
     JoinDesc desc = (JoinDesc) join.getConf();
     List<JoinNode.Input> inputs = new ArrayList<>();
-    List<Expr> conditions = expressions.read(desc.getResidualFilterExprs());
+    List<Expr> conditions = expressions.read(desc.getResidualFilterExprs()); List<Expr> onOutput = new ArrayList<>(conditions);
     // A join's output columns are those of its inputs, one input after the other.
     List<String> names = desc.getOutputColumnNames();
     for (byte position = 0; position <= desc.getConds().length; position++) {
@@ -222,10 +224,16 @@ final class PlanReader {
           expressions.read(desc.getFilters() == null ? null : desc.getFilters().get(position)));
     }
     List<JoinType> types = Arrays.stream(desc.getConds()).map(JoinTypes::of).collect(toList());
-    JoinNode first = new JoinNode(inputs, types, conditions, 0);
+    if (types.stream().allMatch(JoinType.INNER::equals)) {
+   for (Operator<?> last = join; last.getNumChild() == 1 && Operators.children(last).get(0).getConf() instanceof FilterDesc; ) {
+     last = Operators.children(last).get(0);
+     onOutput.add(expressions.read(((FilterDesc) last.getConf()).getPredicate()));
+   }
+ }
+ JoinNode first = new JoinNode(inputs, types, conditions, onOutput, 0);
     inputs.forEach(input -> uses.merge(input.work(), 1, Integer::sum));
     int earlier = twins.merge(first.signature.id(), 1, Integer::sum) - 1;
-    return earlier == 0 ? first : new JoinNode(inputs, types, conditions, earlier);
+    return earlier == 0 ? first : new JoinNode(inputs, types, conditions, onOutput, earlier);
   }
 
   /** The branches of a union name their columns alike, so the first speaks for all. */

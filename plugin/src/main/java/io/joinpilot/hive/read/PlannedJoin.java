@@ -1,8 +1,8 @@
 package io.joinpilot.hive.read;
+import io.joinpilot.hive.compat.Functions;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
-import io.joinpilot.hive.keys.SaltFunction;
 import io.joinpilot.join.Strategy;
 import io.joinpilot.log.RunRecord;
 import java.util.Collections;
@@ -46,33 +46,14 @@ public abstract class PlannedJoin {
     return false;
   }
 
-  /** Whether its key has a salt. */
-  public boolean isSpread(PlanGraph graph) {
-    return graph.inputs(operator).get(0).stream().anyMatch(PlannedJoin::isSalted);
-  }
+  /** The operator and each copy of it that may run: in the branches of a union, or of a conditional stage. */
+ public List<Operator<?>> copies() { return Collections.singletonList(operator); }
 
-  /** Whether a scan beneath this input applies the runtime filter of this name. */
-  public boolean isFiltered(PlanGraph graph, int input, String name) {
-    return Operators.reach(graph.inputs(operator).get(input), graph::upstream).stream()
-        .map(Operator::getConf)
-        .filter(FilterDesc.class::isInstance)
-        .map(filter -> Collections.singletonList(((FilterDesc) filter).getPredicate()))
-        .anyMatch(predicate -> Operators.runtimeValues(predicate).contains(name));
-  }
-
-  private static boolean isSalted(Operator<?> feeder) {
-    return Operators.isShuffle(feeder)
-        && HiveApi.keyCols((ReduceSinkDesc) feeder.getConf()).stream()
-            .anyMatch(key -> Operators.copy(key.getCols()).contains(SaltFunction.COLUMN));
-  }
-
-  /** The operator whose output is the rows that this one feeds to a join, without any copies. */
-  protected static Operator<?> withoutCopies(Operator<?> feeder) {
-    Operator<?> before = isSalted(feeder) ? Operators.parents(feeder).get(0) : feeder;
-    return before.getConf() instanceof UDTFDesc && isSalted(feeder)
-        ? Operators.parents(before).get(0)
-        : feeder;
-  }
+ /** The operator whose output is the rows that this one feeds to a join, without any copies that a rewrite makes. */
+ protected static Operator<?> withoutCopies(Operator<?> feeder) {
+   Operator<?> before = Operators.isShuffle(feeder) ? Operators.parents(feeder).get(0) : feeder;
+   return before.getConf() instanceof UDTFDesc && Functions.isOurs(((UDTFDesc) before.getConf()).getGenericUDTF()) ? Operators.parents(before).get(0) : feeder;
+ }
 
   /**
    * Whether all rows of an input were sure to pass these operators. A task stops reading once a

@@ -19,7 +19,7 @@ import org.apache.hadoop.hive.ql.plan.TableScanDesc;
  * Tez fails a statement that has too many counters, and each operator and vertex has its own. So a
  * plan near the limit must not grow.
  */
-final class TezCounters {
+public final class TezCounters {
   static final TezCounters UNLIMITED = new TezCounters(0, 0, false, Integer.MAX_VALUE);
 
   /** Tez's own as of 0.10.5, with those of two file systems. */
@@ -34,7 +34,7 @@ final class TezCounters {
   private static final int OF_A_SCAN = 6;
 
   /** A runtime filter's operators and vertex, and a salt's operators. */
-  private static final int OF_RELIEF = 12;
+  private static final int OF_A_REWRITE = 12;
 
   /** If every join shuffles, and Hive merges no scans. */
   private final int most;
@@ -102,8 +102,8 @@ final class TezCounters {
     return scansATableTwice ? whyNot(0) : Optional.empty();
   }
 
-  Optional<String> whyNoRelief() {
-    return whyNot(joins * OF_RELIEF);
+  public Optional<String> whyNoMoreOperators() {
+    return whyNot(joins * OF_A_REWRITE);
   }
 
   private Optional<String> whyNot(int added) {

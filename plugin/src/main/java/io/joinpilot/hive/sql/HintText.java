@@ -1,4 +1,5 @@
 package io.joinpilot.hive.sql;
+import java.util.Arrays;
 
 import io.joinpilot.join.Action;
 import java.util.ArrayList;
@@ -20,7 +21,8 @@ final class HintText {
     written = hint.group();
     name = hint.group(1).toUpperCase(Locale.ROOT);
     for (String alias : (hint.group(2) == null ? "" : hint.group(2)).split(",", -1)) {
-      if (!alias.trim().isEmpty()) {
+      // A number is the width of a bin, which other systems need and an index does not.
+ if (!alias.trim().isEmpty() && !(name.equals(Action.INDEX.hint) && alias.trim().matches("[-+]?[\\d.]+\\w*"))) {
         aliases.add(Ast.identifier(alias));
       }
     }
@@ -40,22 +42,16 @@ final class HintText {
     switch (name) {
       case "MAPJOIN":
         return Optional.of(forbidsMapJoins() ? Action.KEEP : Action.BROADCAST);
-      case "BROADCAST":
-        return Optional.of(Action.BROADCAST);
-      case "SHUFFLE":
-        return Optional.of(Action.SHUFFLE);
-      case "SKEW":
-        return Optional.of(Action.SPREAD);
       case "STREAMTABLE":
         return Optional.of(Action.STREAM);
-      default:
-        return Optional.empty();
+      default: return ours();
     }
   }
 
   boolean isUnknownToHive() {
-    return name.equals("BROADCAST") || name.equals("SHUFFLE") || name.equals("SKEW");
-  }
+    return ours().isPresent(); }
+
+ private Optional<Action> ours() { return Arrays.stream(Action.values()).filter(action -> action.hint.equals(name)).findFirst(); }
 
   private boolean forbidsMapJoins() {
     return aliases.size() == 1 && aliases.get(0).equals("none");

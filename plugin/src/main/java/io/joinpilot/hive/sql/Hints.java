@@ -106,12 +106,7 @@ public final class Hints {
 
   /** What the statement's CTE of this name reads. Hive takes its own tree apart to plan one. */
   public static CteSources cteSources(String sql, Configuration conf, String name) {
-    try {
-      ASTNode statement = ParseUtils.parse(sql, new Context(conf));
-      return new HintScope(statement).cteSources(statement, name);
-    } catch (ParseException e) {
-      throw new IllegalStateException(e);
-    }
+    ASTNode statement = Ast.parse(sql, conf); return new HintScope(statement).cteSources(statement, name);
   }
 
   private static ASTNode block(ASTNode hint) {

@@ -1,4 +1,7 @@
 package io.joinpilot.hive.steer;
+import java.util.stream.Stream;
+import java.util.Collections;
+import io.joinpilot.decide.Verdict;
 
 import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.Decision;
@@ -17,7 +20,9 @@ import java.util.stream.Collectors;
 /** A join and its decision, described at once: Hive goes on to take the operator tree apart. */
 public final class DecidedJoin {
 
-  public final JoinSite site;
+  private static final double EXACT_IN_A_DOUBLE = 1e15;
+
+ public final JoinSite site;
   public final Decision decision;
   public final List<PlanRecord.Input> inputs = new ArrayList<>();
   public final List<String> keys = new ArrayList<>();
@@ -25,10 +30,14 @@ public final class DecidedJoin {
   /** Keys that lose precision on their way to a common type. */
   public final List<String> keyWarnings = new ArrayList<>();
 
-  /** The name in the plan of each runtime filter that was added, by the input that it filters. */
-  public final Map<Integer, String> filterNames = new HashMap<>();
+  public final List<Change> changes;
 
-  public DecidedJoin(JoinSite site, Decision decision) {
+ /** As far as they are known without a look at a file; NaN if not at all. */
+ public final double outputRows;
+
+ public DecidedJoin(JoinSite site, Decision decision) { this(site, decision, Collections.emptyList()); }
+
+ public DecidedJoin(JoinSite site, Decision decision, List<Change> changes) { this.changes = changes; outputRows = site.output.atHand();
     this.site = site;
     this.decision = decision;
     site.inputs().forEach(input -> inputs.add(input.describe()));
@@ -65,8 +74,11 @@ public final class DecidedJoin {
     return isBroadcast()
         || decision.is(Choice.Kind.SHUFFLE)
         || !decision.neverHashed.isEmpty()
-        || !decision.relief.isEmpty();
-  }
+        || !alterations().isEmpty(); }
+
+ public List<Change> alterations() { return changes.stream().filter(Change::altersPlan).collect(Collectors.toList()); }
+
+ public Stream<Verdict> verdicts() { return Stream.concat(decision.verdicts.stream(), changes.stream().flatMap(change -> change.verdicts.stream())); }
 
   public boolean isBroadcast() {
     return decision.is(Choice.Kind.BROADCAST);
@@ -74,17 +86,13 @@ public final class DecidedJoin {
 
   private void warnOfRounding(List<Column> matched) {
     boolean mixed = matched.stream().map(column -> column.originType).distinct().count() > 1;
-    boolean exact =
-        matched.stream()
-            .anyMatch(c -> c.originType.matches("bigint|string|(var)?char.*|decimal.*"));
-    if (mixed && exact) {
-      keyWarnings.add(
-          matched.stream()
-                  .map(column -> name(column) + " (" + column.originType + ")")
-                  .collect(Collectors.joining(" and "))
-              + " are compared as DOUBLE, so values that differ past 15 digits match");
-    }
-  }
+ boolean text = matched.stream().anyMatch(c -> c.originType.matches("string|(var)?char.*"));
+ boolean tooLong = text || matched.stream().anyMatch(c -> c.originType.matches("bigint|decimal\\((1[6-9]|[23]\\d),.*") && !(Math.max(-c.values.min, c.values.max) < EXACT_IN_A_DOUBLE && c.originType.equals("bigint")));
+ if (mixed && tooLong) {
+   keyWarnings.add(matched.stream().map(column -> name(column) + " (" + column.originType + ")").collect(Collectors.joining(" and "))
+     + " are compared as DOUBLE. That matters if a value has over 15 digits, as it then matches its neighbours"
+     + (text ? ", or if a text is no number, as it then becomes NULL and matches nothing; CAST one side to the other's type in the ON clause" : "; CAST both sides to DECIMAL in the ON clause"));
+ } }
 
   private static String name(Column column) {
     return column.origin.isEmpty() ? "(computed)" : column.origin;

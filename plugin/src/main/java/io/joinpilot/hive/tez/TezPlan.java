@@ -1,4 +1,6 @@
 package io.joinpilot.hive.tez;
+import io.joinpilot.hive.compat.JoinTypes;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
@@ -280,7 +282,7 @@ public final class TezPlan implements FinalPlan {
       case SORT_MERGE_BUCKET:
         return "the inputs are already bucketed and sorted on the key";
       default:
-        return site.type() == JoinType.CROSS
+        return !site.node.hasKeys() && JoinTypes.of((JoinDesc) join.operator.getConf()) == JoinType.INNER
             ? "by Hive's estimate, no input is within both hive.xprod.mapjoin.small.table.rows and "
                 + limit
             : "by Hive's estimate, no input that it may hash is within both "

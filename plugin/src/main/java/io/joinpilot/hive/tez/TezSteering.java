@@ -1,6 +1,6 @@
 package io.joinpilot.hive.tez;
+import io.joinpilot.hive.steer.Change;
 
-import io.joinpilot.decide.RuntimeFilter;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
@@ -13,7 +13,6 @@ import io.joinpilot.hive.read.JoinSites;
 import io.joinpilot.hive.read.LiveGraph;
 import io.joinpilot.hive.steer.DecidedJoin;
 import io.joinpilot.hive.steer.JoinDecider;
-import io.joinpilot.hive.steer.Salting;
 import io.joinpilot.hive.steer.Steering;
 import io.joinpilot.hive.table.Tables;
 import io.joinpilot.join.Engine;
@@ -55,8 +54,8 @@ public final class TezSteering implements Steering {
   private final Set<Object> fullJoinsSeen = new HashSet<>();
   private final Set<Operator<?>> ourShuffles = new HashSet<>();
 
-  /** The converted joins whose keys are yet to be spread, or whose inputs filtered. */
-  private final Map<Operator<?>, DecidedJoin> toRelieve = new LinkedHashMap<>();
+  /** The converted joins that are yet to be rewritten. */
+  private final Map<Operator<?>, DecidedJoin> toRewrite = new LinkedHashMap<>();
 
   private final Remedies remedies = new Remedies(Engine.TEZ);
   private @Nullable StandIn standIn;
@@ -175,8 +174,8 @@ public final class TezSteering implements Steering {
       if (decided.get().steers() && !Operators.isMapJoin(converted)) {
         ourShuffles.add(converted);
       }
-      if (!decided.get().decision.relief.isEmpty()) {
-        toRelieve.put(converted, decided.get());
+      if (!decided.get().alterations().isEmpty()) {
+        toRewrite.put(converted, decided.get());
       }
       decider.carriedOut(LiveGraph.identityOnTez(converted), decided.get());
       graph.setLoad(converted, hashTables.add(converted, decided.get()));
@@ -195,11 +194,9 @@ public final class TezSteering implements Steering {
       LiveGraph live = new LiveGraph(parse, tables);
       List<Operator<?>> all = live.operators();
       decider.keeper().ifPresent(keeper -> keeper.keepRowByRow(all, decider.runSettings()));
-      addFilters(parse);
-      remedies.mend(hashTables.describe(operators(parse), live.tables(all), decider.runSettings()));
-      // Last: filters branch off before the salt, and must not see its copies.
-      toRelieve.forEach(Salting::apply);
-      toRelieve.clear();
+      for (Map.Entry<Operator<?>, DecidedJoin> join : toRewrite.entrySet()) { for (Change change : join.getValue().alterations()) { change.beforeRemedies(join.getKey(), join.getValue().site, parse); } } remedies.mend(hashTables.describe(operators(parse), live.tables(all), decider.runSettings()));
+      toRewrite.forEach((join, decided) -> decided.alterations().forEach(change -> change.afterRemedies(join, decided.site)));
+      toRewrite.clear();
     }
     if (plansCte) {
       // Except that the query around this CTE is yet to be planned. With no input under the
@@ -214,16 +211,7 @@ public final class TezSteering implements Steering {
     }
   }
 
-  private void addFilters(ParseContext parse) throws SemanticException {
-    for (Map.Entry<Operator<?>, DecidedJoin> join : toRelieve.entrySet()) {
-      DecidedJoin decided = join.getValue();
-      for (RuntimeFilter filter : decided.decision.relief.filters()) {
-        new RuntimeFilters(parse)
-            .add(join.getKey(), decided.site, filter)
-            .ifPresent(name -> decided.filterNames.put(filter.target, name));
-      }
-    }
-  }
+  
 
   /**
    * Hive never asks about a FULL OUTER join, and while map joins were off it passed over the

@@ -1,0 +1,42 @@
+package io.joinpilot.hive.steer;
+import io.joinpilot.join.Action;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.decide.CostModel;
+import io.joinpilot.decide.Request;
+import java.util.List;
+import io.joinpilot.decide.Choice;
+import static java.util.stream.Collectors.toList;
+
+/** What a rewrite goes by for one join. */
+public final class Terms {
+  public final JoinSite site;
+  public final long budget;
+  public final boolean auto;
+
+  /** Whether a look-up that ends after compiling can still reach the plan. */
+  public final boolean canAwait;
+
+  private final List<Request> requests;
+
+  public Terms(JoinSite site, List<Request> requests, long budget, boolean auto, boolean canAwait) {
+    this.site = site;
+    this.requests = requests;
+    this.budget = budget;
+    this.auto = auto;
+    this.canAwait = canAwait;
+  }
+
+  public List<Request> asking(Action action) {
+    return requests.stream().filter(request -> request.action == action).collect(toList());
+  }
+
+  /** A keep rule, or MAPJOIN(None), asks for Hive's own plan of a join. */
+  public boolean isOpenToAuto(Choice choice) {
+    return auto && (choice.kind != Choice.Kind.HIVES_OWN || choice.source.equals(Request.HIVE));
+  }
+
+  /** Whether {@code auto} may improve on it, and it is going to shuffle. */
+  public boolean isAutosShuffle(Choice choice) {
+    return isOpenToAuto(choice) && CostModel.endsInShuffle(site, choice);
+  }
+}

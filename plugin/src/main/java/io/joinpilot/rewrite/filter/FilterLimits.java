@@ -1,0 +1,75 @@
+package io.joinpilot.rewrite.filter;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.plan.Expr;
+import java.util.ArrayList;
+import io.joinpilot.join.Engine;
+import java.util.Optional;
+import io.joinpilot.plan.JoinNode;
+import java.util.stream.IntStream;
+import java.util.List;
+import io.joinpilot.hive.compat.HiveKeys;
+import io.joinpilot.join.JoinType;
+import io.joinpilot.hive.read.JoinInput;
+
+/** Which inputs of one join can be filtered on Tez, and by what. */
+final class FilterLimits {
+  private final JoinSite join;
+  private final JoinNode node;
+
+  FilterLimits(JoinSite join) {
+    this.join = join;
+    this.node = join.node;
+  }
+
+  Optional<String> whyNot(int input) {
+    if (join.sites.engine != Engine.TEZ) {
+      return Optional.of("only Tez has runtime filters");
+    }
+    for (String setting : HiveKeys.RUNTIME_FILTERS) {
+      if (!join.sites.conf.getBoolean(setting, true)) {
+        return Optional.of(setting + " is off");
+      }
+    }
+    if (join.preserves(input)) {
+      return Optional.of(join.inputs().get(input).alias() + " is a preserved side, whose rows are kept without a match");
+    }
+    return filters(input).isEmpty() ? Optional.of(whyNone(input)) : join.sites.counters.whyNoMoreOperators();
+  }
+
+  private String whyNone(int input) {
+    int keys = node.inputs.get(input).keys.size();
+    if (join.inputs().stream().anyMatch(JoinInput::followsUnion)) {
+      return "Hive cannot filter to or from the rows of a UNION";
+    } else if (keys == 0) {
+      return "this join has no key";
+    } else if (!isPlain()) {
+      return "Hive has merged it with an outer, semi or anti join";
+    }
+    return IntStream.range(0, keys).anyMatch(key -> target(input, key).isPresent())
+        ? "the other side's key is computed, or cast to this side's type"
+        : FilterTarget.whyNone(join.sites, join.inputs().get(input), 0);
+  }
+
+  /** A join of three or more inputs must be an inner join throughout. */
+  private boolean isPlain() {
+    return join.inputs().size() == 2 || node.types.stream().allMatch(JoinType.INNER::equals);
+  }
+
+  List<RuntimeFilter> filters(int input) {
+    List<RuntimeFilter> filters = new ArrayList<>();
+    for (int key = 0; isPlain() && key < node.inputs.get(input).keys.size(); key++) {
+      for (int source = 0; source < join.inputs().size(); source++) {
+        Expr theirs = node.inputs.get(source).keys.get(key);
+        if (source != input && !join.inputs().get(source).followsUnion() && theirs.type.equals(node.inputs.get(input).keys.get(key).type)
+            && theirs.kind == Expr.Kind.COLUMN && target(input, key).isPresent()) {
+          filters.add(new RuntimeFilter(input, source, key, join.inputs().get(input).sized().shareMatchedBy(join.inputs().get(source).sized(), key)));
+        }
+      }
+    }
+    return filters;
+  }
+
+  Optional<FilterTarget> target(int input, int key) {
+    return FilterTarget.of(join.sites, join.inputs().get(input), key);
+  }
+}

@@ -1,0 +1,62 @@
+package io.joinpilot.rewrite.filter;
+import io.joinpilot.join.Engine;
+import java.util.Optional;
+import io.joinpilot.hive.steer.Change;
+import io.joinpilot.hive.steer.Rewrite;
+import io.joinpilot.join.Action;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.decide.Request;
+import java.util.ArrayList;
+import java.util.List;
+import io.joinpilot.decide.Candidate;
+import io.joinpilot.join.SizedBy;
+import java.util.Comparator;
+import io.joinpilot.hive.steer.Terms;
+import io.joinpilot.decide.Choice;
+import io.joinpilot.decide.Prices;
+
+/** {@code filter}: one input's scan drops the rows for which another input has no key. */
+public final class FilterRewrite implements Rewrite {
+  // Seconds for building a runtime filter, testing a row against it, and the vertex that merges it.
+  private static final double BUILD_ROW = 150e-9;
+  private static final double TEST_ROW = 60e-9;
+  private static final double VERTEX = 0.5;
+  private static final double CLEAR_GAIN = 2;
+  private static final Prices PRICES = new Prices(Engine.TEZ);
+
+  @Override
+  public Optional<Change> propose(Terms terms, Choice choice) {
+    List<Request> requests = terms.asking(Action.FILTER);
+    FilterChange change = new FilterChange(this);
+    FilterLimits limits = new FilterLimits(terms.site);
+    requests.forEach(request -> change.serve(request, limits, terms, choice));
+    if (requests.isEmpty() && terms.site.sites.engine == Engine.TEZ && terms.isAutosShuffle(choice)) {
+      best(terms.site, limits).filter(best -> best.fits(terms.site, terms.budget))
+          .ifPresent(best -> change.add(terms.site, best, new Request(Request.AUTO, Action.FILTER, best.target, "")));
+    }
+    return change.verdicts.isEmpty() ? Optional.empty() : Optional.of(change);
+  }
+
+  /** The one that saves clearly more than it costs. */
+  private static Optional<RuntimeFilter> best(JoinSite join, FilterLimits limits) {
+    List<RuntimeFilter> filters = new ArrayList<>();
+    for (int target = 0; target < join.inputs().size(); target++) {
+      Candidate input = join.inputs().get(target);
+      // A filter would split a shuffle that several joins share.
+      if (PRICES.shuffle(input) > VERTEX && input.sharers() == 1 && !input.isPrunedAtRunTime() && !limits.whyNot(target).isPresent()) {
+        filters.addAll(limits.filters(target));
+      }
+    }
+    return filters.stream().filter(filter -> gain(join, filter) > 0).max(Comparator.comparingDouble(filter -> gain(join, filter)));
+  }
+
+  private static double gain(JoinSite join, RuntimeFilter filter) {
+    Candidate target = join.inputs().get(filter.target);
+    Candidate source = join.inputs().get(filter.source);
+    if (source.sizedBy() == SizedBy.GUESS || source.sharers() > 1) {
+      return 0;
+    }
+    double cost = VERTEX + BUILD_ROW * Prices.rows(source) + TEST_ROW * target.scannedRows();
+    return (1 - filter.passing) * PRICES.shuffle(target) - CLEAR_GAIN * cost;
+  }
+}

@@ -1,0 +1,65 @@
+package io.joinpilot.rewrite.spread;
+import io.joinpilot.decide.Skew;
+import io.joinpilot.decide.Outcome;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import io.joinpilot.hive.steer.Change;
+import io.joinpilot.hive.steer.Rewrite;
+import io.joinpilot.join.Action;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.decide.Request;
+import io.joinpilot.join.Strategy;
+import java.util.List;
+import io.joinpilot.decide.Verdict;
+import io.joinpilot.hive.steer.Terms;
+import io.joinpilot.decide.Choice;
+import io.joinpilot.decide.Prices;
+import io.joinpilot.hive.read.JoinInput;
+import static java.util.stream.Collectors.toList;
+
+/** {@code spread}: shares the rows of a shuffle join's NULL and hot keys among its reducers. */
+public final class SpreadRewrite implements Rewrite {
+  /** Salting each row, and reading the copied side row by row. */
+  private static final double SALTED_COST = 1.15;
+
+  @Override
+  public double skewedCost(Terms terms, double wait) {
+    return plan(terms, new SpreadLimits(terms.site), ofAuto(terms)).spread().isPresent() ? SALTED_COST : wait;
+  }
+
+  @Override
+  public Optional<Change> propose(Terms terms, Choice choice) {
+    List<Request> asked = terms.asking(Action.SPREAD);
+    SpreadChange change = new SpreadChange(this);
+    if (choice.kind == Choice.Kind.BROADCAST) {
+      asked.forEach(request -> change.verdicts.add(new Verdict(request, Outcome.OVERRIDDEN, "by " + choice.source + ": nothing shuffles")));
+    } else if (!asked.isEmpty() || terms.isAutosShuffle(choice)) {
+      SpreadPlanner planner = plan(terms, new SpreadLimits(terms.site), asked.isEmpty() ? ofAuto(terms) : asked);
+      if (!asked.isEmpty() || planner.spread().isPresent()) {
+        change.take(planner);
+      }
+    }
+    return change.verdicts.isEmpty() ? Optional.empty() : Optional.of(change);
+  }
+
+  static SpreadPlanner plan(Terms terms, SpreadLimits limits, List<Request> requests) {
+    return new SpreadPlanner(terms.site, limits, requests, terms.budget, terms.canAwait);
+  }
+
+  /** For the inputs that have a key too large for one reducer, or that may turn out to. */
+  static List<Request> ofAuto(Terms terms) {
+    List<Integer> skewed = Skew.skewedInputs(terms.site);
+    List<JoinInput> inputs = terms.site.inputs();
+    double all = inputs.stream().mapToDouble(Prices::rows).sum();
+    return IntStream.range(0, inputs.size())
+        .filter(input -> skewed.contains(input)
+            || (terms.canAwait && inputs.get(input).awaitsSample() && Skew.couldMatter(terms.site.reducers(), Prices.rows(inputs.get(input)), all)))
+        .mapToObj(input -> new Request(Request.AUTO, Action.SPREAD, input, ""))
+        .collect(toList());
+  }
+
+  @Override
+  public Optional<Advice> advise(JoinSite join, Strategy strategy) {
+    return strategy == Strategy.SHUFFLE ? Optional.of(new SkewWarnings(join)) : Optional.empty();
+  }
+}
