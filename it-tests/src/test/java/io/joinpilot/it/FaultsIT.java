@@ -46,7 +46,7 @@ class FaultsIT {
 
   /** All but the entry points and the guard itself, which hold nothing but the catching. */
   private static final String INSTRUMENTED =
-      "io/joinpilot/(lifecycle/(?!JoinSelector)|hive/(?!steer/FaultBarrier)|config/|plan/|estimate/|decide/|join/|udtf/|log/ConsoleLines"
+      "io/joinpilot/(lifecycle/(?!JoinSelector)|hive/(?!steer/FaultBarrier)|rewrite/|config/|plan/|estimate/|decide/|join/|udtf/|log/ConsoleLines"
           + "|rules/RuleSet|rules/RuleFile\\.|feedback/History\\.).*class";
 
   /** A fault while reading a table's files or the rule file is reported as that. */

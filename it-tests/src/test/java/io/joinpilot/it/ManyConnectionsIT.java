@@ -1,4 +1,5 @@
 package io.joinpilot.it;
+import io.joinpilot.it.fixture.ServerUsage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -79,7 +80,7 @@ class ManyConnectionsIT {
           compiled += done.get();
         }
         Thread.sleep(3_000); // Until the idle threads of Hive's pools have ended.
-        usage.add(new long[] {liveBytes(server), threads(server, "\"")});
+        usage.add(new long[] {new ServerUsage(server).liveBytes(), new ServerUsage(server).threads("")});
       }
 
       int expected = compiled;
@@ -118,12 +119,12 @@ class ManyConnectionsIT {
       // Hive's ended threads hold a loader until they are finalized, which takes two collections.
       for (int tries = 0;
           tries < 30
-              && (threads(server, "\"joinpilot") > 0 || copiesOfOurClasses(server) > KEPT_BY_HIVE);
+              && (new ServerUsage(server).threads("joinpilot") > 0 || new ServerUsage(server).instancesOf("io.joinpilot.config.ServerSite") > KEPT_BY_HIVE);
           tries++) {
         Thread.sleep(1_000);
       }
-      assertThat(threads(server, "\"joinpilot")).isZero();
-      assertThat(copiesOfOurClasses(server)).isLessThanOrEqualTo(KEPT_BY_HIVE);
+      assertThat(new ServerUsage(server).threads("joinpilot")).isZero();
+      assertThat(new ServerUsage(server).instancesOf("io.joinpilot.config.ServerSite")).isLessThanOrEqualTo(KEPT_BY_HIVE);
     }
   }
 
@@ -152,35 +153,4 @@ class ManyConnectionsIT {
     };
   }
 
-  private static long liveBytes(HiveServer server) throws IOException {
-    return histogram(server, "", 2);
-  }
-
-  private static long copiesOfOurClasses(HiveServer server) throws IOException {
-    return histogram(server, " io.joinpilot.config.ServerSite$", 1);
-  }
-
-  private static long histogram(HiveServer server, String className, int column)
-      throws IOException {
-    return jcmd(server, "GC.class_histogram").stream()
-        .filter(
-            line -> line.matches(" *\\d+: .*") && Pattern.compile(className).matcher(line).find())
-        .mapToLong(line -> Long.parseLong(line.trim().split(" +")[column]))
-        .sum();
-  }
-
-  private static long threads(HiveServer server, String prefix) throws IOException {
-    return jcmd(server, "Thread.print").stream().filter(line -> line.startsWith(prefix)).count();
-  }
-
-  private static List<String> jcmd(HiveServer server, String command) throws IOException {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    Process process = new ProcessBuilder(jcmd, String.valueOf(server.pid()), command).start();
-    List<String> lines =
-        new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
-            .lines()
-            .toList();
-    assertThat(lines).hasSizeGreaterThan(20);
-    return lines;
-  }
 }

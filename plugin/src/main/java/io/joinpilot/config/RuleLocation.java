@@ -97,9 +97,7 @@ public final class RuleLocation implements RuleSource {
        }
        TimeLimit wait = file.hasBeenRead() ? new TimeLimit(Duration.ZERO) : limit;
        return wait.await(current).orElseGet(() -> file.meanwhile(source.location));
-     } catch (IOException e) {
-       return file.meanwhile(source.location);
-     }
+     } catch (IOException e) { return file.failed(source.location, e); }
    }
 
    private Loaded lookAt(RuleLocation source) {

@@ -23,7 +23,7 @@ public final class Decider {
   /** Inputs that nobody may hash, each with the choice to fall back on if that forces a shuffle. */
   private final TreeMap<Integer, Choice> bans = new TreeMap<>();
 
-  private HashTableLoad crowdedBy = HashTableLoad.NONE;
+  private boolean overBudget; private HashTableLoad crowdedBy = HashTableLoad.NONE;
 
   private Decider(Join join, List<Request> requests, long budget) {
     this.join = join;
@@ -205,9 +205,7 @@ public final class Decider {
   }
 
   private void refuseOverBudget(MapJoinOption option, List<Request> served) {
-    String sizes = option.sizes(budget);
-    
-    served.forEach(request -> settle(request, Outcome.REFUSED, sizes));
+    String sizes = option.sizes(budget); String source = served.get(0).source; overBudget = true; served.forEach(request -> settle(request, Outcome.REFUSED, sizes));
     List<Integer> tooLarge =
         option.hashedPositions().stream()
             .filter(
@@ -215,10 +213,10 @@ public final class Decider {
                     MapJoinOption.leastMemory(join.inputs().get(position)) > (double) budget)
             .collect(Collectors.toList());
     if (tooLarge.isEmpty()) {
-      served.forEach(request -> ban(request.input, Request.BUDGET, sizes));
+      served.forEach(request -> ban(request.input, source, sizes));
       crowdedBy = option.streamedInput().load();
     }
-    tooLarge.forEach(position -> ban(position, Request.BUDGET, sizes));
+    tooLarge.forEach(position -> ban(position, source, sizes));
   }
 
   /** Hive's own choice, less whatever would hash a banned input or overfill a vertex of ours. */
@@ -251,8 +249,9 @@ public final class Decider {
             && MapJoinOption.all(join).stream()
                 .anyMatch(o -> !isBanned(o) && !join.whyNotStreamed(o.streamed).isPresent());
     boolean overrulesHive = hivesStreamed >= 0 && isBanned(new MapJoinOption(join, hivesStreamed));
-    return mayStillHash
-        ? Choice.of(Kind.HIVES_OWN, overrulesHive ? firstBan.source : hives.source, firstBan.reason)
+    // A refused broadcast of one side has not asked for one of the other.
+ String cause = overBudget && !isStreamRequested(bans.firstKey()) ? Request.BUDGET : firstBan.source;
+ return mayStillHash ? Choice.of(Kind.HIVES_OWN, overrulesHive ? cause : hives.source, firstBan.reason)
         : firstBan;
   }
 

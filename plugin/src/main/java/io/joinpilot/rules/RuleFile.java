@@ -23,7 +23,7 @@ public final class RuleFile {
   private boolean readTwice;
   private byte[] content = new byte[0];
   private @Nullable Loaded ofContent;
-  private @Nullable RuleSet lastGood;
+  private volatile @Nullable RuleSet lastGood;
 
   public RuleFile() {
     this(System::nanoTime);
@@ -65,6 +65,9 @@ public final class RuleFile {
    Loaded last = loaded;
    return last != null ? last : new Loaded(RuleSet.EMPTY, name + " was not read within joinpilot.lookup.timeout. No rules from this file apply until it is.");
  }
+
+ /** For a statement whose look could not be made. */
+ public Loaded failed(String name, Exception cause) { return despite(RuleFileException.unreadable(name, cause)); }
 
  private boolean isDue() {
     return nanoClock.getAsLong() - lookedAt >= LOOK_EVERY_NANOS;

@@ -1,4 +1,6 @@
 package io.joinpilot.it.bench;
+import io.joinpilot.it.fixture.DuckDb;
+import io.joinpilot.it.fixture.HiveSession;
 
 import java.util.List;
 import picocli.CommandLine;
@@ -11,7 +13,7 @@ import picocli.CommandLine.Command;
     scope = CommandLine.ScopeType.INHERIT,
     subcommands = {
       QueryBenchmark.class,
-      SkewBenchmark.class,
+      SkewBenchmark.class, RangeBenchmark.class, NeighbourBenchmark.class, Soak.class,
       CompileBenchmark.class,
       S3Benchmark.class,
       MemoryBenchmark.class
@@ -36,4 +38,21 @@ public final class Benchmarks {
     work.run();
     return (double) (System.nanoTime() - start) / 1e9;
   }
+
+/** The same table in both, from a SELECT whose {@code %s} has the numbers k from 0. */
+  static void create(
+      HiveSession hive, DuckDb duckDb, String table, String select, int thousands, int files) {
+    String numbers =
+        "(SELECT 1000L * a + b k FROM (SELECT posexplode(split(space(%d), ' ')) AS (a, x)) t"
+                .formatted(thousands - 1)
+            + " LATERAL VIEW posexplode(split(space(999), ' ')) u AS b, y DISTRIBUTE BY k DIV 100) n";
+    hive.set("mapreduce.job.reduces", "" + files);
+    hive.run("CREATE TABLE " + table + " STORED AS ORC AS " + select.formatted(numbers));
+    duckDb.run(
+        "CREATE TABLE "
+            + table
+            + " AS "
+            + select.formatted("range(" + 1000 * thousands + ") n(k)"));
+  }
+
 }

@@ -51,7 +51,7 @@ final class SkewBenchmark implements Callable<Integer> {
         HiveSession hive = server.connect();
         DuckDb duckDb = new DuckDb()) {
       hive.set("hive.execution.engine", "tez");
-      create(
+      Benchmarks.create(
           hive,
           duckDb,
           "people",
@@ -59,7 +59,7 @@ final class SkewBenchmark implements Callable<Integer> {
           PEOPLE / 1000,
           8);
       for (int skew : skews) {
-        create(
+        Benchmarks.create(
             hive,
             duckDb,
             "visits" + skew,
@@ -89,20 +89,6 @@ final class SkewBenchmark implements Callable<Integer> {
     return 0;
   }
 
-  private static void create(
-      HiveSession hive, DuckDb duckDb, String table, String select, int thousands, int files) {
-    String numbers =
-        "(SELECT 1000L * a + b k FROM (SELECT posexplode(split(space(%d), ' ')) AS (a, x)) t"
-                .formatted(thousands - 1)
-            + " LATERAL VIEW posexplode(split(space(999), ' ')) u AS b, y DISTRIBUTE BY k DIV 100) n";
-    hive.set("mapreduce.job.reduces", "" + files);
-    hive.run("CREATE TABLE " + table + " STORED AS ORC AS " + select.formatted(numbers));
-    duckDb.run(
-        "CREATE TABLE "
-            + table
-            + " AS "
-            + select.formatted("range(" + 1000 * thousands + ") n(k)"));
-  }
 
   private void compete(Contest contest, HiveServer server, String engine, int skew)
       throws IOException {

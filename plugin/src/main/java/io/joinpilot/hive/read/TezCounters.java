@@ -25,8 +25,8 @@ public final class TezCounters {
   /** Tez's own as of 0.10.5, with those of two file systems. */
  private static final int OF_ANY_PLAN = 76;
 
- /** Local mode has one file system, and no containers or nodes to count. */
- private static final int OF_A_LOCAL_PLAN = 60;
+ /** Local mode has no HDFS, containers or nodes to count, and fetches nothing over the network. */
+ private static final int OF_A_LOCAL_PLAN = 40;
 
   private static final int OF_LLAP = 20; private static final int HIGHEST_LIMIT_PROBED = 2_000;
 
@@ -53,6 +53,8 @@ public final class TezCounters {
   /** Of a plan whose joins are not converted yet. */
   static TezCounters of(LiveGraph plan, Configuration conf) {
     boolean local = conf.getBoolean("tez.local.mode", false);
+ if (local && HiveFeatures.hasAntiJoins()) { // There, only the Tez of Hive 3.1 fails a statement for its counters.
+ return UNLIMITED; }
     List<Operator<?>> operators = plan.lastingOperators();
     int most = (local ? OF_A_LOCAL_PLAN : OF_ANY_PLAN) + (HiveFeatures.usesLlap(conf) ? OF_LLAP : 0) + operators.size();
     int joins = 0;

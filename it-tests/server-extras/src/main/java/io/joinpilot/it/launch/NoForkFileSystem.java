@@ -1,4 +1,6 @@
 package io.joinpilot.it.launch;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 
 import java.io.IOException;
 import java.net.URI;
@@ -20,7 +22,9 @@ import org.apache.hadoop.hive.ql.io.ProxyLocalFileSystem;
  * for a small query, which is half of the query's time.
  */
 public final class NoForkFileSystem extends ProxyLocalFileSystem {
-  public NoForkFileSystem() {
+  private static final Duration SLOW = Duration.ofMillis(1_500);
+
+ public NoForkFileSystem() {
     fs = new Raw();
   }
 
@@ -34,13 +38,13 @@ public final class NoForkFileSystem extends ProxyLocalFileSystem {
     return super.getFileStatus(standIn(file));
   }
 
-  /** For a test of a file system that fails JoinPilot's look-ups, and serves Hive. */
+  /** For a test of a file system that fails or holds up JoinPilot's look-ups, and serves Hive. */
   @Override
   public FileStatus[] listStatus(Path folder, PathFilter filter) throws IOException {
     if (folder.getName().equals("closed_to_joinpilot")
         && Thread.currentThread().getName().equals("joinpilot-files")) {
-      throw new IOException("as the test asks");
-    }
+      throw new IOException("as the test asks"); }
+ if (folder.getName().startsWith("slow_for_joinpilot") && Thread.currentThread().getName().equals("joinpilot-files")) { LockSupport.parkNanos(SLOW.toNanos()); }
     return super.listStatus(folder, filter);
   }
 
