@@ -12,6 +12,8 @@
   <name>JoinPilot plugin</name>
 
   <properties>
+    <!-- Stack traces need no names of local variables, and the jar is shipped with every job. -->
+    <maven.compiler.debuglevel>source,lines</maven.compiler.debuglevel>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
   </properties>

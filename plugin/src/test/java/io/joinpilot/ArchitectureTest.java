@@ -1,10 +1,10 @@
 package io.joinpilot;
-import com.tngtech.archunit.core.domain.JavaPackage;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import org.junit.jupiter.api.Test;
@@ -27,6 +27,7 @@ class ArchitectureTest {
             "io.joinpilot.decide",
             "io.joinpilot.report",
             "io.joinpilot.suggest",
+            "io.joinpilot.trial",
             "io.joinpilot.cli")
         .should()
         .dependOnClassesThat()
@@ -54,7 +55,8 @@ class ArchitectureTest {
   void readingHivesPlanKnowsNothingOfRulesOrSettings() {
     noClasses()
         .that()
-        .resideInAnyPackage("io.joinpilot.hive..", "io.joinpilot.rewrite..").should()
+        .resideInAnyPackage("io.joinpilot.hive..", "io.joinpilot.rewrite..")
+        .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
             "io.joinpilot.rules",
@@ -64,10 +66,18 @@ class ArchitectureTest {
         .check(CLASSES);
   }
 
-@Test void onlyTheListNamesARewritesClasses() {
- for (JavaPackage rewrite : CLASSES.getPackage("io.joinpilot.rewrite").getSubpackages()) {
-   noClasses().that().resideOutsideOfPackage(rewrite.getName()).and().doNotHaveFullyQualifiedName("io.joinpilot.rewrite.Rewrites")
-     .should().dependOnClassesThat().resideInAPackage(rewrite.getName()).check(CLASSES);
- }
-}
+  @Test
+  void onlyTheListNamesARewritesClasses() {
+    for (JavaPackage rewrite : CLASSES.getPackage("io.joinpilot.rewrite").getSubpackages()) {
+      noClasses()
+          .that()
+          .resideOutsideOfPackage(rewrite.getName())
+          .and()
+          .doNotHaveFullyQualifiedName("io.joinpilot.rewrite.Rewrites")
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage(rewrite.getName())
+          .check(CLASSES);
+    }
+  }
 }

@@ -1,19 +1,17 @@
 package io.joinpilot.it;
-import io.joinpilot.it.fixture.ServerUsage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.fixture.HiveOptions;
 import io.joinpilot.it.fixture.HiveServer;
 import io.joinpilot.it.fixture.HiveSession;
+import io.joinpilot.it.fixture.ServerUsage;
 import io.joinpilot.it.support.HivePlan;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.LogTail;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.log.LogRecord;
 import io.joinpilot.log.PlanRecord;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +19,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -80,7 +77,8 @@ class ManyConnectionsIT {
           compiled += done.get();
         }
         Thread.sleep(3_000); // Until the idle threads of Hive's pools have ended.
-        usage.add(new long[] {new ServerUsage(server).liveBytes(), new ServerUsage(server).threads("")});
+        usage.add(
+            new long[] {new ServerUsage(server).liveBytes(), new ServerUsage(server).threads("")});
       }
 
       int expected = compiled;
@@ -119,12 +117,15 @@ class ManyConnectionsIT {
       // Hive's ended threads hold a loader until they are finalized, which takes two collections.
       for (int tries = 0;
           tries < 30
-              && (new ServerUsage(server).threads("joinpilot") > 0 || new ServerUsage(server).instancesOf("io.joinpilot.config.ServerSite") > KEPT_BY_HIVE);
+              && (new ServerUsage(server).threads("joinpilot") > 0
+                  || new ServerUsage(server).instancesOf("io.joinpilot.config.ServerSite")
+                      > KEPT_BY_HIVE);
           tries++) {
         Thread.sleep(1_000);
       }
       assertThat(new ServerUsage(server).threads("joinpilot")).isZero();
-      assertThat(new ServerUsage(server).instancesOf("io.joinpilot.config.ServerSite")).isLessThanOrEqualTo(KEPT_BY_HIVE);
+      assertThat(new ServerUsage(server).instancesOf("io.joinpilot.config.ServerSite"))
+          .isLessThanOrEqualTo(KEPT_BY_HIVE);
     }
   }
 
@@ -152,5 +153,4 @@ class ManyConnectionsIT {
       return EACH_IN_A_ROUND;
     };
   }
-
 }

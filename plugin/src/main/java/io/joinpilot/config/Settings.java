@@ -1,6 +1,4 @@
 package io.joinpilot.config;
-import org.apache.hadoop.hive.ql.session.SessionState;
-import java.time.Duration;
 
 import io.joinpilot.hive.compat.TaskHeap;
 import io.joinpilot.join.Action;
@@ -11,6 +9,7 @@ import io.joinpilot.log.Retention;
 import io.joinpilot.rules.Quantities;
 import io.joinpilot.rules.TableGlobs;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** JoinPilot's settings for one statement: the connection's, within what the server allows. */
@@ -35,10 +35,10 @@ public final class Settings {
   public static final String HOLDOUT = "joinpilot.holdout";
   static final String LOG_DIR = "joinpilot.log.dir";
   static final String RETENTION = "joinpilot.log.retention";
- static final String LOOKUP_TIMEOUT = "joinpilot.lookup.timeout";
+  static final String LOOKUP_TIMEOUT = "joinpilot.lookup.timeout";
 
- private static final Duration WAIT_THAT_HOLDS_UP_OTHERS = Duration.ofSeconds(1);
- private static final Duration WAIT_ALONE = Duration.ofSeconds(10);
+  private static final Duration WAIT_THAT_HOLDS_UP_OTHERS = Duration.ofSeconds(1);
+  private static final Duration WAIT_ALONE = Duration.ofSeconds(10);
 
   /** The values of {@code joinpilot.mode}. */
   public enum Mode {
@@ -70,7 +70,8 @@ public final class Settings {
   public final boolean hints;
   public final boolean auto;
   public final long budget;
-  public final Duration lookupTimeout; public final Optional<LogFolder> log;
+  public final Duration lookupTimeout;
+  public final Optional<LogFolder> log;
 
   /** The days that the server's own log is kept for; empty for ever. */
   public final Optional<Integer> retention;
@@ -105,7 +106,8 @@ public final class Settings {
     holdout = parse(HOLDOUT, share, Quantities::share).orElse(0.0);
     hints = parse(HINTS, value(HINTS), Settings::flag).orElse(true);
     auto = parse(AUTO, value(AUTO), Settings::flag).orElse(false);
-    budget = loadable(budget(engine), engine); lookupTimeout = lookupTimeout();
+    budget = loadable(budget(engine), engine);
+    lookupTimeout = lookupTimeout();
 
     // What a connection names is read and written with its own rights, never the server's.
     UserGroupInformation connection = UserGroupInformation.getCurrentUser();
@@ -147,26 +149,35 @@ public final class Settings {
   }
 
   /** A mapper that runs out of memory has no backup stage. */
- private long loadable(long asked, Engine engine) {
-   long most = engine == Engine.MR ? TaskHeap.mapperCanLoad(conf) : asked;
-   if (asked > most && !isServers(BUDGET)) { problems.add(BUDGET + " is lowered to the " + Words.bytes(most) + " that a mapper can load"); }
-   return Math.min(asked, most);
- }
+  private long loadable(long asked, Engine engine) {
+    long most = engine == Engine.MR ? TaskHeap.mapperCanLoad(conf) : asked;
+    if (asked > most && !isServers(BUDGET)) {
+      problems.add(BUDGET + " is lowered to the " + Words.bytes(most) + " that a mapper can load");
+    }
+    return Math.min(asked, most);
+  }
 
- private Duration lookupTimeout() {
-   boolean inServer = SessionState.get() != null && SessionState.get().isHiveServerQuery();
-   boolean holdsUpOthers = inServer && (!conf.getBoolean("hive.driver.parallel.compilation", false) || conf.getInt("hive.driver.parallel.compilation.global.limit", -1) > 0);
-   Optional<Duration> servers = parse(LOOKUP_TIMEOUT, server.value(LOOKUP_TIMEOUT), Quantities::duration);
-   Duration limit = servers.orElse(holdsUpOthers ? WAIT_THAT_HOLDS_UP_OTHERS : WAIT_ALONE);
-   Duration asked = isServers(LOOKUP_TIMEOUT) ? limit : parse(LOOKUP_TIMEOUT, value(LOOKUP_TIMEOUT), Quantities::duration).orElse(limit);
-   if (asked.compareTo(limit) > 0 && (inServer || servers.isPresent())) {
-     problems.add(LOOKUP_TIMEOUT + " stays at the server's " + limit.toMillis() + " ms");
-     return limit;
-   }
-   return asked;
- }
+  private Duration lookupTimeout() {
+    boolean inServer = SessionState.get() != null && SessionState.get().isHiveServerQuery();
+    boolean holdsUpOthers =
+        inServer
+            && (!conf.getBoolean("hive.driver.parallel.compilation", false)
+                || conf.getInt("hive.driver.parallel.compilation.global.limit", -1) > 0);
+    Optional<Duration> servers =
+        parse(LOOKUP_TIMEOUT, server.value(LOOKUP_TIMEOUT), Quantities::duration);
+    Duration limit = servers.orElse(holdsUpOthers ? WAIT_THAT_HOLDS_UP_OTHERS : WAIT_ALONE);
+    Duration asked =
+        isServers(LOOKUP_TIMEOUT)
+            ? limit
+            : parse(LOOKUP_TIMEOUT, value(LOOKUP_TIMEOUT), Quantities::duration).orElse(limit);
+    if (asked.compareTo(limit) > 0 && (inServer || servers.isPresent())) {
+      problems.add(LOOKUP_TIMEOUT + " stays at the server's " + limit.toMillis() + " ms");
+      return limit;
+    }
+    return asked;
+  }
 
- private Optional<String> serversOnly(String key, String otherwise) {
+  private Optional<String> serversOnly(String key, String otherwise) {
     String fixed = server.value(key).orElse(otherwise);
     if (!value(key).orElse(otherwise).equalsIgnoreCase(fixed)) {
       problems.add(key + " is the server's to set; this connection's value is ignored");

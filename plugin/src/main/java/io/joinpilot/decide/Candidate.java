@@ -3,11 +3,7 @@ package io.joinpilot.decide;
 import io.joinpilot.estimate.KeyShares;
 import io.joinpilot.join.InputFacts;
 import io.joinpilot.join.SizedBy;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.Set;
 
 /** A join input, with what it takes to decide whether to hash or stream it. */
 public interface Candidate extends InputFacts {
@@ -44,8 +40,6 @@ public interface Candidate extends InputFacts {
     return false;
   }
 
-  
-
   /** Whether it calls a user's function, which MapReduce's local task must not run. */
   default boolean mustBeScannedAhead() {
     return false;
@@ -65,8 +59,6 @@ public interface Candidate extends InputFacts {
   default KeyShares keyShares() {
     return KeyShares.UNKNOWN;
   }
-
-  
 
   /** The column that makes up most of a row, if one does. */
   default Optional<String> widestColumn() {

@@ -1,18 +1,15 @@
 package io.joinpilot.decide;
+
 import static io.joinpilot.decide.Prices.rows;
 
 import io.joinpilot.decide.Choice.Kind;
-import io.joinpilot.join.Action;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.Words;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 
 /**
  * {@code joinpilot.auto}: Hive's own plan, unless another is clearly cheaper or Hive's does not
@@ -35,15 +32,18 @@ public final class CostModel {
 
   private static final double LEAST_GAIN_SECONDS = 0.05;
 
-  
-
   /** Starting it, and loading Hive's classes there. */
- private static final double LOCAL_TASKS_JVM = 4;
+  private static final double LOCAL_TASKS_JVM = 4;
 
- private final Engine engine;
-  private final Prices price; private final Savings savings;
+  private final Engine engine;
+  private final Prices price;
+  private final Savings savings;
 
-  public CostModel(Engine engine, Savings savings) { this.engine = engine; this.price = new Prices(engine); this.savings = savings; }
+  public CostModel(Engine engine, Savings savings) {
+    this.engine = engine;
+    this.price = new Prices(engine);
+    this.savings = savings;
+  }
 
   /**
    * Empty when the join is best left to Hive. {@code permitted} are the map joins that are legal.
@@ -54,10 +54,7 @@ public final class CostModel {
       return ifEven;
     }
     double wait = Skew.waitFactor(join);
-    return wait == 1
-        ? ifEven
-        : choose(
-            join, permitted, budget, wait, savings.skewedCost(wait));
+    return wait == 1 ? ifEven : choose(join, permitted, budget, wait, savings.skewedCost(wait));
   }
 
   /** Hive's shuffle and ours cost these multiples of an even one. */
@@ -69,14 +66,14 @@ public final class CostModel {
     }
     double scans = sum(join, price::slowScan);
     double sorting = sortAndMerge(join);
-    double uneven = hivesSkew > 1 ? outputWork(join) : 0; double shuffle = ourSkew * sorting + (ourSkew - 1) * uneven + scans;
+    double uneven = hivesSkew > 1 ? outputWork(join) : 0;
+    double shuffle = ourSkew * sorting + (ourSkew - 1) * uneven + scans;
     Optional<MapJoinOption> best = Optional.empty();
     double cheapest = Double.POSITIVE_INFINITY;
     for (MapJoinOption option : permitted) {
       double cost =
           isPromising(join, option, budget)
-              ? broadcast(join, option, option.needsBackup(budget))
-                  - option.sum(savings::ifHashed)
+              ? broadcast(join, option, option.needsBackup(budget)) - option.sum(savings::ifHashed)
               : cheapest;
       if (cost < cheapest) {
         best = Optional.of(option);
@@ -116,18 +113,24 @@ public final class CostModel {
             && join.inputs().stream().noneMatch(Candidate::bucketedOnKey));
   }
 
-  /** The work on the rows that a join has beyond its largest input's, which that input's own tasks are enough for. */
- private static double outputWork(Join join) {
-   double largest = join.inputs().stream().mapToDouble(Prices::rows).max().orElse(0);
-   double rows = Skew.couldMatter(join.reducers(), largest, largest) ? join.outputRows() : join.outputRowsUnsampled();
-   return rows > 2 * largest ? Prices.OUTPUT_ROW * (rows - largest) : 0;
- }
+  /**
+   * The work on the rows that a join has beyond its largest input's, which that input's own tasks
+   * are enough for.
+   */
+  private static double outputWork(Join join) {
+    double largest = join.inputs().stream().mapToDouble(Prices::rows).max().orElse(0);
+    double rows =
+        Skew.couldMatter(join.reducers(), largest, largest)
+            ? join.outputRows()
+            : join.outputRowsUnsampled();
+    return rows > 2 * largest ? Prices.OUTPUT_ROW * (rows - largest) : 0;
+  }
 
- /** With fewer tasks than the shuffle has, the others stand idle while these make the result. */
- private static double lostTasks(Join join, Candidate streamed) {
-   double idleForEach = (double) join.reducers() / (double) streamed.tasks() - 1;
-   return idleForEach > 0 ? idleForEach * outputWork(join) : 0;
- }
+  /** With fewer tasks than the shuffle has, the others stand idle while these make the result. */
+  private static double lostTasks(Join join, Candidate streamed) {
+    double idleForEach = (double) join.reducers() / (double) streamed.tasks() - 1;
+    return idleForEach > 0 ? idleForEach * outputWork(join) : 0;
+  }
 
   private boolean isPromising(Join join, MapJoinOption option, long budget) {
     // On Tez a shuffle of the larger side is little dearer than its hash table, and needs no
@@ -170,13 +173,13 @@ public final class CostModel {
     return sum;
   }
 
-  
-
   /** One with a backup shares no job with the steps before and after it. */
   private double broadcast(Join join, MapJoinOption option, boolean withBackup) {
     Candidate streamed = option.streamedInput();
     double cost = withBackup ? price.job + handOver(streamed) : 0;
-    cost += join.startsAJvm(!option.needsAShare()) ? LOCAL_TASKS_JVM : 0; cost += join.isVectorized() ? 0 : price.slowScan(streamed); cost += lostTasks(join, streamed);
+    cost += join.startsAJvm(!option.needsAShare()) ? LOCAL_TASKS_JVM : 0;
+    cost += join.isVectorized() ? 0 : price.slowScan(streamed);
+    cost += lostTasks(join, streamed);
     for (Candidate hashed : option.hashedInputs()) {
       double build = price.buildRow + price.buildByte * hashed.rowBytes();
       cost += price.scanAlone(hashed) + handOver(hashed) + lostMerge(join, hashed);
@@ -202,7 +205,8 @@ public final class CostModel {
             && join.inputs().get(hives.streamed).equals(hashed)
             && !hashed.load().holdsOurs()
             && hashed.followsHivesMapJoin();
-    return merged ? price.ownJob(join, hashed) : 0; }
+    return merged ? price.ownJob(join, hashed) : 0;
+  }
 
   private static String costs(MapJoinOption option, double broadcast, double shuffle, long budget) {
     return String.format(

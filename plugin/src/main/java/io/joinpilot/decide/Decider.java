@@ -23,7 +23,8 @@ public final class Decider {
   /** Inputs that nobody may hash, each with the choice to fall back on if that forces a shuffle. */
   private final TreeMap<Integer, Choice> bans = new TreeMap<>();
 
-  private boolean overBudget; private HashTableLoad crowdedBy = HashTableLoad.NONE;
+  private boolean overBudget;
+  private HashTableLoad crowdedBy = HashTableLoad.NONE;
 
   private Decider(Join join, List<Request> requests, long budget) {
     this.join = join;
@@ -32,7 +33,8 @@ public final class Decider {
   }
 
   /**
-   * Decides one join's strategy. A request for a rewrite gets its verdict here only if no rewrite may be made.
+   * Decides one join's strategy. A request for a rewrite gets its verdict here only if no rewrite
+   * may be made.
    *
    * @param requests in order of precedence, those of one source next to each other
    * @param auto decides what the requests leave open; null leaves that to Hive
@@ -46,7 +48,7 @@ public final class Decider {
     Optional<String> leftToHive = join.whyLeftToHive();
     Choice choice = decider.choose(leftToHive, auto);
     boolean settled = choice.kind == Kind.REJECT || leftToHive.isPresent();
-    
+
     List<Verdict> verdicts = new ArrayList<>();
     for (Request request : requests) {
       if (request.action == Action.WARN) {
@@ -55,9 +57,8 @@ public final class Decider {
         verdicts.add(decider.verdicts.getOrDefault(request, unreached(request, choice)));
       }
     }
-    
-    return new Decision(
-        choice, new TreeSet<>(decider.bans.keySet()), verdicts, decider.crowdedBy);
+
+    return new Decision(choice, new TreeSet<>(decider.bans.keySet()), verdicts, decider.crowdedBy);
   }
 
   private static boolean followsOurHashTable(Join join) {
@@ -205,7 +206,10 @@ public final class Decider {
   }
 
   private void refuseOverBudget(MapJoinOption option, List<Request> served) {
-    String sizes = option.sizes(budget); String source = served.get(0).source; overBudget = true; served.forEach(request -> settle(request, Outcome.REFUSED, sizes));
+    String sizes = option.sizes(budget);
+    String source = served.get(0).source;
+    overBudget = true;
+    served.forEach(request -> settle(request, Outcome.REFUSED, sizes));
     List<Integer> tooLarge =
         option.hashedPositions().stream()
             .filter(
@@ -250,8 +254,10 @@ public final class Decider {
                 .anyMatch(o -> !isBanned(o) && !join.whyNotStreamed(o.streamed).isPresent());
     boolean overrulesHive = hivesStreamed >= 0 && isBanned(new MapJoinOption(join, hivesStreamed));
     // A refused broadcast of one side has not asked for one of the other.
- String cause = overBudget && !isStreamRequested(bans.firstKey()) ? Request.BUDGET : firstBan.source;
- return mayStillHash ? Choice.of(Kind.HIVES_OWN, overrulesHive ? cause : hives.source, firstBan.reason)
+    String cause =
+        overBudget && !isStreamRequested(bans.firstKey()) ? Request.BUDGET : firstBan.source;
+    return mayStillHash
+        ? Choice.of(Kind.HIVES_OWN, overrulesHive ? cause : hives.source, firstBan.reason)
         : firstBan;
   }
 

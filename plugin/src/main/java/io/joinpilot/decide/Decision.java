@@ -14,17 +14,13 @@ public final class Decision {
   /** For a join that nobody asked anything of. */
   public static final Decision NONE =
       new Decision(
-          Choice.HIVES_OWN,
-          Collections.emptySet(),
-          Collections.emptyList(),
-          HashTableLoad.NONE);
+          Choice.HIVES_OWN, Collections.emptySet(), Collections.emptyList(), HashTableLoad.NONE);
 
   public final Choice choice;
 
   /** Inputs that nobody may hash, Hive included. */
   public final Set<Integer> neverHashed;
 
-  
   public final List<Verdict> verdicts;
 
   /**
@@ -34,9 +30,7 @@ public final class Decision {
   public final HashTableLoad crowdedBy;
 
   Decision(
-      Choice choice,
-      Set<Integer> neverHashed,
-      List<Verdict> verdicts, HashTableLoad crowdedBy) {
+      Choice choice, Set<Integer> neverHashed, List<Verdict> verdicts, HashTableLoad crowdedBy) {
     this.choice = choice;
     this.neverHashed = neverHashed;
     this.verdicts = verdicts;
@@ -60,18 +54,36 @@ public final class Decision {
 
   /** The verdicts, with {@code applied} taken back wherever the final plan says otherwise. */
   public List<Verdict> checkedAgainst(Strategy strategy, Set<Integer> hashed) {
- List<Verdict> checked = new ArrayList<>();
- for (Verdict verdict : verdicts) {
-   Request request = verdict.request;
-   boolean held = verdict.outcome != Outcome.APPLIED || request.action == Action.WARN || (request.action == Action.STREAM ? !hashed.contains(request.input) : holdsIn(strategy, hashed));
-   checked.add(held ? verdict : new Verdict(request, Outcome.REFUSED, "Hive kept its own strategy for this join: " + Words.of(strategy)));
- }
- return checked; }
+    List<Verdict> checked = new ArrayList<>();
+    for (Verdict verdict : verdicts) {
+      Request request = verdict.request;
+      boolean held =
+          verdict.outcome != Outcome.APPLIED
+              || request.action == Action.WARN
+              || (request.action == Action.STREAM
+                  ? !hashed.contains(request.input)
+                  : holdsIn(strategy, hashed));
+      checked.add(
+          held
+              ? verdict
+              : new Verdict(
+                  request,
+                  Outcome.REFUSED,
+                  "Hive kept its own strategy for this join: " + Words.of(strategy)));
+    }
+    return checked;
+  }
 
- /** The same, with no word of a request that no user made. */
- public Decision without(Request request) {
-   return new Decision(choice, neverHashed, verdicts.stream().filter(verdict -> !verdict.request.equals(request)).collect(Collectors.toList()), crowdedBy);
- }
+  /** The same, with no word of a request that no user made. */
+  public Decision without(Request request) {
+    return new Decision(
+        choice,
+        neverHashed,
+        verdicts.stream()
+            .filter(verdict -> !verdict.request.equals(request))
+            .collect(Collectors.toList()),
+        crowdedBy);
+  }
 
   /** The same, with these requests passed over for this reason. */
   public Decision passingOver(List<Request> requests, String reason) {
@@ -79,6 +91,4 @@ public final class Decision {
     requests.forEach(request -> all.add(new Verdict(request, Outcome.OVERRIDDEN, reason)));
     return new Decision(choice, neverHashed, all, crowdedBy);
   }
-
-  
 }

@@ -1,9 +1,9 @@
 package io.joinpilot.decide;
-import java.util.Map;
 
 import io.joinpilot.join.JoinFacts;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A join to decide. */
@@ -48,12 +48,16 @@ public interface Join extends JoinFacts {
   }
 
   /** Whether its hash tables are built or loaded in the server's JVM. */
- default boolean hashesInServer() { return false; }
+  default boolean hashesInServer() {
+    return false;
+  }
 
- /** Whether a JVM is started to build them, if they are tiny or if not. */
- default boolean startsAJvm(boolean tiny) { return false; }
+  /** Whether a JVM is started to build them, if they are tiny or if not. */
+  default boolean startsAJvm(boolean tiny) {
+    return false;
+  }
 
- /** How many tasks a shuffle of it would have. */
+  /** How many tasks a shuffle of it would have. */
   default long reducers() {
     return 1;
   }
@@ -64,10 +68,17 @@ public interface Join extends JoinFacts {
   }
 
   /** By statistics and earlier runs alone; NaN if unknown. */
- default double outputRowsUnsampled() { return Double.NaN; }
+  default double outputRowsUnsampled() {
+    return Double.NaN;
+  }
 
- /** The rows of the result that each key gives which is frequent in all inputs. It may take samples. */
- default Map<Long, Double> outputByKey() { return Collections.emptyMap(); }
+  /**
+   * The rows of the result that each key gives which is frequent in all inputs. It may take
+   * samples.
+   */
+  default Map<Long, Double> outputByKey() {
+    return Collections.emptyMap();
+  }
 
   /** Why no map join may stream this input and hash the others. */
   Optional<String> whyNotStreamed(int input);

@@ -92,7 +92,7 @@ public final class MapJoinOption {
   }
 
   /** Whether it is too large to be hashed in the server without asking for room. */
- public boolean needsAShare() {
+  public boolean needsAShare() {
     return maxMemory() > join.mostBytesWithoutBackup();
   }
 
@@ -111,7 +111,10 @@ public final class MapJoinOption {
               + ", but Hive may stop a hash table of so many rows, and "
               + join.whyNoBackup().get());
     }
-    if (isBounded(budget) && needsAShare() && join.hashesInServer() && join.whyNoBackup().isPresent()) {
+    if (isBounded(budget)
+        && needsAShare()
+        && join.hashesInServer()
+        && join.whyNoBackup().isPresent()) {
       return Optional.of(
           hashedSizes()
               + ", but the server may have no room for it, and "

@@ -5,15 +5,15 @@ import io.joinpilot.join.Engine;
 /** Seconds of one core for each step of a join, fitted as docs/benchmarks.md describes. */
 public final class Prices {
   /** Making a row of the result, and writing or aggregating it. */
- static final double OUTPUT_ROW = 200e-9;
+  static final double OUTPUT_ROW = 200e-9;
 
- /** The share of its rows that a runtime filter or partition pruning is taken to leave. */
- private static final double LEFT_BY_PRUNING = 0.3;
+  /** The share of its rows that a runtime filter or partition pruning is taken to leave. */
+  private static final double LEFT_BY_PRUNING = 0.3;
 
- /** YARN starts a master and containers for it. */
- private static final double JOB_ON_CLUSTER = 15;
+  /** YARN starts a master and containers for it. */
+  private static final double JOB_ON_CLUSTER = 15;
 
- /** Sorting, moving and merging. */
+  /** Sorting, moving and merging. */
   final double shuffleRow;
 
   final double shuffleByte;
@@ -52,23 +52,31 @@ public final class Prices {
     handOverRow = tez ? 0 : 1000e-9;
   }
 
-/** An input that cannot be sized is never hashed by us, and adds nothing to a shuffle's cost. */
- public static double rows(Candidate input) { return (double) input.rows().orElse(0); }
+  /** An input that cannot be sized is never hashed by us, and adds nothing to a shuffle's cost. */
+  public static double rows(Candidate input) {
+    return (double) input.rows().orElse(0);
+  }
 
- public double shuffle(Candidate input) {
-   double rows = rows(input) * (input.isPrunedAtRunTime() ? LEFT_BY_PRUNING : 1);
-   return rows * (shuffleRow + shuffleByte * input.rowBytes()) / input.sharers();
- }
+  public double shuffle(Candidate input) {
+    double rows = rows(input) * (input.isPrunedAtRunTime() ? LEFT_BY_PRUNING : 1);
+    return rows * (shuffleRow + shuffleByte * input.rowBytes()) / input.sharers();
+  }
 
- double slowScan(Candidate input) {
-   if (unvectorizedRow == 0) { return 0; }
-   double scanned = input.scannedRows();
-   return unvectorizedRow * (Double.isFinite(scanned) ? scanned : rows(input));
- }
+  double slowScan(Candidate input) {
+    if (unvectorizedRow == 0) {
+      return 0;
+    }
+    double scanned = input.scannedRows();
+    return unvectorizedRow * (Double.isFinite(scanned) ? scanned : rows(input));
+  }
 
- /** The local task scans alone, while the tasks that would have shared that work stand idle. */
- public double scanAlone(Candidate hashed) { return slowScan(hashed) * (double) hashed.tasks(); }
+  /** The local task scans alone, while the tasks that would have shared that work stand idle. */
+  public double scanAlone(Candidate hashed) {
+    return slowScan(hashed) * (double) hashed.tasks();
+  }
 
- /** A job that Hive's plan lacks, and that writes these rows. */
- public double ownJob(Join join, Candidate input) { return (join.runsOnCluster() ? JOB_ON_CLUSTER : job) + rows(input) * handOverRow; }
+  /** A job that Hive's plan lacks, and that writes these rows. */
+  public double ownJob(Join join, Candidate input) {
+    return (join.runsOnCluster() ? JOB_ON_CLUSTER : job) + rows(input) * handOverRow;
+  }
 }

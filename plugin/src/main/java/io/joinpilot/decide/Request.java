@@ -9,7 +9,8 @@ public final class Request {
   public static final String HINT = "hint";
   public static final String AUTO = "auto";
   public static final String HISTORY = "history";
-  public static final String HIVE = "hive"; public static final String BUDGET = "joinpilot.memory.budget";
+  public static final String HIVE = "hive";
+  public static final String BUDGET = "joinpilot.memory.budget";
 
   public final String source;
   public final Action action;

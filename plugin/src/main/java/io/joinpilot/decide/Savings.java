@@ -4,7 +4,10 @@ package io.joinpilot.decide;
 public interface Savings {
   Savings NONE = new Savings() {};
 
-  /** A shuffle's cost as a multiple of an even one's, if its slowest task takes {@code wait} times as long. */
+  /**
+   * A shuffle's cost as a multiple of an even one's, if its slowest task takes {@code wait} times
+   * as long.
+   */
   default double skewedCost(double wait) {
     return wait;
   }

@@ -1,4 +1,5 @@
 package io.joinpilot.decide;
+
 import io.joinpilot.join.Words;
 
 /** A request with its outcome and the reason for it. */
@@ -13,6 +14,8 @@ public final class Verdict {
     this.reason = reason;
   }
 
-/** As {@code observe} reports it. */
- public Verdict observed() { return new Verdict(request, Outcome.OBSERVED, "would be " + Words.of(outcome) + ": " + reason); }
+  /** As {@code observe} reports it. */
+  public Verdict observed() {
+    return new Verdict(request, Outcome.OBSERVED, "would be " + Words.of(outcome) + ": " + reason);
+  }
 }

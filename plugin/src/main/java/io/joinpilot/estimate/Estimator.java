@@ -112,7 +112,15 @@ public final class Estimator implements PlanNode.Visitor<Estimate> {
 
   @Override
   public Estimate join(JoinNode node) {
-    Estimate output = JoinRule.of(node, IntStream.range(0, node.inputs.size()).mapToObj(position -> input(node, position)).collect(toList()));
- OptionalLong counted = statistics.countedRows(node, Statistics.OUTPUT);
- return counted.isPresent() ? output.with(new Rows((double) counted.getAsLong(), output.rows.max, SizedBy.HISTORY)) : output; }
+    Estimate output =
+        JoinRule.of(
+            node,
+            IntStream.range(0, node.inputs.size())
+                .mapToObj(position -> input(node, position))
+                .collect(toList()));
+    OptionalLong counted = statistics.countedRows(node, Statistics.OUTPUT);
+    return counted.isPresent()
+        ? output.with(new Rows((double) counted.getAsLong(), output.rows.max, SizedBy.HISTORY))
+        : output;
+  }
 }

@@ -54,20 +54,25 @@ public final class InputEstimate {
   }
 
   /**
- * The share of rows whose key has a NULL and is otherwise the same, so that one reducer gets them; NaN if unknown.
- */
- public double nullsOnOneKey() {
-   List<Column> columns = keys();
-   double share = Double.NaN;
-   for (Column withNulls : columns) {
-     double others = columns.stream().filter(other -> !other.equals(withNulls)).mapToDouble(other -> other.values.distinct).reduce(1, (a, b) -> a * b);
-     double ofColumn = Double.isFinite(others) ? withNulls.values.nullShare / others : Double.NaN;
-     share = Double.isNaN(share) || ofColumn > share ? ofColumn : share;
-   }
-   return share;
- }
+   * The share of rows whose key has a NULL and is otherwise the same, so that one reducer gets
+   * them; NaN if unknown.
+   */
+  public double nullsOnOneKey() {
+    List<Column> columns = keys();
+    double share = Double.NaN;
+    for (Column withNulls : columns) {
+      double others =
+          columns.stream()
+              .filter(other -> !other.equals(withNulls))
+              .mapToDouble(other -> other.values.distinct)
+              .reduce(1, (a, b) -> a * b);
+      double ofColumn = Double.isFinite(others) ? withNulls.values.nullShare / others : Double.NaN;
+      share = Double.isNaN(share) || ofColumn > share ? ofColumn : share;
+    }
+    return share;
+  }
 
- /** The weakest source behind its rows and their width. */
+  /** The weakest source behind its rows and their width. */
   public SizedBy sizedBy() {
     for (Expr column : carried) {
       if (rows.likely > 0 && Types.fixedBytes(column.type) < 0 && width(column).guessed) {

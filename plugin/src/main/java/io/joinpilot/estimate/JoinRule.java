@@ -19,9 +19,12 @@ public final class JoinRule {
   }
 
   /** The pairs of the first two inputs' rows that have the same key. */
- public static Rows pairs(List<InputEstimate> inputs) { return rows(JoinType.INNER, inputs.get(0).rows, inputs.get(0), inputs.get(1)); }
+  public static Rows pairs(List<InputEstimate> inputs) {
+    return rows(JoinType.INNER, inputs.get(0).rows, inputs.get(0), inputs.get(1));
+  }
 
- /** {@code left} stands for the inputs before {@code second}, whose keys are those of the first.
+  /**
+   * {@code left} stands for the inputs before {@code second}, whose keys are those of the first.
    */
   private static Rows rows(JoinType type, Rows left, InputEstimate first, InputEstimate second) {
     Rows right = second.rows;

@@ -1,22 +1,25 @@
 package io.joinpilot.estimate;
-import java.util.stream.IntStream;
-import java.util.List;
 
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** How one input's rows are shared among its join keys. A key is known by a digest. Immutable. */
 public final class KeyShares {
   public static final KeyShares UNKNOWN = ofNulls(Double.NaN);
 
   /** Of a sample that is still being taken. */
- public static final KeyShares AWAITED = ofNulls(Double.NaN);
+  public static final KeyShares AWAITED = ofNulls(Double.NaN);
 
- /** The frequent keys that can match, with the share of the rows that each has. */
+  /** The frequent keys that can match, with the share of the rows that each has. */
   public final Map<Long, Double> frequent;
 
-  /** The share of the most frequent key that a NULL keeps from matching; NaN if unknown. Such keys still go to several reducers if their other columns differ. */
+  /**
+   * The share of the most frequent key that a NULL keeps from matching; NaN if unknown. Such keys
+   * still go to several reducers if their other columns differ.
+   */
   public final double nulls;
 
   /** Without a sample, any key may be frequent. */
@@ -51,13 +54,20 @@ public final class KeyShares {
         both, nulls * (1 - weight) + other.nulls * weight, sampled || other.sampled);
   }
 
-/** For each key that is frequent in all of a join's inputs, the rows of the result that it gives. */
- public static Map<Long, Double> product(List<KeyShares> inputs, double[] rows) {
-   Map<Long, Double> product = new HashMap<>();
-   for (long key : inputs.get(0).frequent.keySet()) {
-     double pairs = IntStream.range(0, rows.length).mapToDouble(input -> inputs.get(input).of(key) * rows[input]).reduce(1, (a, b) -> a * b);
-     if (pairs > 0 && Double.isFinite(pairs)) { product.put(key, pairs); }
-   }
-   return product;
- }
+  /**
+   * For each key that is frequent in all of a join's inputs, the rows of the result that it gives.
+   */
+  public static Map<Long, Double> product(List<KeyShares> inputs, double[] rows) {
+    Map<Long, Double> product = new HashMap<>();
+    for (long key : inputs.get(0).frequent.keySet()) {
+      double pairs =
+          IntStream.range(0, rows.length)
+              .mapToDouble(input -> inputs.get(input).of(key) * rows[input])
+              .reduce(1, (a, b) -> a * b);
+      if (pairs > 0 && Double.isFinite(pairs)) {
+        product.put(key, pairs);
+      }
+    }
+    return product;
+  }
 }

@@ -19,13 +19,14 @@ public final class KeyTally {
   private double total;
 
   /**
-   * Adds one run: the keys of its rows that count, and apart from them those that a NULL keeps from matching. Each row
-   * stands for {@code weight} of the input.
+   * Adds one run: the keys of its rows that count, and apart from them those that a NULL keeps from
+   * matching. Each row stands for {@code weight} of the input.
    */
   public void add(List<Long> keys, List<Long> nullKeys, double weight) {
     keys.forEach(key -> weights.merge(key, weight, Double::sum));
     new HashSet<>(keys).forEach(key -> runs.merge(key, 1, Integer::sum));
-    nullKeys.forEach(key -> withNulls.merge(key, weight, Double::sum)); total += (keys.size() + nullKeys.size()) * weight;
+    nullKeys.forEach(key -> withNulls.merge(key, weight, Double::sum));
+    total += (keys.size() + nullKeys.size()) * weight;
   }
 
   public KeyShares shares() {
@@ -39,6 +40,7 @@ public final class KeyTally {
         .sorted(Map.Entry.<Long, Double>comparingByValue().reversed())
         .limit(MOST_KEYS)
         .forEach(key -> frequent.put(key.getKey(), key.getValue() / total));
-    return new KeyShares(frequent, withNulls.values().stream().reduce(0.0, Math::max) / total, true);
+    return new KeyShares(
+        frequent, withNulls.values().stream().reduce(0.0, Math::max) / total, true);
   }
 }

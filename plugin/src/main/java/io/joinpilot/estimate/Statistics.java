@@ -9,8 +9,8 @@ import java.util.OptionalLong;
 
 /** Every source of figures: the metastore, files, storage handlers, samples and earlier runs. */
 public interface Statistics {
- /** In place of an input's position: the join's result. */
- int OUTPUT = -1;
+  /** In place of an input's position: the join's result. */
+  int OUTPUT = -1;
 
   Estimate table(ScanNode scan);
 

@@ -1,5 +1,7 @@
 package io.joinpilot.feedback;
 
+import static java.util.stream.Collectors.toList;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -124,5 +126,16 @@ public final class Comparison {
     private static double log(long figure) {
       return Math.log((double) Math.max(1, figure));
     }
+  }
+
+  /** For runs over the same data. */
+  public static Comparison ofMillis(List<Long> runs, List<Long> control) {
+    return of(timed(runs), timed(control));
+  }
+
+  private static List<TimedRun> timed(List<Long> millis) {
+    return millis.stream()
+        .map(time -> new TimedRun("", "", "", "", 0, time, 0, Collections.emptyList()))
+        .collect(toList());
   }
 }

@@ -1,11 +1,11 @@
 package io.joinpilot.feedback;
-import static java.util.stream.Collectors.joining;
-import io.joinpilot.estimate.Statistics;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.cache.Lru;
 import io.joinpilot.decide.Request;
+import io.joinpilot.estimate.Statistics;
 import io.joinpilot.log.PlanRecord;
 import io.joinpilot.log.RunRecord;
 import java.time.Clock;
@@ -115,13 +115,19 @@ final class Lessons {
           && input.rows != null
           && !input.partial
           && expected.size != null) {
-        remember(counts, key, new Lesson(i, time, expected, input.rows)); } }
- if (run.status.equals("succeeded") && ran.outputRows != null && planned.inputs.stream().allMatch(input -> input.size != null)) {
-   PlanRecord.Input all = new PlanRecord.Input();
-   all.size = planned.inputs.stream().mapToLong(input -> input.size == null ? 0 : input.size).sum();
-   all.literals = planned.inputs.stream().map(input -> input.literals).collect(joining());
-   remember(counts, key, new Lesson(Statistics.OUTPUT, time, all, ran.outputRows));
- } }
+        remember(counts, key, new Lesson(i, time, expected, input.rows));
+      }
+    }
+    if (run.status.equals("succeeded")
+        && ran.outputRows != null
+        && planned.inputs.stream().allMatch(input -> input.size != null)) {
+      PlanRecord.Input all = new PlanRecord.Input();
+      all.size =
+          planned.inputs.stream().mapToLong(input -> input.size == null ? 0 : input.size).sum();
+      all.literals = planned.inputs.stream().map(input -> input.literals).collect(joining());
+      remember(counts, key, new Lesson(Statistics.OUTPUT, time, all, ran.outputRows));
+    }
+  }
 
   private static void remember(Map<String, List<Lesson>> index, String key, Lesson lesson) {
     List<Lesson> lessons = index.computeIfAbsent(key, unused -> new ArrayList<>());

@@ -1,5 +1,4 @@
 package io.joinpilot.feedback;
-import io.joinpilot.lookup.TimeLimit;
 
 import static java.util.stream.Collectors.toList;
 
@@ -7,6 +6,7 @@ import io.joinpilot.cache.Lru;
 import io.joinpilot.log.DecisionLog;
 import io.joinpilot.log.LogFolder;
 import io.joinpilot.log.LogStore;
+import io.joinpilot.lookup.TimeLimit;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,10 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
@@ -37,7 +35,7 @@ public final class RunStore {
   private static final String MARKER = "_effects.begun";
 
   private static final long FRESH_NANOS = TimeUnit.MINUTES.toNanos(1);
-  
+
   private static final int SHARDS_KEPT = 64;
 
   /** Without a log folder these are all that there is. */
@@ -63,11 +61,13 @@ public final class RunStore {
   }
 
   /** Reads this fingerprint's file if that is due. A failure is not tried again any sooner. */
- public void refresh(Optional<LogFolder> folder, String fingerprint, TimeLimit limit) {
-   String name = shardOf(fingerprint);
-   RunShard shard = shard(name);
-   if (folder.isPresent() && overdue.isDone() && takeTurn(name)) { await(folder.get(), limit, files -> read(files, name, shard)); }
- }
+  public void refresh(Optional<LogFolder> folder, String fingerprint, TimeLimit limit) {
+    String name = shardOf(fingerprint);
+    RunShard shard = shard(name);
+    if (folder.isPresent() && overdue.isDone() && takeTurn(name)) {
+      await(folder.get(), limit, files -> read(files, name, shard));
+    }
+  }
 
   public List<Effect> effects(String fingerprint, String engine) {
     return shard(shardOf(fingerprint))
@@ -82,7 +82,9 @@ public final class RunStore {
   }
 
   /** Of every statement that passes the test, from the files and from this server's newest runs. */
-  public List<Effect> all(Optional<LogFolder> folder, Predicate<StatementRuns> shown, TimeLimit limit) { Map<String, RunShard> all = new ConcurrentHashMap<>();
+  public List<Effect> all(
+      Optional<LogFolder> folder, Predicate<StatementRuns> shown, TimeLimit limit) {
+    Map<String, RunShard> all = new ConcurrentHashMap<>();
     synchronized (this) {
       all.putAll(shards);
     }
@@ -119,10 +121,13 @@ public final class RunStore {
   }
 
   private synchronized boolean takeTurn(String name) {
- Long last = readAt.get(name);
- boolean due = last == null || System.nanoTime() - last >= FRESH_NANOS;
- if (due) { readAt.put(name, System.nanoTime()); }
- return due; }
+    Long last = readAt.get(name);
+    boolean due = last == null || System.nanoTime() - last >= FRESH_NANOS;
+    if (due) {
+      readAt.put(name, System.nanoTime());
+    }
+    return due;
+  }
 
   /** Returns whether the file is there. */
   private boolean read(LogStore files, String name, RunShard shard) throws IOException {
@@ -151,15 +156,20 @@ public final class RunStore {
   }
 
   private void await(LogFolder folder, TimeLimit limit, LogStore.Work work) {
- try {
-   if (limit.await(overdue).isPresent()) {
-     CompletableFuture<Boolean> done = new CompletableFuture<>();
-     folder.newThread("joinpilot-effects", detached -> done.complete(tryOn(detached, work))).start();
-     if (!limit.await(done).isPresent()) { overdue = done; }
-   }
- } catch (IOException cancelled) {
-   LOG.debug("JoinPilot stopped waiting for run times", cancelled);
- } }
+    try {
+      if (limit.await(overdue).isPresent()) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        folder
+            .newThread("joinpilot-effects", detached -> done.complete(tryOn(detached, work)))
+            .start();
+        if (!limit.await(done).isPresent()) {
+          overdue = done;
+        }
+      }
+    } catch (IOException cancelled) {
+      LOG.debug("JoinPilot stopped waiting for run times", cancelled);
+    }
+  }
 
   private boolean tryOn(LogFolder folder, LogStore.Work work) {
     try {

@@ -1,7 +1,8 @@
 package io.joinpilot.join;
+
 import java.util.Arrays;
-import java.util.List;
 import java.util.Collections;
+import java.util.List;
 
 /** What a hint, setting or rule asks for one input of a join. */
 @SuppressWarnings("ImmutableEnumChecker")
@@ -36,6 +37,7 @@ public enum Action {
 
   /** For an action as a record spells it. */
   public static boolean isRewrite(String word) {
-    return Arrays.stream(values()).anyMatch(action -> action.compareTo(WARN) > 0 && Words.of(action).equals(word));
+    return Arrays.stream(values())
+        .anyMatch(action -> action.compareTo(WARN) > 0 && Words.of(action).equals(word));
   }
 }

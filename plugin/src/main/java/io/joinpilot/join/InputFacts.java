@@ -41,8 +41,12 @@ public interface InputFacts {
   /**
    * The share of rows that have the most frequent join key, NULL included. It may take a sample.
    */
-  default OptionalDouble keySkew() { return keyNulls(); }
+  default OptionalDouble keySkew() {
+    return keyNulls();
+  }
 
- /** Whether that sample has begun and will end only after compiling. */
- default boolean awaitsSample() { return false; }
+  /** Whether that sample has begun and will end only after compiling. */
+  default boolean awaitsSample() {
+    return false;
+  }
 }

@@ -6,13 +6,22 @@ import java.util.List;
 public interface JoinFacts {
   JoinType type();
 
- default ConditionKind condition() { return ConditionKind.EQUALITY; }
+  default ConditionKind condition() {
+    return ConditionKind.EQUALITY;
+  }
 
- /** The likely rows of its result; NaN if unknown. It may take samples. */
- default double outputRows() { return Double.NaN; }
+  /** The likely rows of its result; NaN if unknown. It may take samples. */
+  default double outputRows() {
+    return Double.NaN;
+  }
 
- /** Those rows, divided by the rows of its largest input. */
- default double fanOut() { return outputRows() / (double) Math.max(1, inputs().stream().mapToLong(input -> input.rows().orElse(0)).max().orElse(0)); }
+  /** Those rows, divided by the rows of its largest input. */
+  default double fanOut() {
+    return outputRows()
+        / (double)
+            Math.max(
+                1, inputs().stream().mapToLong(input -> input.rows().orElse(0)).max().orElse(0));
+  }
 
   /** Two or more, in Hive's order. */
   List<? extends InputFacts> inputs();

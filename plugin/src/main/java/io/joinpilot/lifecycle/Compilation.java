@@ -1,9 +1,4 @@
 package io.joinpilot.lifecycle;
-import java.util.ArrayList;
-import io.joinpilot.hive.steer.Change;
-import io.joinpilot.hive.read.PlannedJoin;
-import io.joinpilot.hive.steer.DecidedJoin;
-import static java.util.Collections.emptyList;
 
 import io.joinpilot.config.Settings;
 import io.joinpilot.hive.compat.ConfSwitch;
@@ -13,8 +8,11 @@ import io.joinpilot.hive.mr.MapReducePlan;
 import io.joinpilot.hive.mr.MapReduceSteering;
 import io.joinpilot.hive.read.Compiled;
 import io.joinpilot.hive.read.FinalPlan;
+import io.joinpilot.hive.read.PlannedJoin;
 import io.joinpilot.hive.sql.Ast;
 import io.joinpilot.hive.sql.Hints;
+import io.joinpilot.hive.steer.Change;
+import io.joinpilot.hive.steer.DecidedJoin;
 import io.joinpilot.hive.steer.FaultBarrier;
 import io.joinpilot.hive.steer.GuardSupport;
 import io.joinpilot.hive.steer.Steering;
@@ -23,6 +21,7 @@ import io.joinpilot.hive.tez.FunctionVertices;
 import io.joinpilot.hive.tez.TezPlan;
 import io.joinpilot.hive.tez.TezSteering;
 import io.joinpilot.join.Engine;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -79,14 +78,23 @@ public final class Compilation {
             statement.settings.hints && statement.settings.mode == Settings.Mode.ENFORCE);
     switched = new ConfSwitch(statement.conf);
     tables =
-        new Tables(statement.conf, statement.timeLimit, statement.reader, name -> Hints.cteSources(statement.sql, statement.conf, name));
+        new Tables(
+            statement.conf,
+            statement.timeLimit,
+            statement.reader,
+            name -> Hints.cteSources(statement.sql, statement.conf, name));
     decisions = new Decisions(statement, faults, new Rehearsal(this));
     decisions.heldOut =
         purpose == Purpose.RUN
             && statement.settings.mode == Settings.Mode.ENFORCE
             && !Ast.kind(tree).equals("TOK_EXPLAIN")
             && ThreadLocalRandom.current().nextDouble() < statement.settings.holdout;
-    decisions.canAwait = purpose == Purpose.RUN && statement.settings.mode == Settings.Mode.ENFORCE && statement.hasLifetimeHook(); active = statement.hasKnownEngine()
+    decisions.canAwait =
+        purpose == Purpose.RUN
+            && statement.settings.mode == Settings.Mode.ENFORCE
+            && statement.hasLifetimeHook();
+    active =
+        statement.hasKnownEngine()
             && Ast.mayJoin(tree)
             && (statement.settings.mode != Settings.Mode.OFF || purpose != Purpose.RUN);
   }
@@ -212,7 +220,8 @@ public final class Compilation {
     if (faults.hivesFailure().isPresent()) {
       return Optional.empty();
     }
-    FinalPlan plan = rewritten(compiled); if (plan.joins().isEmpty()) {
+    FinalPlan plan = rewritten(compiled);
+    if (plan.joins().isEmpty()) {
       return Optional.empty();
     }
     HiveFeatures.lacks()
@@ -224,27 +233,45 @@ public final class Compilation {
     if (purpose != Purpose.RUN) {
       return Optional.empty();
     }
-    FaultBarrier.Step announce = () -> { RunReporter next = new RunReporter(statement, found, tables, faults); next.announce(); run = next; };
- if (!found.rejection().isPresent() && found.joins.stream().flatMap(join -> join.decided.changes.stream()).anyMatch(Change::awaitsLookUp)) {
-   found.joins.forEach(join -> statement.beforeRun(() -> decisions.complete(join.decided)));
-   statement.beforeRun(announce);
- } else { faults.guard(announce); }
- return found.rejection(); }
+    FaultBarrier.Step announce =
+        () -> {
+          RunReporter next = new RunReporter(statement, found, tables, faults);
+          next.announce();
+          run = next;
+        };
+    if (!found.rejection().isPresent()
+        && found.joins.stream()
+            .flatMap(join -> join.decided.changes.stream())
+            .anyMatch(Change::awaitsLookUp)) {
+      found.joins.forEach(join -> statement.beforeRun(() -> decisions.complete(join.decided)));
+      statement.beforeRun(announce);
+    } else {
+      faults.guard(announce);
+    }
+    return found.rejection();
+  }
 
- private FinalPlan rewritten(Compiled compiled) {
-   FinalPlan plan = read(compiled);
-   AtomicBoolean replaced = new AtomicBoolean();
-   for (PlannedJoin join : steering == null ? Collections.<PlannedJoin>emptyList() : plan.joins()) {
-     for (Change change : decisions.of(plan.identity(join.operator)).map(DecidedJoin::alterations).orElseGet(ArrayList::new)) {
-       faults.guard(() -> replaced.compareAndSet(false, change.inFinalPlan(join, compiled.roots)));
-     }
-   }
-   return replaced.get() ? read(compiled) : plan;
- }
+  private FinalPlan rewritten(Compiled compiled) {
+    FinalPlan plan = read(compiled);
+    AtomicBoolean replaced = new AtomicBoolean();
+    for (PlannedJoin join :
+        steering == null ? Collections.<PlannedJoin>emptyList() : plan.joins()) {
+      for (Change change :
+          decisions
+              .of(plan.identity(join.operator))
+              .map(DecidedJoin::alterations)
+              .orElseGet(ArrayList::new)) {
+        faults.guard(() -> replaced.compareAndSet(false, change.inFinalPlan(join, compiled.roots)));
+      }
+    }
+    return replaced.get() ? read(compiled) : plan;
+  }
 
- private FinalPlan read(Compiled compiled) {
-   return statement.engine() == Engine.TEZ ? new TezPlan(compiled.roots, statement.conf, tables) : new MapReducePlan(compiled.roots, statement.conf, tables);
- }
+  private FinalPlan read(Compiled compiled) {
+    return statement.engine() == Engine.TEZ
+        ? new TezPlan(compiled.roots, statement.conf, tables)
+        : new MapReducePlan(compiled.roots, statement.conf, tables);
+  }
 
   /** Whether two string literals stand with nothing between them, as in {@code 'it''s'}. */
   public boolean hasTouchingLiterals() {
@@ -252,9 +279,12 @@ public final class Compilation {
   }
 
   /** Whether a look-up that runs out of time now gets another turn before the run. */
- public boolean canStillWait() { return !analyzed && statement.hasLifetimeHook(); }
+  public boolean canStillWait() {
+    return !analyzed && statement.hasLifetimeHook();
+  }
 
- public void runBegins() { statement.finishLookUps(faults);
+  public void runBegins() {
+    statement.finishLookUps(faults);
     if (run != null) {
       run.begin();
     }
@@ -274,7 +304,7 @@ public final class Compilation {
   /** Before Hive compiles the statement again. */
   void abandon() {
     restoreSettings();
-    
+
     decisions.runSettings().close();
   }
 

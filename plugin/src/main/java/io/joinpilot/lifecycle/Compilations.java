@@ -45,7 +45,12 @@ public final class Compilations {
       earlier.abandon();
     }
     outer.ifPresent(other -> other.restoreSettingsIn(conf));
-    Statement statement = new Statement(conf, context.getCommand(), context.getUserName(), outer.map(other -> other.statement).orElse(null));
+    Statement statement =
+        new Statement(
+            conf,
+            context.getCommand(),
+            context.getUserName(),
+            outer.map(other -> other.statement).orElse(null));
     Compilation compilation = new Compilation(statement, tree, faults, Compilation.Purpose.RUN);
     if (earlier != null) {
       compilation.follow(earlier);

@@ -1,16 +1,12 @@
 package io.joinpilot.lifecycle;
-import io.joinpilot.rewrite.Rewrites;
-import io.joinpilot.hive.sql.Ast;
-import io.joinpilot.hive.steer.Change;
-import io.joinpilot.hive.steer.Terms;
-import io.joinpilot.decide.Choice;
-import io.joinpilot.decide.Outcome;
 
 import io.joinpilot.config.RuleLocation;
 import io.joinpilot.config.Settings;
+import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.CostModel;
 import io.joinpilot.decide.Decider;
 import io.joinpilot.decide.Decision;
+import io.joinpilot.decide.Outcome;
 import io.joinpilot.decide.Request;
 import io.joinpilot.feedback.History;
 import io.joinpilot.feedback.InputKey;
@@ -18,26 +14,26 @@ import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.expr.Keeper;
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
-import io.joinpilot.hive.sql.Hint;
+import io.joinpilot.hive.sql.Ast;
 import io.joinpilot.hive.sql.Hints;
+import io.joinpilot.hive.steer.Change;
 import io.joinpilot.hive.steer.DecidedJoin;
 import io.joinpilot.hive.steer.FaultBarrier;
 import io.joinpilot.hive.steer.GuardSupport;
 import io.joinpilot.hive.steer.JoinDecider;
+import io.joinpilot.hive.steer.Terms;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.Action;
 import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.Words;
+import io.joinpilot.rewrite.Rewrites;
 import io.joinpilot.rules.Loaded;
-import io.joinpilot.rules.RuleMatch;
 import io.joinpilot.rules.RuleSet;
-import io.joinpilot.rules.TableGlobs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,7 +57,6 @@ final class Decisions implements JoinDecider {
   private final FaultBarrier faults;
   private final Rehearsal rehearsal;
   private final Map<Object, DecidedJoin> carriedOut = new HashMap<>();
-  
 
   private int retriesUsed;
   private final ConfSwitch runSettings;
@@ -70,8 +65,8 @@ final class Decisions implements JoinDecider {
   /** Whether this run was drawn to have Hive's own plan. */
   boolean heldOut;
 
- /** Whether a look-up that ends after compiling can still reach the plan. */
- boolean canAwait;
+  /** Whether a look-up that ends after compiling can still reach the plan. */
+  boolean canAwait;
 
   /** Decided at the first join, as it may wait for a file. */
   private @Nullable Boolean auto;
@@ -80,12 +75,15 @@ final class Decisions implements JoinDecider {
     this.rehearsal = rehearsal;
     this.statement = statement;
     this.settings = statement.settings;
-    this.faults = faults; this.sources = new RequestSources(statement);
+    this.faults = faults;
+    this.sources = new RequestSources(statement);
     this.runSettings = new ConfSwitch(statement.conf);
   }
 
   void gather(Hints written) {
-    if (settings.hints) { sources.hints.addAll(written.resolve()); }
+    if (settings.hints) {
+      sources.hints.addAll(written.resolve());
+    }
     warnings.addAll(settings.problems);
     for (RuleLocation file : settings.ruleFiles) {
       Loaded loaded = file.load(statement.timeLimit);
@@ -100,8 +98,7 @@ final class Decisions implements JoinDecider {
   }
 
   boolean mayAskAnything() {
-    return gathered
-        && (settings.auto || !sources.areEmpty());
+    return gathered && (settings.auto || !sources.areEmpty());
   }
 
   boolean maySizeEveryInput() {
@@ -113,18 +110,20 @@ final class Decisions implements JoinDecider {
     return settings.auto || sources.ruleSets.stream().anyMatch(RuleSet::sizesEveryInput);
   }
 
-  
-
   /** Hive runs the statement again after a failure. */
   void follow(Decisions earlier, int attempt, Map<String, String> failedInputs) {
     retriesUsed = attempt - 1;
     heldOut = earlier.heldOut;
-    sources.avoided.putAll(earlier.sources.avoided); sources.avoided.putAll(failedInputs);
+    sources.avoided.putAll(earlier.sources.avoided);
+    sources.avoided.putAll(failedInputs);
   }
 
   /** In place of {@link #gather}, for a compilation that tries out the other's plan. */
   void rehearse(Decisions real) {
-    sources.hints.addAll(real.sources.hints); sources.ruleSets.addAll(real.sources.ruleSets); sources.avoided.putAll(real.sources.avoided); canAwait = real.canAwait;
+    sources.hints.addAll(real.sources.hints);
+    sources.ruleSets.addAll(real.sources.ruleSets);
+    sources.avoided.putAll(real.sources.avoided);
+    canAwait = real.canAwait;
     retriesUsed = real.retriesUsed;
     heldOut = real.heldOut;
     auto = real.auto;
@@ -153,7 +152,9 @@ final class Decisions implements JoinDecider {
     if (decided.steers() && rehearsal.forbids(join.graph(), carriedOut.values())) {
       return decide(join);
     }
-    DecidedJoin rehearsed = rehearsal.asRehearsed(decided); rehearsed.alterations().forEach(change -> change.prepare(join)); return rehearsed;
+    DecidedJoin rehearsed = rehearsal.asRehearsed(decided);
+    rehearsed.alterations().forEach(change -> change.prepare(join));
+    return rehearsed;
   }
 
   @Override
@@ -174,7 +175,8 @@ final class Decisions implements JoinDecider {
       int index = position;
       JoinInput input = inputs.get(position);
       boolean requested =
-          decided.verdicts()
+          decided
+              .verdicts()
               .anyMatch(
                   verdict ->
                       verdict.request.input == index && verdict.request.action != Action.KEEP);
@@ -193,36 +195,63 @@ final class Decisions implements JoinDecider {
   }
 
   private DecidedJoin decideOnce(JoinSite join) {
- List<Request> requests = sources.of(join);
- List<Request> passedOver = new ArrayList<>(heldOut ? requests : Collections.emptyList());
- passedOver.removeIf(request -> NEVER_HELD_OUT.contains(request.action));
- requests.removeAll(passedOver);
- if (isAuto() || requests.stream().anyMatch(request -> request.action != Action.WARN)) { requests.addAll(0, sources.bans(join)); }
- Rewrites rewrites = new Rewrites(new Terms(join, requests, settings.budget, isAuto(), canAwait));
- Decision decision = Decider.decide(join, requests, settings.budget, isAuto() ? new CostModel(statement.engine(), rewrites) : null);
- List<Change> changes = Collections.emptyList();
- if ((isAuto() || !requests.isEmpty()) && !decision.is(Choice.Kind.REJECT) && !join.whyLeftToHive().isPresent()) {
-   decision = granting(rewrites, decision, join, requests);
-   changes = rewrites.propose(decision.choice);
- }
- return new DecidedJoin(join, decision.passingOver(passedOver, "by " + Settings.HOLDOUT), changes); }
+    List<Request> requests = sources.of(join);
+    List<Request> passedOver = new ArrayList<>(heldOut ? requests : Collections.emptyList());
+    passedOver.removeIf(request -> NEVER_HELD_OUT.contains(request.action));
+    requests.removeAll(passedOver);
+    if (isAuto() || requests.stream().anyMatch(request -> request.action != Action.WARN)) {
+      requests.addAll(0, sources.bans(join));
+    }
+    Rewrites rewrites =
+        new Rewrites(new Terms(join, requests, settings.budget, isAuto(), canAwait));
+    Decision decision =
+        Decider.decide(
+            join,
+            requests,
+            settings.budget,
+            isAuto() ? new CostModel(statement.engine(), rewrites) : null);
+    List<Change> changes = Collections.emptyList();
+    if ((isAuto() || !requests.isEmpty())
+        && !decision.is(Choice.Kind.REJECT)
+        && !join.whyLeftToHive().isPresent()) {
+      decision = granting(rewrites, decision, join, requests);
+      changes = rewrites.propose(decision.choice);
+    }
+    return new DecidedJoin(
+        join, decision.passingOver(passedOver, "by " + Settings.HOLDOUT), changes);
+  }
 
- /** A rewrite's wish for a strategy comes after every request, and before {@code auto}. */
- private Decision granting(Rewrites rewrites, Decision decision, JoinSite join, List<Request> requests) {
-   Optional<Request> wish = decision.choice.source.equals(Request.HIVE) || decision.choice.source.equals(Request.AUTO) ? rewrites.wish() : Optional.empty();
-   if (!wish.isPresent()) { return decision; }
-   List<Request> all = new ArrayList<>(requests);
-   all.add(wish.get());
-   Decision granted = Decider.decide(join, all, settings.budget, null);
-   return granted.verdicts.stream().anyMatch(verdict -> verdict.request.equals(wish.get()) && verdict.outcome == Outcome.APPLIED) ? granted.without(wish.get()) : decision;
- }
+  /** A rewrite's wish for a strategy comes after every request, and before {@code auto}. */
+  private Decision granting(
+      Rewrites rewrites, Decision decision, JoinSite join, List<Request> requests) {
+    Optional<Request> wish =
+        decision.choice.source.equals(Request.HIVE) || decision.choice.source.equals(Request.AUTO)
+            ? rewrites.wish()
+            : Optional.empty();
+    if (!wish.isPresent()) {
+      return decision;
+    }
+    List<Request> all = new ArrayList<>(requests);
+    all.add(wish.get());
+    Decision granted = Decider.decide(join, all, settings.budget, null);
+    return granted.verdicts.stream()
+            .anyMatch(
+                verdict -> verdict.request.equals(wish.get()) && verdict.outcome == Outcome.APPLIED)
+        ? granted.without(wish.get())
+        : decision;
+  }
 
- /** Just before the run, with the samples that have ended since. */
- void complete(DecidedJoin decided) {
-   for (Change change : decided.changes) {
-     if (change.awaitsLookUp()) { change.beforeRun(new Terms(decided.site, sources.of(decided.site), settings.budget, isAuto(), false), decided.decision.choice, runSettings); }
-   }
- }
+  /** Just before the run, with the samples that have ended since. */
+  void complete(DecidedJoin decided) {
+    for (Change change : decided.changes) {
+      if (change.awaitsLookUp()) {
+        change.beforeRun(
+            new Terms(decided.site, sources.of(decided.site), settings.budget, isAuto(), false),
+            decided.decision.choice,
+            runSettings);
+      }
+    }
+  }
 
   private boolean isAuto() {
     if (auto == null) {
@@ -236,8 +265,6 @@ final class Decisions implements JoinDecider {
     return auto;
   }
 
-  
-
   @Override
   public String fingerprint() {
     return statement.fingerprint();
@@ -248,9 +275,13 @@ final class Decisions implements JoinDecider {
     return mayAskAnything() ? statement.history().countedRows(input) : OptionalLong.empty();
   }
 
-  @Override public List<List<Set<String>>> equatedColumns() { return Ast.equatedColumns(Ast.parse(statement.sql, statement.conf)); }
+  @Override
+  public List<List<Set<String>>> equatedColumns() {
+    return Ast.equatedColumns(Ast.parse(statement.sql, statement.conf));
+  }
 
- @Override public Optional<String> whyNoGuard() {
+  @Override
+  public Optional<String> whyNoGuard() {
     return GuardSupport.whyNot(statement.engine(), statement.conf, retriesUsed);
   }
 
@@ -264,8 +295,6 @@ final class Decisions implements JoinDecider {
     return statement.access.maySee(read);
   }
 
-  
-
   @Override
   public void carriedOut(Object identity, DecidedJoin decided) {
     carriedOut.put(identity, decided);
@@ -274,8 +303,6 @@ final class Decisions implements JoinDecider {
   Optional<DecidedJoin> of(Object identity) {
     return Optional.ofNullable(carriedOut.get(identity));
   }
-
-  
 
   @Override
   public long budget() {

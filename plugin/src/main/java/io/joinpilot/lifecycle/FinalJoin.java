@@ -1,37 +1,35 @@
 package io.joinpilot.lifecycle;
-import io.joinpilot.join.JoinType;
-import io.joinpilot.join.ConditionKind;
-import java.util.Collections;
-import io.joinpilot.hive.steer.Change;
-import io.joinpilot.log.PlanRecord;
-import io.joinpilot.hive.steer.Rewrite;
-import io.joinpilot.estimate.Rows;
-import io.joinpilot.hive.steer.DecidedJoin;
-import io.joinpilot.rewrite.Rewrites;
-import io.joinpilot.join.Action;
+
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.decide.Choice;
+import io.joinpilot.decide.Outcome;
 import io.joinpilot.decide.Request;
-import io.joinpilot.join.Words;
-import java.util.ArrayList;
-import io.joinpilot.join.Strategy;
+import io.joinpilot.decide.Verdict;
+import io.joinpilot.estimate.Rows;
 import io.joinpilot.hive.read.FinalPlan;
-import java.util.List;
-import io.joinpilot.log.RunRecord;
+import io.joinpilot.hive.read.PlannedJoin;
+import io.joinpilot.hive.steer.Change;
+import io.joinpilot.hive.steer.DecidedJoin;
+import io.joinpilot.hive.steer.Rewrite;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.hive.table.TableSize;
-import io.joinpilot.decide.Verdict;
-import io.joinpilot.decide.Choice;
-import io.joinpilot.hive.read.PlannedJoin;
-import io.joinpilot.decide.Outcome;
+import io.joinpilot.join.Action;
+import io.joinpilot.join.ConditionKind;
+import io.joinpilot.join.Costly;
+import io.joinpilot.join.Strategy;
+import io.joinpilot.join.Words;
+import io.joinpilot.log.PlanRecord;
+import io.joinpilot.log.RunRecord;
+import io.joinpilot.rewrite.Rewrites;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Predicate;
-import static java.util.stream.Collectors.toList;
 
 /** One join of the final plan, and what was decided for it. */
 final class FinalJoin {
   static final String WITHHELD = "the figures are of a table that you may not read";
-
-  // A result of this many rows, and this many times its largest input, is seldom meant.
-  private static final double MANY_ROWS = 10_000_000;
-  private static final double HIGH_FAN_OUT = 20;
 
   final int id;
   final PlannedJoin planned;
@@ -43,7 +41,13 @@ final class FinalJoin {
   private final List<String> planWarnings = new ArrayList<>();
   private final Rows pairs;
 
-  FinalJoin(int id, FinalPlan plan, PlannedJoin planned, DecidedJoin decided, String hivesReason, boolean observing) {
+  FinalJoin(
+      int id,
+      FinalPlan plan,
+      PlannedJoin planned,
+      DecidedJoin decided,
+      String hivesReason,
+      boolean observing) {
     this.id = id;
     this.plan = plan;
     this.planned = planned;
@@ -52,24 +56,46 @@ final class FinalJoin {
     this.observing = observing;
     pairs = decided.site.output.pairsAtHand();
     for (Rewrite rewrite : Rewrites.ALL) {
-      if (decided.changes.stream().noneMatch(change -> change.rewrite.equals(rewrite) && (change.awaitsLookUp() || !found(change).isEmpty()))) {
+      if (decided.changes.stream()
+          .noneMatch(
+              change ->
+                  change.rewrite.equals(rewrite)
+                      && (change.awaitsLookUp() || !found(change).isEmpty()))) {
         rewrite.advise(decided.site, planned.strategy).ifPresent(advice::add);
       }
     }
     advice.forEach(each -> planWarnings.addAll(each.atHand()));
-    if (decided.outputRows >= MANY_ROWS && fanOut() >= HIGH_FAN_OUT && decided.site.type() != JoinType.CROSS) {
-      planWarnings.add("join " + id + " likely gives " + Words.count(Math.round(decided.outputRows)) + " rows, " + Math.round(fanOut())
-          + " times as many as its largest input has, because " + (decided.keys.isEmpty() ? "it has no key" : "both sides repeat the values of " + String.join(" and ", decided.keys))
-          + "; if that is not meant, add the missing key column, or aggregate one side first");
+    if (Costly.multipliesRows(decided.outputRows, fanOut())) {
+      planWarnings.add(
+          "join "
+              + id
+              + " likely gives "
+              + Words.count(Math.round(decided.outputRows))
+              + " rows, "
+              + Math.round(fanOut())
+              + " times as many as its largest input has, because "
+              + (decided.keys.isEmpty()
+                  ? "it has no key"
+                  : "both sides repeat the values of " + String.join(" and ", decided.keys))
+              + "; if that is not meant, add the missing key column, or aggregate one side first");
     }
   }
 
   private double fanOut() {
-    return decided.outputRows / (double) Math.max(1, decided.inputs.stream().mapToLong(input -> input.rows == null ? 0 : input.rows).max().orElse(0));
+    return decided.outputRows
+        / (double)
+            Math.max(
+                1,
+                decided.inputs.stream()
+                    .mapToLong(input -> input.rows == null ? 0 : input.rows)
+                    .max()
+                    .orElse(0));
   }
 
   private List<PlanRecord.Rewrite> found(Change change) {
-    return change.altersPlan() ? change.findIn(plan, planned, decided.site) : Collections.emptyList();
+    return change.altersPlan()
+        ? change.findIn(plan, planned, decided.site)
+        : Collections.emptyList();
   }
 
   /** After compiling: the warnings that samples have added since the last call. */
@@ -103,7 +129,8 @@ final class FinalJoin {
     join.decidedBy = decidedBy();
     join.guarded = planned.isGuarded();
     join.reason = whole ? reason() : WITHHELD;
-    boolean open = planned.strategy == Strategy.CONDITIONAL && !(wasSteered() && decided.isBroadcast());
+    boolean open =
+        planned.strategy == Strategy.CONDITIONAL && !(wasSteered() && decided.isBroadcast());
     for (int position = 0; position < decided.inputs.size(); position++) {
       PlanRecord.Input input = decided.inputs.get(position);
       input.keySkew = decided.site.inputs().get(position).knownKeySkew();
@@ -119,25 +146,36 @@ final class FinalJoin {
     if (whole) {
       join.outputRows = TableSize.orNull(decided.outputRows);
       join.fanOut = Words.rounded(fanOut());
-      join.pairs = decided.site.condition() == ConditionKind.EQUALITY || decided.site.condition() == ConditionKind.NONE ? null : TableSize.orNull(pairs.likely);
+      join.pairs =
+          decided.site.condition() == ConditionKind.EQUALITY
+                  || decided.site.condition() == ConditionKind.NONE
+              ? null
+              : TableSize.orNull(pairs.likely);
       describeRequests(join);
     }
     return join;
   }
 
   private void describeRequests(PlanRecord.Join join) {
-    List<Verdict> verdicts = new ArrayList<>(decided.decision.checkedAgainst(planned.strategy, planned.hashed));
+    List<Verdict> verdicts =
+        new ArrayList<>(decided.decision.checkedAgainst(planned.strategy, planned.hashed));
     List<PlanRecord.Rewrite> rewrites = new ArrayList<>();
     for (Change change : decided.changes) {
       List<PlanRecord.Rewrite> found = found(change);
       rewrites.addAll(found);
-      change.verdicts.forEach(verdict -> verdicts.add(verdict.outcome == Outcome.APPLIED ? change.checked(verdict, planned, found) : verdict));
+      change.verdicts.forEach(
+          verdict ->
+              verdicts.add(
+                  verdict.outcome == Outcome.APPLIED
+                      ? change.checked(verdict, planned, found)
+                      : verdict));
       if (!found.isEmpty()) {
         change.describe(join);
       }
     }
     join.rewrites = rewrites.isEmpty() ? null : rewrites;
-    for (Verdict verdict : observing ? decided.verdicts().map(Verdict::observed).collect(toList()) : verdicts) {
+    for (Verdict verdict :
+        observing ? decided.verdicts().map(Verdict::observed).collect(toList()) : verdicts) {
       PlanRecord.Request request = new PlanRecord.Request();
       request.source = verdict.request.source;
       request.action = Words.of(verdict.request.action);
@@ -155,7 +193,8 @@ final class FinalJoin {
       outcome.inputs.get(position).alias = alias(position);
     }
     // The operator's count is of pairs that a later filter has yet to judge.
-    outcome.outputRows = decided.site.node.pairs.kind == ConditionKind.NONE ? outcome.outputRows : null;
+    outcome.outputRows =
+        decided.site.node.pairs.kind == ConditionKind.NONE ? outcome.outputRows : null;
     decided.alterations().forEach(change -> change.describe(outcome));
     return outcome;
   }
@@ -164,7 +203,10 @@ final class FinalJoin {
     List<String> warnings = new ArrayList<>();
     for (Verdict verdict : decided.decision.verdicts) {
       if (verdict.request.action == Action.WARN) {
-        warnings.add("rule " + verdict.request.source + (verdict.reason.isEmpty() ? " matches this statement" : ": " + verdict.reason));
+        warnings.add(
+            "rule "
+                + verdict.request.source
+                + (verdict.reason.isEmpty() ? " matches this statement" : ": " + verdict.reason));
       }
     }
     if (isWhollyVisible(visible)) {
@@ -182,7 +224,13 @@ final class FinalJoin {
   private String reason() {
     Choice choice = decided.decision.choice;
     if (observing && (choice.kind == Choice.Kind.BROADCAST || choice.kind == Choice.Kind.SHUFFLE)) {
-      return hivesReason + "; " + choice.source + " would " + Words.of(choice.kind) + ": " + choice.reason;
+      return hivesReason
+          + "; "
+          + choice.source
+          + " would "
+          + Words.of(choice.kind)
+          + ": "
+          + choice.reason;
     }
     if (!wasSteered() || choice.kind == Choice.Kind.REJECT) {
       return hivesReason;

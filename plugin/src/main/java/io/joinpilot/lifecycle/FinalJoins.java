@@ -81,7 +81,8 @@ final class FinalJoins {
     return TableSize.orNull(
         joins.stream()
             .mapToDouble(
-                join -> join.decided.site.reads().mapToDouble(read -> read.latestSize().bytes).sum())
+                join ->
+                    join.decided.site.reads().mapToDouble(read -> read.latestSize().bytes).sum())
             .max()
             .orElse(0));
   }

@@ -74,7 +74,8 @@ final class PlanEffects {
     if (PlanIds.deciders(plan).isEmpty()) {
       return Optional.empty();
     }
-    store.refresh(statement.settings.log, plan.fingerprint, statement.timeLimit); return store.effects(plan.fingerprint, plan.engine).stream()
+    store.refresh(statement.settings.log, plan.fingerprint, statement.timeLimit);
+    return store.effects(plan.fingerprint, plan.engine).stream()
         .filter(effect -> effect.latest.planId.equals(plan.planId))
         .findFirst();
   }

@@ -88,7 +88,8 @@ public final class Preview {
       try {
         original.ifPresent(plan -> plan.lendCounts(context));
         ASTNode tree = asExplain(sql, shown, context);
-        Statement statement = new Statement(query.getConf(), sql, outer.statement.user(), outer.statement);
+        Statement statement =
+            new Statement(query.getConf(), sql, outer.statement.user(), outer.statement);
         Compilation compilation = new Compilation(statement, tree, new FaultBarrier(), purpose);
         if (purpose == Compilation.Purpose.REHEARSAL) {
           compilation.rehearse(outer);

@@ -1,6 +1,5 @@
 package io.joinpilot.lifecycle;
 
-import io.joinpilot.decide.Decision;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.expr.Doubts;
 import io.joinpilot.hive.expr.Keeper;
@@ -121,7 +120,9 @@ final class Rehearsal {
   }
 
   private DecidedJoin replayed(DecidedJoin decided) {
-    DecidedJoin tried = rehearsed.get(decided.site.signatureWithLiterals()); return tried == null ? decided : new DecidedJoin(decided.site, tried.decision, tried.changes); }
+    DecidedJoin tried = rehearsed.get(decided.site.signatureWithLiterals());
+    return tried == null ? decided : new DecidedJoin(decided.site, tried.decision, tried.changes);
+  }
 
   /** Empty if there is no call to keep. */
   Optional<Keeper> keeper() {

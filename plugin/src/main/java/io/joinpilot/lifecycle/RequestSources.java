@@ -1,37 +1,42 @@
 package io.joinpilot.lifecycle;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.Optional;
-import java.util.stream.IntStream;
-import io.joinpilot.config.Settings;
-import io.joinpilot.rules.RuleSet;
-import io.joinpilot.hive.steer.DecidedJoin;
-import io.joinpilot.hive.sql.Hint;
-import io.joinpilot.join.Action;
-import java.util.function.Function;
-import io.joinpilot.hive.read.JoinSite;
-import java.util.Set;
-import io.joinpilot.decide.Request;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.HashMap;
-import io.joinpilot.hive.read.JoinInput;
+
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
+
+import io.joinpilot.config.Settings;
+import io.joinpilot.decide.Request;
+import io.joinpilot.hive.read.JoinInput;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.hive.sql.Hint;
+import io.joinpilot.hive.steer.DecidedJoin;
+import io.joinpilot.join.Action;
+import io.joinpilot.rules.RuleSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Where the requests for a statement's joins come from, in order of precedence. */
 final class RequestSources {
   final List<Hint> hints = new ArrayList<>();
   final List<RuleSet> ruleSets = new ArrayList<>();
 
-  /** The inputs that an earlier attempt showed should not be hashed, by signature, with the reason. */
+  /**
+   * The inputs that an earlier attempt showed should not be hashed, by signature, with the reason.
+   */
   final Map<String, String> avoided = new HashMap<>();
 
   private final Statement statement;
   private final Settings settings;
-  private final List<Function<JoinSite, List<Request>>> users = Arrays.asList(this::ofHints, this::ofSettings, this::ofRules);
+  private final List<Function<JoinSite, List<Request>>> users =
+      Arrays.asList(this::ofHints, this::ofSettings, this::ofRules);
 
   RequestSources(Statement statement) {
     this.statement = statement;
@@ -39,14 +44,18 @@ final class RequestSources {
   }
 
   boolean areEmpty() {
-    return hints.isEmpty() && settings.tableRequests.isEmpty() && ruleSets.stream().allMatch(rules -> rules.rules().isEmpty());
+    return hints.isEmpty()
+        && settings.tableRequests.isEmpty()
+        && ruleSets.stream().allMatch(rules -> rules.rules().isEmpty());
   }
 
   boolean mayForbidHashing() {
     List<Action> forbidding = Arrays.asList(Action.SHUFFLE, Action.STREAM);
     return settings.tableRequests.containsKey(Action.SHUFFLE)
         || hints.stream().anyMatch(hint -> forbidding.contains(hint.action))
-        || ruleSets.stream().flatMap(rules -> rules.rules().stream()).anyMatch(rule -> forbidding.contains(rule.action()));
+        || ruleSets.stream()
+            .flatMap(rules -> rules.rules().stream())
+            .anyMatch(rule -> forbidding.contains(rule.action()));
   }
 
   /** What hints, settings and rules ask. */
@@ -70,26 +79,38 @@ final class RequestSources {
 
   private List<Request> ofSettings(JoinSite join) {
     List<Request> requests = new ArrayList<>();
-    settings.tableRequests.forEach((action, globs) -> {
-      for (int position = 0; position < join.inputs().size(); position++) {
-        if (join.inputs().get(position).ownNames().stream().anyMatch(globs::matches)) {
-          requests.add(new Request(Settings.nameOf(action), action, position, ""));
-        }
-      }
-    });
+    settings.tableRequests.forEach(
+        (action, globs) -> {
+          for (int position = 0; position < join.inputs().size(); position++) {
+            if (join.inputs().get(position).ownNames().stream().anyMatch(globs::matches)) {
+              requests.add(new Request(Settings.nameOf(action), action, position, ""));
+            }
+          }
+        });
     return requests;
   }
 
   private List<Request> ofRules(JoinSite join) {
-    return rulesFor(join).flatMap(rules -> rules.match(statement, join).stream())
-        .map(match -> new Request(match.rule().name(), match.rule().action(), match.input(), match.rule().message(), match.rule().values()))
+    return rulesFor(join)
+        .flatMap(rules -> rules.match(statement, join).stream())
+        .map(
+            match ->
+                new Request(
+                    match.rule().name(),
+                    match.rule().action(),
+                    match.input(),
+                    match.rule().message(),
+                    match.rule().values()))
         .collect(toList());
   }
 
   /** A connection's own reject rule on rows could read out a denied table's count. */
   private Stream<RuleSet> rulesFor(JoinSite join) {
     return IntStream.range(0, ruleSets.size())
-        .filter(file -> settings.ruleFiles.get(file).isServers || join.reads().allMatch(statement.access::maySee))
+        .filter(
+            file ->
+                settings.ruleFiles.get(file).isServers
+                    || join.reads().allMatch(statement.access::maySee))
         .mapToObj(ruleSets::get);
   }
 
@@ -104,7 +125,10 @@ final class RequestSources {
     List<Request> bans = new ArrayList<>();
     for (int position = 0; position < join.inputs().size(); position++) {
       JoinInput input = join.inputs().get(position);
-      Optional<String> why = avoided.containsKey(input.signature()) ? Optional.of(avoided.get(input.signature())) : statement.history().whyNotBroadcast(input.key(), settings.budget);
+      Optional<String> why =
+          avoided.containsKey(input.signature())
+              ? Optional.of(avoided.get(input.signature()))
+              : statement.history().whyNotBroadcast(input.key(), settings.budget);
       if (why.isPresent()) {
         bans.add(new Request(Request.HISTORY, Action.STREAM, position, why.get()));
       }

@@ -1,5 +1,4 @@
 package io.joinpilot.lifecycle;
-import io.joinpilot.hive.table.Tables;
 
 import io.joinpilot.config.Settings;
 import io.joinpilot.decide.Request;
@@ -7,6 +6,7 @@ import io.joinpilot.hive.compat.Metric;
 import io.joinpilot.hive.mr.MeasuringResolver;
 import io.joinpilot.hive.read.Stages;
 import io.joinpilot.hive.steer.FaultBarrier;
+import io.joinpilot.hive.table.Tables;
 import io.joinpilot.log.BranchRecord;
 import io.joinpilot.log.ConsoleLines;
 import io.joinpilot.log.DecisionLog;
@@ -36,7 +36,8 @@ final class RunReporter {
   private final PlanRecord plan;
   private final Connection.Entry entry;
   private final Console console;
-  private final PlanEffects effects; private final Survey survey;
+  private final PlanEffects effects;
+  private final Survey survey;
   private boolean toldOfLoss;
   private long startNanos = System.nanoTime();
   private boolean succeeded;
@@ -46,7 +47,8 @@ final class RunReporter {
     this.finalJoins = finalJoins;
     this.faults = faults;
     console = new Console(statement.settings.console);
-    effects = new PlanEffects(statement); survey = new Survey(statement, finalJoins, tables, console);
+    effects = new PlanEffects(statement);
+    survey = new Survey(statement, finalJoins, tables, console);
     plan = finalJoins.whole();
     entry = new Connection.Entry(statement.access.isEnforced() ? finalJoins.visible() : plan);
   }
@@ -67,7 +69,8 @@ final class RunReporter {
     console.plan(entry.plan, effects.gain(plan));
     statement.settings.log.ifPresent(
         folder ->
-            plan.rulesInForce = RulesInForce.ifNewToday(folder, finalJoins.decisions.sources.ruleSets));
+            plan.rulesInForce =
+                RulesInForce.ifNewToday(folder, finalJoins.decisions.sources.ruleSets));
     faults.first().ifPresent(plan.warnings::add);
     finalJoins.joins.forEach(join -> finalJoins.decisions.sources.countMatches(join.decided));
     write(plan);
@@ -77,8 +80,10 @@ final class RunReporter {
                 days -> Retention.apply(folder, days, LocalDate.now(ZoneOffset.UTC))));
 
     Connection.current().remember(entry);
-    if (!statement.hasLifetimeHook()) { survey.begin(); }
- Metric.DROPPED_RECORDS.add(DecisionLog.takeDropCount());
+    if (!statement.hasLifetimeHook()) {
+      survey.begin();
+    }
+    Metric.DROPPED_RECORDS.add(DecisionLog.takeDropCount());
     if (finalJoins.isExplain) {
       return;
     }
@@ -122,9 +127,15 @@ final class RunReporter {
     }
   }
 
-  void begin() { faults.guard(survey::beforeRun); startNanos = System.nanoTime(); }
+  void begin() {
+    faults.guard(survey::beforeRun);
+    startNanos = System.nanoTime();
+  }
 
- void end(boolean failed) { if (finalJoins.isExplain) { return; }
+  void end(boolean failed) {
+    if (finalJoins.isExplain) {
+      return;
+    }
     succeeded = !failed;
     RunRecord record = statement.stamp(new RunRecord(), finalJoins.attempt);
     record.status = failed ? "failed" : "succeeded";
@@ -134,9 +145,13 @@ final class RunReporter {
     finalJoins.stages.queuedMillis().ifPresent(millis -> record.queuedMillis = millis);
     record.backupsRun = finalJoins.stages.backupsStarted();
     for (FinalJoin join : finalJoins.joins) {
-      RunRecord.Join outcome = join.outcome(); faults.guard(() -> join.planned.describeTasks(outcome, statement.conf)); record.joins.add(outcome);
+      RunRecord.Join outcome = join.outcome();
+      faults.guard(() -> join.planned.describeTasks(outcome, statement.conf));
+      record.joins.add(outcome);
     }
-    record.planId = plan.planId; faults.guard(() -> survey.addTo(record, plan)); statement.timeLimit.renew(statement.settings.lookupTimeout);
+    record.planId = plan.planId;
+    faults.guard(() -> survey.addTo(record, plan));
+    statement.timeLimit.renew(statement.settings.lookupTimeout);
     if (!failed
         && (statement.settings.auto
             || plan.joins.stream().anyMatch(join -> !join.requests.isEmpty()))) {
@@ -164,7 +179,9 @@ final class RunReporter {
     return !finalJoins.isExplain && !finalJoins.stages.started().isEmpty();
   }
 
-  boolean hasSucceeded() { return succeeded; }
+  boolean hasSucceeded() {
+    return succeeded;
+  }
 
   /**
    * By signature, with the reason. Hive usually retries only once, so after one failure nothing

@@ -1,23 +1,23 @@
 package io.joinpilot.lifecycle;
-import java.util.ArrayList;
-import io.joinpilot.hive.steer.FaultBarrier;
-import java.time.Duration;
-import io.joinpilot.lookup.TimeLimit;
 
 import io.joinpilot.config.ServerSite;
 import io.joinpilot.config.Settings;
 import io.joinpilot.feedback.History;
 import io.joinpilot.feedback.RunStore;
 import io.joinpilot.hive.compat.TezSite;
+import io.joinpilot.hive.steer.FaultBarrier;
 import io.joinpilot.hive.table.Access;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.SqlShape;
 import io.joinpilot.join.StatementFacts;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.LogRecord;
+import io.joinpilot.lookup.TimeLimit;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Who asked for what, under which settings. */
 public final class Statement implements StatementFacts {
-  private static final int MOST_CHARS_OF_NAME = 200; private static final Duration WAIT_BEFORE_RUN = Duration.ofSeconds(10);
+  private static final int MOST_CHARS_OF_NAME = 200;
+  private static final Duration WAIT_BEFORE_RUN = Duration.ofSeconds(10);
 
   public final HiveConf conf;
   public final Settings settings;
@@ -39,12 +40,13 @@ public final class Statement implements StatementFacts {
   public final Map<List<Object>, List<Object[]>> functionRows = new HashMap<>();
 
   /** For all waits of its compiling together. */
- public final TimeLimit timeLimit;
+  public final TimeLimit timeLimit;
 
- /** Whose rights its tables are read with. */
- public final UserGroupInformation reader = UserGroupInformation.getCurrentUser();
+  /** Whose rights its tables are read with. */
+  public final UserGroupInformation reader = UserGroupInformation.getCurrentUser();
 
- final String sql; private final List<FaultBarrier.Step> unfinishedLookUps = new ArrayList<>();
+  final String sql;
+  private final List<FaultBarrier.Step> unfinishedLookUps = new ArrayList<>();
   private final String queryId;
   private final String queryName;
   private final String user;
@@ -55,7 +57,8 @@ public final class Statement implements StatementFacts {
   private @Nullable History history;
 
   /** {@code outer} is the statement in whose compiling this one is compiled, if any. */
- Statement(HiveConf conf, String sql, @Nullable String user, @Nullable Statement outer) throws IOException {
+  Statement(HiveConf conf, String sql, @Nullable String user, @Nullable Statement outer)
+      throws IOException {
     this.conf = conf;
     this.sql = sql;
     // EXPLAIN ANALYZE goes on to overwrite it with that of the query that it runs.
@@ -65,20 +68,25 @@ public final class Statement implements StatementFacts {
     this.engineName = conf.getTrimmed("hive.execution.engine", "mr");
     this.settings = new Settings(conf, ServerSite.get(), engine());
     this.access = new Access(conf, sql);
- this.timeLimit = outer == null ? new TimeLimit(settings.lookupTimeout) : outer.timeLimit; }
+    this.timeLimit = outer == null ? new TimeLimit(settings.lookupTimeout) : outer.timeLimit;
+  }
 
- /** Whether we will be called just before the run. */
- public boolean hasLifetimeHook() { return conf.get("hive.query.lifetime.hooks", "").contains("io.joinpilot.JoinPilotHook"); }
+  /** Whether we will be called just before the run. */
+  public boolean hasLifetimeHook() {
+    return conf.get("hive.query.lifetime.hooks", "").contains("io.joinpilot.JoinPilotHook");
+  }
 
- /** For what ran out of time while compiling, and can still reach the plan. */
- public void beforeRun(FaultBarrier.Step lookUp) { unfinishedLookUps.add(lookUp); }
+  /** For what ran out of time while compiling, and can still reach the plan. */
+  public void beforeRun(FaultBarrier.Step lookUp) {
+    unfinishedLookUps.add(lookUp);
+  }
 
- /** No other statement is held up any more. */
- void finishLookUps(FaultBarrier faults) {
-   timeLimit.renew(WAIT_BEFORE_RUN);
-   unfinishedLookUps.forEach(faults::guard);
-   unfinishedLookUps.clear();
- }
+  /** No other statement is held up any more. */
+  void finishLookUps(FaultBarrier faults) {
+    timeLimit.renew(WAIT_BEFORE_RUN);
+    unfinishedLookUps.forEach(faults::guard);
+    unfinishedLookUps.clear();
+  }
 
   boolean hasKnownEngine() {
     return engineName.equalsIgnoreCase(Words.of(engine()));

@@ -1,13 +1,14 @@
 package io.joinpilot.lifecycle;
-import io.joinpilot.hive.table.Tables;
-import java.util.List;
-import java.util.ArrayList;
-import io.joinpilot.hive.table.TableRead;
-import io.joinpilot.log.PlanRecord;
-import io.joinpilot.hive.read.JoinInput;
-import java.time.Duration;
-import io.joinpilot.log.RunRecord;
+
 import io.joinpilot.hive.read.InputRecord;
+import io.joinpilot.hive.read.JoinInput;
+import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.hive.table.Tables;
+import io.joinpilot.log.PlanRecord;
+import io.joinpilot.log.RunRecord;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Looks at a statement's files for the log and for warnings alone, once Hive's compile lock is
@@ -52,7 +53,10 @@ final class Survey {
     for (int join = 0; statement.settings.log.isPresent() && join < run.joins.size(); join++) {
       List<JoinInput> inputs = finalJoins.joins.get(join).decided.site.inputs();
       for (int position = 0; position < inputs.size(); position++) {
-        InputRecord.addFindings(inputs.get(position), plan.joins.get(join).inputs.get(position), run.joins.get(join).inputs.get(position));
+        InputRecord.addFindings(
+            inputs.get(position),
+            plan.joins.get(join).inputs.get(position),
+            run.joins.get(join).inputs.get(position));
       }
     }
   }
@@ -60,7 +64,9 @@ final class Survey {
   private void warn() {
     for (FinalJoin join : finalJoins.joins) {
       for (String warning : join.laterWarnings()) {
-        if (!warnings.contains(warning) && warnings.add(warning) && join.decided.site.reads().allMatch(statement.access::maySee)) {
+        if (!warnings.contains(warning)
+            && warnings.add(warning)
+            && join.decided.site.reads().allMatch(statement.access::maySee)) {
           console.warn(warning);
         }
       }

@@ -123,7 +123,10 @@ public final class ConsoleLines {
     if (!hashed(join).isEmpty()) {
       notes.add(name.apply(hashed(join)) + how);
     }
-    join.rewrites().forEach(rewrite -> notes.add((rewrite.on == null ? "" : name.apply(rewrite.on) + " ") + rewrite.note));
+    join.rewrites()
+        .forEach(
+            rewrite ->
+                notes.add((rewrite.on == null ? "" : name.apply(rewrite.on) + " ") + rewrite.note));
     return join.strategy.replace('_', ' ')
         + " join"
         + (notes.isEmpty() ? "" : " (" + String.join(", ", notes) + ")");

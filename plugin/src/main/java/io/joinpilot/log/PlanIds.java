@@ -1,11 +1,11 @@
 package io.joinpilot.log;
-import io.joinpilot.join.Action;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import io.joinpilot.join.Action;
 import io.joinpilot.join.SqlShape;
 import java.util.Collections;
 import java.util.List;
@@ -54,7 +54,11 @@ public final class PlanIds {
           .append(input.broadcast ? " hashed" : "")
           .append(input.filtered ? " filtered" : "");
     }
-    join.rewrites().stream().filter(rewrite -> rewrite.marksPlan).forEach(rewrite -> text.append(' ').append(rewrite.name)); return text.toString(); }
+    join.rewrites().stream()
+        .filter(rewrite -> rewrite.marksPlan)
+        .forEach(rewrite -> text.append(' ').append(rewrite.name));
+    return text.toString();
+  }
 
   /** The rules, settings, hints or auto behind it; none for Hive's own plan. */
   public static List<String> deciders(PlanRecord plan) {

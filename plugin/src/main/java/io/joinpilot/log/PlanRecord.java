@@ -1,7 +1,7 @@
 package io.joinpilot.log;
-import java.util.Collections;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -52,9 +52,9 @@ public final class PlanRecord extends LogRecord {
     public String type = "";
 
     /** One of equality, range, or, other and none. */
- public @Nullable String condition;
+    public @Nullable String condition;
 
- /** Each as {@code a.id = b.id}. */
+    /** Each as {@code a.id = b.id}. */
     public List<String> keys = new ArrayList<>();
 
     /** For a conditional join, the conditional stage. */
@@ -70,38 +70,51 @@ public final class PlanRecord extends LogRecord {
     /** Absent unless its keys are spread. */
     public @Nullable SpreadKeys spread;
 
-    /** The likely rows of its result, and those divided by its largest input's; absent if unknown. */
- public @Nullable Long outputRows;
+    /**
+     * The likely rows of its result, and those divided by its largest input's; absent if unknown.
+     */
+    public @Nullable Long outputRows;
 
- public @Nullable Double fanOut;
+    public @Nullable Double fanOut;
 
- /** The pairs of rows that a nested loop likely tries; absent for a join on keys alone, or if unknown. */
- public @Nullable Long pairs;
+    /**
+     * The pairs of rows that a nested loop likely tries; absent for a join on keys alone, or if
+     * unknown.
+     */
+    public @Nullable Long pairs;
 
- public List<Input> inputs = new ArrayList<>(); public List<Request> requests = new ArrayList<>();
+    public List<Input> inputs = new ArrayList<>();
+    public List<Request> requests = new ArrayList<>();
 
- /** What the plan has beside its strategy; absent if nothing. */
- public @Nullable List<Rewrite> rewrites;
+    /** What the plan has beside its strategy; absent if nothing. */
+    public @Nullable List<Rewrite> rewrites;
 
- public List<Rewrite> rewrites() { return rewrites == null ? Collections.emptyList() : rewrites; } }
+    public List<Rewrite> rewrites() {
+      return rewrites == null ? Collections.emptyList() : rewrites;
+    }
+  }
 
- /** One rewrite in a join's plan. */
- public static final class Rewrite {
-   public String name = "";
+  /** One rewrite in a join's plan. */
+  public static final class Rewrite {
+    public String name = "";
 
-   /** The alias of the input that it is about; absent if it is about the whole join. */
-   public @Nullable String on;
+    /** The alias of the input that it is about; absent if it is about the whole join. */
+    public @Nullable String on;
 
-   /** In a few words, such as {@code filtered} or {@code 2 keys spread}. */
-   public String note = "";
+    /** In a few words, such as {@code filtered} or {@code 2 keys spread}. */
+    public String note = "";
 
-   /** Whether the plan's id must change with it, as no other field that the id is made of does. */
-   public transient boolean marksPlan;
+    /** Whether the plan's id must change with it, as no other field that the id is made of does. */
+    public transient boolean marksPlan;
 
-   public static Rewrite of(String name, @Nullable String on, String note) {
-     Rewrite rewrite = new Rewrite(); rewrite.name = name; rewrite.on = on; rewrite.note = note; return rewrite;
-   }
- }
+    public static Rewrite of(String name, @Nullable String on, String note) {
+      Rewrite rewrite = new Rewrite();
+      rewrite.name = name;
+      rewrite.on = on;
+      rewrite.note = note;
+      return rewrite;
+    }
+  }
 
   /** The keys of a join that are shared among its tasks. */
   public static final class SpreadKeys {
@@ -114,10 +127,10 @@ public final class PlanRecord extends LogRecord {
 
   /** One input of a join. A figure that is absent is unknown. */
   public static final class Input {
- /** The {@link #stats} of figures that the metastore vouches for, and no file has confirmed. */
- public static final String UNCHECKED = "unchecked";
+    /** The {@link #stats} of figures that the metastore vouches for, and no file has confirmed. */
+    public static final String UNCHECKED = "unchecked";
 
- public String alias = "";
+    public String alias = "";
 
     /** Absent when the input comes from a join or from several tables. */
     public @Nullable String table;

@@ -32,9 +32,10 @@ public final class RunRecord extends LogRecord {
   public List<Join> joins = new ArrayList<>();
 
   /** Those that came after the plan was logged; absent if there are none. */
- public @Nullable List<String> warnings;
+  public @Nullable List<String> warnings;
 
- /** What is known of each of the statement's plans after this run; absent while it has only one.
+  /**
+   * What is known of each of the statement's plans after this run; absent while it has only one.
    */
   public @Nullable List<PlanEffect> effects;
 
@@ -80,9 +81,9 @@ public final class RunRecord extends LogRecord {
     public @Nullable Double busiestShare;
 
     /** The rows of its result; absent where the engine does not count them all. */
- public @Nullable Long outputRows;
+    public @Nullable Long outputRows;
 
- /** In the order of the plan record's inputs. */
+    /** In the order of the plan record's inputs. */
     public List<Input> inputs = new ArrayList<>();
   }
 
@@ -99,11 +100,11 @@ public final class RunRecord extends LogRecord {
     public boolean partial;
 
     /** Whether the run hashed this input, or tried to. */
- public boolean broadcast;
+    public boolean broadcast;
 
- // These replace the plan record's, and are absent unless a look-up after compiling found them.
- public @Nullable String stats;
- public @Nullable List<String> unanalyzed;
- public @Nullable Double keySkew;
+    // These replace the plan record's, and are absent unless a look-up after compiling found them.
+    public @Nullable String stats;
+    public @Nullable List<String> unanalyzed;
+    public @Nullable Double keySkew;
   }
 }

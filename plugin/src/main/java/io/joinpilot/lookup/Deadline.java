@@ -1,9 +1,10 @@
 package io.joinpilot.lookup;
-import java.util.concurrent.TimeUnit;
+
 import java.io.InterruptedIOException;
 import java.time.Duration;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /** The moment at which work in the background gives up. */
 public final class Deadline {

@@ -1,7 +1,8 @@
 package io.joinpilot.lookup;
-import java.util.concurrent.Future;
-import java.util.concurrent.CompletableFuture;
+
 import java.lang.management.ManagementFactory;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
@@ -22,7 +23,8 @@ public final class JvmWide {
       ObjectName bean = new ObjectName("io.joinpilot:type=" + name);
       synchronized (jvm) {
         if (!jvm.isRegistered(bean)) {
-          jvm.registerMBean(new StandardMBean(CompletableFuture.completedFuture(first), Future.class), bean);
+          jvm.registerMBean(
+              new StandardMBean(CompletableFuture.completedFuture(first), Future.class), bean);
         }
       }
       return (T) jvm.invoke(bean, "get", null, null);

@@ -1,11 +1,12 @@
 package io.joinpilot.lookup;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.Future;
-import java.security.PrivilegedAction;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
+
 import java.io.IOException;
+import java.security.PrivilegedAction;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** The threads that wait on file systems for all statements of the server. */
@@ -20,9 +21,22 @@ public final class Workers {
     if (!THREADS.tryAcquire()) {
       return false;
     }
-    PrivilegedAction<Boolean> asUser = () -> { work.run(); return true; };
+    PrivilegedAction<Boolean> asUser =
+        () -> {
+          work.run();
+          return true;
+        };
     // It ends with its work: Hive's readers leave a session's class loader on their thread.
-    Thread thread = new Thread(() -> { try { user.doAs(asUser); } finally { THREADS.release(); } }, "joinpilot-files");
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                user.doAs(asUser);
+              } finally {
+                THREADS.release();
+              }
+            },
+            "joinpilot-files");
     thread.setDaemon(true);
     try {
       thread.start();

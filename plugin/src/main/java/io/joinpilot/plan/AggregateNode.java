@@ -38,5 +38,10 @@ public final class AggregateNode extends PlanNode {
     return visitor.aggregate(this);
   }
 
-@Override public boolean hasAtMostOneRow() { return groupingSets == 1 && ((!partial && keys.values().stream().allMatch(Expr::isLiteral)) || input.hasAtMostOneRow()); }
+  @Override
+  public boolean hasAtMostOneRow() {
+    return groupingSets == 1
+        && ((!partial && keys.values().stream().allMatch(Expr::isLiteral))
+            || input.hasAtMostOneRow());
+  }
 }

@@ -31,5 +31,8 @@ public final class ExpandNode extends PlanNode {
     return visitor.expand(this);
   }
 
-@Override public boolean hasAtMostOneRow() { return false; }
+  @Override
+  public boolean hasAtMostOneRow() {
+    return false;
+  }
 }

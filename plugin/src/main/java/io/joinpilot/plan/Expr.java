@@ -1,10 +1,10 @@
 package io.joinpilot.plan;
-import java.util.stream.IntStream;
-import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A column, a literal, or a call of a function. Immutable. */
@@ -85,9 +85,17 @@ public final class Expr {
     }
   }
 
-/** Whether both are sure to compute the same. */
- public boolean isSame(Expr other) {
-   return equals(other) || (kind == other.kind && name.equals(other.name) && !name.equals(USERS_FUNCTION) && !name.equals("field") && type.equals(other.type) && Objects.equals(value, other.value)
-     && arguments.size() == other.arguments.size() && IntStream.range(0, arguments.size()).allMatch(index -> arguments.get(index).isSame(other.arguments.get(index))));
- }
+  /** Whether both are sure to compute the same. */
+  public boolean isSame(Expr other) {
+    return equals(other)
+        || (kind == other.kind
+            && name.equals(other.name)
+            && !name.equals(USERS_FUNCTION)
+            && !name.equals("field")
+            && type.equals(other.type)
+            && Objects.equals(value, other.value)
+            && arguments.size() == other.arguments.size()
+            && IntStream.range(0, arguments.size())
+                .allMatch(index -> arguments.get(index).isSame(other.arguments.get(index))));
+  }
 }

@@ -1,10 +1,10 @@
 package io.joinpilot.plan;
-import io.joinpilot.join.ConditionKind;
-import java.util.Collections;
 
 import static java.util.stream.Collectors.toList;
 
+import io.joinpilot.join.ConditionKind;
 import io.joinpilot.join.JoinType;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -16,9 +16,9 @@ public final class JoinNode extends PlanNode {
   public final List<JoinType> types;
 
   /** From its own conditions and, for an inner join, those of a filter right after it. */
- public final PairCondition pairs;
+  public final PairCondition pairs;
 
- private final List<PlanNode> sources;
+  private final List<PlanNode> sources;
 
   /** What one input brings to a join. */
   public static final class Input {
@@ -48,15 +48,24 @@ public final class JoinNode extends PlanNode {
     }
   }
 
-  public JoinNode(List<Input> inputs, List<JoinType> types, List<Expr> conditions, int twins) { this(inputs, types, conditions, Collections.emptyList(), twins); }
+  public JoinNode(List<Input> inputs, List<JoinType> types, List<Expr> conditions, int twins) {
+    this(inputs, types, conditions, Collections.emptyList(), twins);
+  }
 
- /**
- * {@code onOutput} are the conditions that are written over its output columns. {@code twins} counts the joins of the statement that came before and look the same.
- */
- public JoinNode(List<Input> inputs, List<JoinType> types, List<Expr> conditions, List<Expr> onOutput, int twins) {
+  /**
+   * {@code onOutput} are the conditions that are written over its output columns. {@code twins}
+   * counts the joins of the statement that came before and look the same.
+   */
+  public JoinNode(
+      List<Input> inputs,
+      List<JoinType> types,
+      List<Expr> conditions,
+      List<Expr> onOutput,
+      int twins) {
     super(signature(inputs, types, conditions).withAlias(String.valueOf(twins)));
     this.inputs = frozen(inputs);
-    this.types = frozen(types); this.pairs = PairConditions.of(inputs, onOutput);
+    this.types = frozen(types);
+    this.pairs = PairConditions.of(inputs, onOutput);
     this.sources = frozen(inputs.stream().map(input -> input.source).collect(toList()));
   }
 
@@ -98,9 +107,16 @@ public final class JoinNode extends PlanNode {
     return visitor.join(this);
   }
 
-@Override public boolean hasAtMostOneRow() { return !types.contains(JoinType.FULL) && super.hasAtMostOneRow(); }
+  @Override
+  public boolean hasAtMostOneRow() {
+    return !types.contains(JoinType.FULL) && super.hasAtMostOneRow();
+  }
 
- public boolean hasKeys() { return !inputs.get(0).keys.isEmpty(); }
+  public boolean hasKeys() {
+    return !inputs.get(0).keys.isEmpty();
+  }
 
- public ConditionKind condition() { return hasKeys() && pairs.branches.isEmpty() ? ConditionKind.EQUALITY : pairs.kind; }
+  public ConditionKind condition() {
+    return hasKeys() && pairs.branches.isEmpty() ? ConditionKind.EQUALITY : pairs.kind;
+  }
 }

@@ -24,5 +24,8 @@ public final class LimitNode extends PlanNode {
     return visitor.limit(this);
   }
 
-@Override public boolean hasAtMostOneRow() { return limit <= 1 || input.hasAtMostOneRow(); }
+  @Override
+  public boolean hasAtMostOneRow() {
+    return limit <= 1 || input.hasAtMostOneRow();
+  }
 }

@@ -1,18 +1,21 @@
 package io.joinpilot.plan;
-import java.util.Arrays;
-import java.util.Optional;
-import java.util.stream.IntStream;
-import io.joinpilot.join.ConditionKind;
-import java.util.Collections;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Comparator;
-import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
-import io.joinpilot.plan.PairCondition.Comparison.Order;
 
-/** Finds the range, or the OR of equalities and ranges, among the conditions of a join of two inputs. */
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.join.ConditionKind;
+import io.joinpilot.plan.PairCondition.Comparison.Order;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Finds the range, or the OR of equalities and ranges, among the conditions of a join of two
+ * inputs.
+ */
 final class PairConditions {
   private static final int MOST_BRANCHES = 32;
 
@@ -30,7 +33,8 @@ final class PairConditions {
 
   static PairCondition of(List<JoinNode.Input> inputs, List<Expr> conditions) {
     PairConditions reader = new PairConditions(inputs.get(0).outputs.keySet());
-    List<Expr> all = conditions.stream().flatMap(each -> each.conjuncts().stream()).collect(toList());
+    List<Expr> all =
+        conditions.stream().flatMap(each -> each.conjuncts().stream()).collect(toList());
     if (inputs.size() > 2) {
       return all.isEmpty() ? PairCondition.NONE : PairCondition.OTHER;
     }
@@ -39,7 +43,10 @@ final class PairConditions {
     if (range.isPresent()) {
       return new PairCondition(ConditionKind.RANGE, Collections.singletonList(range.get()));
     }
-    return all.stream().map(reader::branches).filter(branches -> branches.size() > 1).findFirst()
+    return all.stream()
+        .map(reader::branches)
+        .filter(branches -> branches.size() > 1)
+        .findFirst()
         .map(branches -> new PairCondition(ConditionKind.OR, branches))
         .orElse(all.isEmpty() ? PairCondition.NONE : PairCondition.OTHER);
   }
@@ -50,7 +57,10 @@ final class PairConditions {
     for (Expr alternative : alternatives(condition)) {
       List<PairCondition.Comparison> found = comparisons(alternative.conjuncts());
       List<PairCondition.Comparison> equalities = ofOrder(found, Order.EQUAL);
-      Optional<PairCondition.Branch> branch = equalities.isEmpty() ? range(found) : Optional.of(new PairCondition.Branch(false, equalities));
+      Optional<PairCondition.Branch> branch =
+          equalities.isEmpty()
+              ? range(found)
+              : Optional.of(new PairCondition.Branch(false, equalities));
       if (!branch.isPresent() || branches.size() == MOST_BRANCHES) {
         return Collections.emptyList();
       }
@@ -61,15 +71,29 @@ final class PairConditions {
 
   private static List<Expr> alternatives(Expr condition) {
     if (condition.isCallOf("in")) {
-      return condition.arguments.stream().skip(1).map(each -> Expr.call("equal", "boolean", Arrays.asList(condition.arguments.get(0), each))).collect(toList());
+      return condition.arguments.stream()
+          .skip(1)
+          .map(
+              each ->
+                  Expr.call("equal", "boolean", Arrays.asList(condition.arguments.get(0), each)))
+          .collect(toList());
     }
-    return condition.isCallOf("or") ? condition.arguments.stream().flatMap(each -> alternatives(each).stream()).collect(toList()) : Collections.singletonList(condition);
+    return condition.isCallOf("or")
+        ? condition.arguments.stream()
+            .flatMap(each -> alternatives(each).stream())
+            .collect(toList())
+        : Collections.singletonList(condition);
   }
 
-  /** Two bounds on one value, or at least of one type, are likelier to belong together than any two. */
+  /**
+   * Two bounds on one value, or at least of one type, are likelier to belong together than any two.
+   */
   private static Optional<PairCondition.Branch> range(List<PairCondition.Comparison> found) {
     return ofOrder(found, Order.AT_MOST).stream()
-        .flatMap(atMost -> ofOrder(found, Order.AT_LEAST).stream().map(atLeast -> Arrays.asList(atMost, atLeast)))
+        .flatMap(
+            atMost ->
+                ofOrder(found, Order.AT_LEAST).stream()
+                    .map(atLeast -> Arrays.asList(atMost, atLeast)))
         .max(Comparator.comparingInt(pair -> kinship(pair.get(0).operands, pair.get(1).operands)))
         .map(pair -> new PairCondition.Branch(true, pair));
   }
@@ -79,42 +103,67 @@ final class PairConditions {
     return sameValue ? 2 : one.get(0).type.equals(other.get(0).type) ? 1 : 0;
   }
 
-  private static List<PairCondition.Comparison> ofOrder(List<PairCondition.Comparison> found, Order order) {
-    return found.stream().filter(each -> each.order == order).limit(MOST_COMPARISONS).collect(toList());
+  private static List<PairCondition.Comparison> ofOrder(
+      List<PairCondition.Comparison> found, Order order) {
+    return found.stream()
+        .filter(each -> each.order == order)
+        .limit(MOST_COMPARISONS)
+        .collect(toList());
   }
 
   private List<PairCondition.Comparison> comparisons(List<Expr> conditions) {
     List<PairCondition.Comparison> found = new ArrayList<>();
     for (Expr condition : conditions) {
       // As in (b.until IS NULL OR a.day <= b.until).
-      List<Expr> parts = condition.isCallOf("or") ? alternatives(condition) : Collections.singletonList(condition);
- List<List<Expr>> waivers = Arrays.asList(reading(parts, FIRST), reading(parts, SECOND));
- List<Expr> ofBoth = reading(parts, FIRST | SECOND);
- if (ofBoth.size() == 1 && reading(parts, 0).isEmpty()) { read(ofBoth.get(0), waivers, found); }
- } return found; }
+      List<Expr> parts =
+          condition.isCallOf("or") ? alternatives(condition) : Collections.singletonList(condition);
+      List<List<Expr>> waivers = Arrays.asList(reading(parts, FIRST), reading(parts, SECOND));
+      List<Expr> ofBoth = reading(parts, FIRST | SECOND);
+      if (ofBoth.size() == 1 && reading(parts, 0).isEmpty()) {
+        read(ofBoth.get(0), waivers, found);
+      }
+    }
+    return found;
+  }
 
- private List<Expr> reading(List<Expr> conditions, int inputs) { return conditions.stream().filter(each -> inputsOf(each) == inputs).collect(toList()); }
+  private List<Expr> reading(List<Expr> conditions, int inputs) {
+    return conditions.stream().filter(each -> inputsOf(each) == inputs).collect(toList());
+  }
 
- private void read(Expr call, List<List<Expr>> waivers, List<PairCondition.Comparison> found) {
-   List<Expr> of = call.arguments;
-   if (call.name.matches("(equalor)?lessthan")) { atMost(of.get(0), of.get(1), waivers, found); }
-   else if (call.name.matches("(equalor)?greaterthan")) { atMost(of.get(1), of.get(0), waivers, found); }
-   else if (call.name.equals("between") && "false".equals(of.get(0).value)) { atMost(of.get(2), of.get(1), waivers, found); atMost(of.get(1), of.get(3), waivers, found); }
-   else if (call.name.matches("equal(ns)?") && waivers.stream().allMatch(List::isEmpty)) {
-     byInput(of.get(0), of.get(1)).ifPresent(operands -> found.add(new PairCondition.Comparison(operands, Order.EQUAL, call.name.endsWith("ns"), waivers)));
-   }
- }
+  private void read(Expr call, List<List<Expr>> waivers, List<PairCondition.Comparison> found) {
+    List<Expr> of = call.arguments;
+    if (call.name.matches("(equalor)?lessthan")) {
+      atMost(of.get(0), of.get(1), waivers, found);
+    } else if (call.name.matches("(equalor)?greaterthan")) {
+      atMost(of.get(1), of.get(0), waivers, found);
+    } else if (call.name.equals("between") && "false".equals(of.get(0).value)) {
+      atMost(of.get(2), of.get(1), waivers, found);
+      atMost(of.get(1), of.get(3), waivers, found);
+    } else if (call.name.matches("equal(ns)?") && waivers.stream().allMatch(List::isEmpty)) {
+      byInput(of.get(0), of.get(1))
+          .ifPresent(
+              operands ->
+                  found.add(
+                      new PairCondition.Comparison(
+                          operands, Order.EQUAL, call.name.endsWith("ns"), waivers)));
+    }
+  }
 
- private void atMost(Expr lesser, Expr greater, List<List<Expr>> waivers, List<PairCondition.Comparison> found) {
-   Order order = inputsOf(lesser) == FIRST ? Order.AT_MOST : Order.AT_LEAST;
-   byInput(lesser, greater).ifPresent(operands -> found.add(new PairCondition.Comparison(operands, order, false, waivers)));
- }
+  private void atMost(
+      Expr lesser, Expr greater, List<List<Expr>> waivers, List<PairCondition.Comparison> found) {
+    Order order = inputsOf(lesser) == FIRST ? Order.AT_MOST : Order.AT_LEAST;
+    byInput(lesser, greater)
+        .ifPresent(
+            operands -> found.add(new PairCondition.Comparison(operands, order, false, waivers)));
+  }
 
- /** Empty unless each is of one input, and not of the same. */
- private Optional<List<Expr>> byInput(Expr one, Expr other) {
-   List<Expr> operands = inputsOf(one) == SECOND ? Arrays.asList(other, one) : Arrays.asList(one, other);
-   return Optional.of(operands).filter(both -> inputsOf(both.get(0)) == FIRST && inputsOf(both.get(1)) == SECOND);
- }
+  /** Empty unless each is of one input, and not of the same. */
+  private Optional<List<Expr>> byInput(Expr one, Expr other) {
+    List<Expr> operands =
+        inputsOf(one) == SECOND ? Arrays.asList(other, one) : Arrays.asList(one, other);
+    return Optional.of(operands)
+        .filter(both -> inputsOf(both.get(0)) == FIRST && inputsOf(both.get(1)) == SECOND);
+  }
 
   private int inputsOf(Expr expression) {
     if (expression.kind == Expr.Kind.COLUMN) {

@@ -46,6 +46,8 @@ public abstract class PlanNode {
     return Collections.unmodifiableList(new ArrayList<>(list));
   }
 
-/** Whether its form alone shows that. */
- public boolean hasAtMostOneRow() { return !sources().isEmpty() && sources().stream().allMatch(PlanNode::hasAtMostOneRow); }
+  /** Whether its form alone shows that. */
+  public boolean hasAtMostOneRow() {
+    return !sources().isEmpty() && sources().stream().allMatch(PlanNode::hasAtMostOneRow);
+  }
 }

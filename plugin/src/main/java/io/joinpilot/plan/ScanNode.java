@@ -25,6 +25,9 @@ public final class ScanNode extends PlanNode {
     return visitor.scan(this);
   }
 
-/** Hive scans this table for a SELECT without FROM. */
- @Override public boolean hasAtMostOneRow() { return table.startsWith("_dummy_database."); }
+  /** Hive scans this table for a SELECT without FROM. */
+  @Override
+  public boolean hasAtMostOneRow() {
+    return table.startsWith("_dummy_database.");
+  }
 }

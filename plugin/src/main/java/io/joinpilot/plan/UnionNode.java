@@ -24,5 +24,8 @@ public final class UnionNode extends PlanNode {
     return visitor.union(this);
   }
 
-@Override public boolean hasAtMostOneRow() { return false; }
+  @Override
+  public boolean hasAtMostOneRow() {
+    return false;
+  }
 }

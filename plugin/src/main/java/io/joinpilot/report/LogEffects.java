@@ -147,7 +147,9 @@ public final class LogEffects {
     final String toPlan;
     final String toDecider;
     final long toMillis;
+    final String engine;
     final long runs;
+    final long runsBefore;
     final @Nullable Double ratio;
     final String verdict;
     final long lost;
@@ -162,6 +164,8 @@ public final class LogEffects {
       toDecider = to.decidedBy();
       toMillis = to.medianMillis;
       runs = statement.of(to);
+      runsBefore = statement.of(from);
+      engine = to.latest.engine;
       ratio = Words.rounded(comparison.ratio);
       verdict = Words.of(comparison.verdict);
       lost = Math.round((double) (runs * toMillis) * (1 - 1 / comparison.ratio));

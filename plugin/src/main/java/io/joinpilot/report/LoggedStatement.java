@@ -1,5 +1,6 @@
 package io.joinpilot.report;
-import java.util.Collections;
+
+import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.log.BranchRecord;
 import io.joinpilot.log.PlanIds;
@@ -8,9 +9,11 @@ import io.joinpilot.log.RunRecord;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at a statement: its plan and whatever the log says of its run. */
@@ -27,6 +30,9 @@ public final class LoggedStatement {
   private final List<BranchRecord> branches = new ArrayList<>();
   private @Nullable RunRecord run;
 
+  /** For each join, who had a hand in its plan. */
+  final List<Set<String>> deciders;
+
   // Transient fields stay out of the page.
   private final transient long arrival;
   private final transient Instant time;
@@ -37,8 +43,31 @@ public final class LoggedStatement {
     this.arrival = arrival;
     time = parse(plan.time);
     plan.planId = PlanIds.of(plan);
+    plan.joins.forEach(LoggedStatement::listRewrites);
+    deciders = plan.joins.stream().map(PlanIds::deciders).collect(toList());
     logBytes = (long) recordBytes - Math.max(0, plan.sql.length() - MAX_SQL_CHARS);
     plan.sql = Names.clip(plan.sql, MAX_SQL_CHARS);
+  }
+
+  /** A record of an earlier release has them only in fields of their own. */
+  private static void listRewrites(PlanRecord.Join join) {
+    List<PlanRecord.Rewrite> listed = new ArrayList<>();
+    if (join.spread != null) {
+      listed.add(
+          PlanRecord.Rewrite.of(
+              "spread", null, Names.counted(join.spread.keys, "key") + " spread"));
+    }
+    join.inputs.stream()
+        .filter(input -> input.filtered)
+        .forEach(input -> listed.add(PlanRecord.Rewrite.of("filter", input.alias, "filtered")));
+    join.rewrites = join.rewrites == null && !listed.isEmpty() ? listed : join.rewrites;
+  }
+
+  /** Whether a rule kept it from running. */
+  public boolean wasRejected() {
+    return plan.joins.stream()
+        .flatMap(join -> join.requests.stream())
+        .anyMatch(request -> request.action.equals("reject") && request.outcome.equals("applied"));
   }
 
   void add(BranchRecord branch, int recordBytes) {
@@ -47,21 +76,23 @@ public final class LoggedStatement {
   }
 
   void end(RunRecord run, int recordBytes) {
-    this.run = run; logBytes += recordBytes;
- plan.warnings.addAll(run.warnings == null ? Collections.emptyList() : run.warnings);
- for (PlanRecord.Join join : plan.joins) {
-   List<RunRecord.Input> ran = ran(join).map(outcome -> outcome.inputs).orElse(Collections.emptyList());
-   for (int position = 0; position < Math.min(ran.size(), join.inputs.size()); position++) {
-     takeFindings(join.inputs.get(position), ran.get(position));
-   }
- }
- }
+    this.run = run;
+    logBytes += recordBytes;
+    plan.warnings.addAll(run.warnings == null ? Collections.emptyList() : run.warnings);
+    for (PlanRecord.Join join : plan.joins) {
+      List<RunRecord.Input> ran =
+          ran(join).map(outcome -> outcome.inputs).orElse(Collections.emptyList());
+      for (int position = 0; position < Math.min(ran.size(), join.inputs.size()); position++) {
+        takeFindings(join.inputs.get(position), ran.get(position));
+      }
+    }
+  }
 
- private static void takeFindings(PlanRecord.Input planned, RunRecord.Input ran) {
-   planned.stats = ran.stats == null ? planned.stats : ran.stats;
-   planned.unanalyzed = ran.unanalyzed == null ? planned.unanalyzed : ran.unanalyzed;
-   planned.keySkew = ran.keySkew == null ? planned.keySkew : ran.keySkew;
- }
+  private static void takeFindings(PlanRecord.Input planned, RunRecord.Input ran) {
+    planned.stats = ran.stats == null ? planned.stats : ran.stats;
+    planned.unanalyzed = ran.unanalyzed == null ? planned.unanalyzed : ran.unanalyzed;
+    planned.keySkew = ran.keySkew == null ? planned.keySkew : ran.keySkew;
+  }
 
   public PlanRecord plan() {
     return plan;

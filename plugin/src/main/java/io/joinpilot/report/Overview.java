@@ -23,6 +23,7 @@ final class Overview {
   private final UnanalyzedTables unanalyzed = new UnanalyzedTables();
   private final LogEffects effects = new LogEffects();
   private final SkewedInputs skewed = new SkewedInputs();
+  private final CostlyJoins costly = new CostlyJoins();
   private Instant first = Instant.MAX;
   private Instant last = LoggedStatement.NO_TIME;
 
@@ -31,6 +32,7 @@ final class Overview {
     count("statements", true);
     count("explains", plan.explain);
     count("failed", statement.failed());
+    count("rejected", statement.wasRejected());
     count("failovers", statement.failedOver());
     boolean timed = !statement.time().equals(LoggedStatement.NO_TIME);
     if (timed) {
@@ -45,8 +47,8 @@ final class Overview {
     }
     for (PlanRecord.Join join : plan.joins) {
       count("joins", true);
-      count("steered", !PlanIds.deciders(join).isEmpty());
-      if (timed && !plan.explain) {
+      count("steered", !PlanIds.deciders(join).isEmpty() && !statement.wasRejected());
+      if (timed && !plan.explain && !statement.wasRejected()) {
         timeline.add(statement.time(), statement.strategy(join));
       }
       join.requests.forEach(request -> addRequest(statement, join, request));
@@ -58,6 +60,7 @@ final class Overview {
     unanalyzed.add(statement);
     effects.add(statement);
     skewed.add(statement);
+    costly.add(statement);
   }
 
   /** What the page's script reads. */
@@ -75,6 +78,8 @@ final class Overview {
     data.put("slower", new Table(effects.slower(), effects.forgot()));
     data.put("changed", new Table(effects.changed(), effects.forgot()));
     data.put("skewed", new Table(skewed.ranked(), skewed.forgot()));
+    data.put("loops", new Table(costly.nestedLoops(), costly.forgot()));
+    data.put("multiplying", new Table(costly.multiplying(), costly.forgot()));
     data.put("timeline", timeline);
     data.put("shapes", new Table(shapes.ranked(), shapes.forgot()));
     data.put("refusals", new Table(refusals.ranked(), refusals.forgot()));

@@ -1,10 +1,10 @@
 package io.joinpilot.report;
-import java.util.Collections;
 
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.log.PlanRecord;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,7 +20,8 @@ public final class UnanalyzedTables {
     for (PlanRecord.Join join : statement.plan().joins) {
       for (PlanRecord.Input input : join.inputs) {
         // Figures that no file has confirmed do not clear a table.
- read.addAll(input.stats.equals(PlanRecord.Input.UNCHECKED) ? Collections.emptyList() : input.reads);
+        read.addAll(
+            input.stats.equals(PlanRecord.Input.UNCHECKED) ? Collections.emptyList() : input.reads);
         unanalyzed.addAll(input.unanalyzed);
       }
     }

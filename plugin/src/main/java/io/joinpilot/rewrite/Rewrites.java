@@ -1,25 +1,28 @@
 package io.joinpilot.rewrite;
-import java.util.Arrays;
-import java.util.Optional;
-import java.util.Collections;
+
+import io.joinpilot.decide.Candidate;
+import io.joinpilot.decide.Choice;
+import io.joinpilot.decide.Request;
+import io.joinpilot.decide.Savings;
 import io.joinpilot.hive.steer.Change;
 import io.joinpilot.hive.steer.Rewrite;
-import io.joinpilot.decide.Savings;
+import io.joinpilot.hive.steer.Terms;
 import io.joinpilot.rewrite.filter.FilterRewrite;
 import io.joinpilot.rewrite.index.IndexRewrite;
-import io.joinpilot.decide.Request;
+import io.joinpilot.rewrite.scanjob.ScanJobRewrite;
 import io.joinpilot.rewrite.spread.SpreadRewrite;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import io.joinpilot.decide.Candidate;
-import io.joinpilot.rewrite.scanjob.ScanJobRewrite;
-import io.joinpilot.hive.steer.Terms;
-import io.joinpilot.decide.Choice;
+import java.util.Optional;
 
 /** Every rewrite, in the order in which they are proposed, applied and logged. */
 public final class Rewrites implements Savings {
   public static final List<Rewrite> ALL =
-      Collections.unmodifiableList(Arrays.asList(new ScanJobRewrite(), new SpreadRewrite(), new FilterRewrite(), new IndexRewrite()));
+      Collections.unmodifiableList(
+          Arrays.asList(
+              new ScanJobRewrite(), new SpreadRewrite(), new FilterRewrite(), new IndexRewrite()));
 
   private final Terms terms;
 
@@ -28,7 +31,11 @@ public final class Rewrites implements Savings {
   }
 
   public Optional<Request> wish() {
-    return ALL.stream().map(rewrite -> rewrite.wish(terms)).filter(Optional::isPresent).map(Optional::get).findFirst();
+    return ALL.stream()
+        .map(rewrite -> rewrite.wish(terms))
+        .filter(Optional::isPresent)
+        .map(Optional::get)
+        .findFirst();
   }
 
   @Override

@@ -1,10 +1,10 @@
 package io.joinpilot.rules;
-import io.joinpilot.join.ConditionKind;
-import static java.util.stream.Collectors.joining;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.join.Action;
+import io.joinpilot.join.ConditionKind;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.join.Words;
@@ -60,13 +60,24 @@ public final class DeadRules {
   private static Optional<String> whyIdle(RuleSet set, int position) {
     Rule rule = set.rules().get(position);
     List<JoinType> never = rule.action().neverFor;
- if (!never.isEmpty() && isOnlyFor(rule, Key.JOIN, never.toArray(new JoinType[0]))) {
-   return Optional.of("'" + Words.of(rule.action()) + "' is refused for every " + never.stream().map(type -> type == JoinType.FULL ? "FULL OUTER" : Words.of(type)).collect(joining(" or ")) + " join");
- }
- if (rule.action() == Action.FILTER && isOnlyFor(rule, Key.ENGINE, Engine.MR)) { return Optional.of("only Tez has runtime filters"); }
- if (rule.action() == Action.INDEX && isOnlyFor(rule, Key.CONDITION, ConditionKind.EQUALITY, ConditionKind.OTHER, ConditionKind.NONE)) {
-   return Optional.of("only a join on a range or an OR can be indexed");
- }
+    if (!never.isEmpty() && isOnlyFor(rule, Key.JOIN, never.toArray(new JoinType[0]))) {
+      return Optional.of(
+          "'"
+              + Words.of(rule.action())
+              + "' is refused for every "
+              + never.stream()
+                  .map(type -> type == JoinType.FULL ? "FULL OUTER" : Words.of(type))
+                  .collect(joining(" or "))
+              + " join");
+    }
+    if (rule.action() == Action.FILTER && isOnlyFor(rule, Key.ENGINE, Engine.MR)) {
+      return Optional.of("only Tez has runtime filters");
+    }
+    if (rule.action() == Action.INDEX
+        && isOnlyFor(
+            rule, Key.CONDITION, ConditionKind.EQUALITY, ConditionKind.OTHER, ConditionKind.NONE)) {
+      return Optional.of("only a join on a range or an OR can be indexed");
+    }
     BitSet rivals = set.index().mayCover(rule.when());
     for (int i = rivals.nextSetBit(0); i >= 0; i = rivals.nextSetBit(i + 1)) {
       Rule rival = set.rules().get(i);

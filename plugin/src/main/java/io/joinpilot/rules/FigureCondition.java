@@ -27,7 +27,10 @@ final class FigureCondition implements Condition {
 
   @Override
   public boolean holds(Subject subject, InputFacts input) {
-    double figure = figure(subject, input); if (key == Key.KEY_SKEW && subject.isProvisional && input.awaitsSample()) { return true; }
+    double figure = figure(subject, input);
+    if (key == Key.KEY_SKEW && subject.isProvisional && input.awaitsSample()) {
+      return true;
+    }
     for (Range range : ranges) {
       if (range.contains(figure)) {
         return true;
@@ -65,7 +68,12 @@ final class FigureCondition implements Condition {
         + ranges.stream().map(Range::toString).collect(Collectors.joining(" or "));
   }
 
-  private double figure(Subject subject, InputFacts input) { switch (key) { case OUTPUT_ROWS: return subject.join().outputRows(); case FAN_OUT: return subject.join().fanOut();
+  private double figure(Subject subject, InputFacts input) {
+    switch (key) {
+      case OUTPUT_ROWS:
+        return subject.join().outputRows();
+      case FAN_OUT:
+        return subject.join().fanOut();
       case ROWS:
         return hugeIfUnknown(input.rows());
       case SIZE:

@@ -6,7 +6,9 @@ enum Key {
   READS,
   FORMAT,
   PROPERTY,
-  JOIN, CONDITION, ENGINE,
+  JOIN,
+  CONDITION,
+  ENGINE,
   USER,
   QUEUE,
   QUERY_NAME,
@@ -17,7 +19,9 @@ enum Key {
   ROWS,
   MEMORY,
   KEY_NULLS,
-  KEY_SKEW, OUTPUT_ROWS, FAN_OUT;
+  KEY_SKEW,
+  OUTPUT_ROWS,
+  FAN_OUT;
 
   /** Whether finding the fact may take a look at files or a call to a directory service. */
   boolean isCostly() {

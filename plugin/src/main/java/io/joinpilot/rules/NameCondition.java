@@ -91,7 +91,9 @@ final class NameCondition implements Condition {
       case STATS:
         return Collections.singletonList(Words.of(input.stats()));
       case JOIN:
-        return Collections.singletonList(Words.of(subject.join().type())); case CONDITION: return Collections.singletonList(Words.of(subject.join().condition()));
+        return Collections.singletonList(Words.of(subject.join().type()));
+      case CONDITION:
+        return Collections.singletonList(Words.of(subject.join().condition()));
       case ENGINE:
         return Collections.singletonList(Words.of(subject.statement().engine()));
       case USER:

@@ -1,7 +1,7 @@
 package io.joinpilot.rules;
-import java.time.Duration;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,9 +28,13 @@ public final class Quantities {
   }
 
   /** As in {@code 500ms}, {@code 1.5s} or {@code 2 min}. */
- public static Duration duration(String text) { return Duration.ofMillis(Math.round(Math.min(Integer.MAX_VALUE, Kind.TIME.parse(text)))); }
+  public static Duration duration(String text) {
+    return Duration.ofMillis(Math.round(Math.min(Integer.MAX_VALUE, Kind.TIME.parse(text))));
+  }
 
- enum Kind { TIME("a time; write one like 500ms, 2s or 5min"), BYTES("a size; write one like 512MB or 1.5 GiB, in B, KB, MB, GB, TB, KiB, MiB, GiB or TiB"),
+  enum Kind {
+    TIME("a time; write one like 500ms, 2s or 5min"),
+    BYTES("a size; write one like 512MB or 1.5 GiB, in B, KB, MB, GB, TB, KiB, MiB, GiB or TiB"),
     ROWS("a number of rows; write one like 5000 or 1.5M, with K, M or B for powers of 1000"),
     SHARE("a share; write one like 50% or 0.5%");
 
@@ -66,7 +70,13 @@ public final class Quantities {
       if (this == SHARE) {
         return unit.equals("%") ? 0.01 : 0;
       }
-      if (this == TIME) { return unit.matches("ms|msec") ? 1 : 1000 * Math.max(power(60, unit, "s", "m", "h"), power(60, unit, "sec", "min", "hour")); } if (this == ROWS) {
+      if (this == TIME) {
+        return unit.matches("ms|msec")
+            ? 1
+            : 1000
+                * Math.max(power(60, unit, "s", "m", "h"), power(60, unit, "sec", "min", "hour"));
+      }
+      if (this == ROWS) {
         return power(1000, unit, "", "k", "m", "b");
       }
       return Math.max(

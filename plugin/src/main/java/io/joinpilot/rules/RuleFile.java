@@ -1,9 +1,9 @@
 package io.joinpilot.rules;
-import java.util.Optional;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
@@ -56,20 +56,31 @@ public final class RuleFile {
   }
 
   /** Empty if the file is due for a look. */
- public Optional<Loaded> recent() { return Optional.ofNullable(loaded).filter(unused -> !isDue()); }
+  public Optional<Loaded> recent() {
+    return Optional.ofNullable(loaded).filter(unused -> !isDue());
+  }
 
- public boolean hasBeenRead() { return loaded != null; }
+  public boolean hasBeenRead() {
+    return loaded != null;
+  }
 
- /** For a statement that cannot wait for the look to end. */
- public Loaded meanwhile(String name) {
-   Loaded last = loaded;
-   return last != null ? last : new Loaded(RuleSet.EMPTY, name + " was not read within joinpilot.lookup.timeout. No rules from this file apply until it is.");
- }
+  /** For a statement that cannot wait for the look to end. */
+  public Loaded meanwhile(String name) {
+    Loaded last = loaded;
+    return last != null
+        ? last
+        : new Loaded(
+            RuleSet.EMPTY,
+            name
+                + " was not read within joinpilot.lookup.timeout. No rules from this file apply until it is.");
+  }
 
- /** For a statement whose look could not be made. */
- public Loaded failed(String name, Exception cause) { return despite(RuleFileException.unreadable(name, cause)); }
+  /** For a statement whose look could not be made. */
+  public Loaded failed(String name, Exception cause) {
+    return despite(RuleFileException.unreadable(name, cause));
+  }
 
- private boolean isDue() {
+  private boolean isDue() {
     return nanoClock.getAsLong() - lookedAt >= LOOK_EVERY_NANOS;
   }
 

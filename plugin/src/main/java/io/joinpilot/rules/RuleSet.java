@@ -1,29 +1,31 @@
 package io.joinpilot.rules;
-import io.joinpilot.join.Action;
-import java.util.Map;
-import java.util.Set;
-import java.util.Objects;
-import java.util.HashMap;
 
+import io.joinpilot.join.Action;
 import io.joinpilot.join.JoinFacts;
 import io.joinpilot.join.StatementFacts;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 
 /** The rules of one file, in order. Safe to share between threads. */
 public final class RuleSet {
   public static final RuleSet EMPTY = new RuleSet(Collections.emptyList());
 
   private final List<Rule> rules;
-  private final RuleIndex index; private final Map<String, Rule> byName = new HashMap<>();
+  private final RuleIndex index;
+  private final Map<String, Rule> byName = new HashMap<>();
   private final boolean sizesAnyTable;
   private final boolean sizesEveryInput;
 
   RuleSet(List<Rule> rules) {
     this.rules = Collections.unmodifiableList(new ArrayList<>(rules));
-    this.index = new RuleIndex(rules); rules.forEach(rule -> byName.put(rule.name(), rule));
+    this.index = new RuleIndex(rules);
+    rules.forEach(rule -> byName.put(rule.name(), rule));
     this.sizesAnyTable = rules.stream().anyMatch(rule -> rule.when().sizesAnyTable());
     this.sizesEveryInput = rules.stream().anyMatch(rule -> rule.when().sizesEveryInput());
   }
@@ -48,7 +50,8 @@ public final class RuleSet {
     List<RuleMatch> matches = new ArrayList<>();
     BitSet candidates = index.mayMatch(subject);
     for (int i = candidates.nextSetBit(0); i >= 0; i = candidates.nextSetBit(i + 1)) {
-      Rule rule = rules.get(i); subject.isProvisional = rule.action() == Action.SPREAD;
+      Rule rule = rules.get(i);
+      subject.isProvisional = rule.action() == Action.SPREAD;
       for (int input = 0; input < subject.inputs().size(); input++) {
         if (rule.when().holds(subject, input)) {
           matches.add(new RuleMatch(rule, input));
@@ -59,7 +62,9 @@ public final class RuleSet {
   }
 
   /** Counts one join for each rule of these names. */
- public void count(Set<String> names) { names.stream().map(byName::get).filter(Objects::nonNull).forEach(Rule::countMatch); }
+  public void count(Set<String> names) {
+    names.stream().map(byName::get).filter(Objects::nonNull).forEach(Rule::countMatch);
+  }
 
   RuleIndex index() {
     return index;

@@ -2,7 +2,6 @@ package io.joinpilot.rules;
 
 import io.joinpilot.join.InputFacts;
 import io.joinpilot.join.JoinFacts;
-import io.joinpilot.join.JoinType;
 import io.joinpilot.join.StatementFacts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +13,11 @@ final class Subject {
   private final List<? extends InputFacts> inputs;
   private @Nullable List<String> groups;
 
- /** Whether the rule at hand is matched again once the samples that are still being taken have ended. */
- boolean isProvisional;
+  /**
+   * Whether the rule at hand is matched again once the samples that are still being taken have
+   * ended.
+   */
+  boolean isProvisional;
 
   Subject(StatementFacts statement, JoinFacts join) {
     this.statement = statement;
@@ -27,7 +29,9 @@ final class Subject {
     return statement;
   }
 
-  JoinFacts join() { return join; }
+  JoinFacts join() {
+    return join;
+  }
 
   List<? extends InputFacts> inputs() {
     return inputs;

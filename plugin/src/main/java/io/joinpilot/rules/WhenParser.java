@@ -1,6 +1,6 @@
 package io.joinpilot.rules;
-import io.joinpilot.join.ConditionKind;
 
+import io.joinpilot.join.ConditionKind;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.join.StatsState;
@@ -60,7 +60,10 @@ final class WhenParser {
     switch (key) {
       case PROPERTY:
         return properties(value);
-      case ROWS: case OUTPUT_ROWS: case FAN_OUT: return figure(key, value, Quantities.Kind.ROWS);
+      case ROWS:
+      case OUTPUT_ROWS:
+      case FAN_OUT:
+        return figure(key, value, Quantities.Kind.ROWS);
       case SIZE:
       case MEMORY:
         return figure(key, value, Quantities.Kind.BYTES);
@@ -112,7 +115,10 @@ final class WhenParser {
         return one(item.word(label(key), Spelling.words(StatsState.values())));
       case JOIN:
         return one(item.word(label(key), Spelling.words(JoinType.values())));
-      case CONDITION: return one(item.word(label(key), Spelling.words(ConditionKind.values()))); case ENGINE: return one(item.word(label(key), Spelling.words(Engine.values())));
+      case CONDITION:
+        return one(item.word(label(key), Spelling.words(ConditionKind.values())));
+      case ENGINE:
+        return one(item.word(label(key), Spelling.words(Engine.values())));
       case FINGERPRINT:
         if (!FINGERPRINT.matcher(text).matches()) {
           throw item.fault("fingerprint: " + Spelling.quote(text) + " is not 16 hex digits");

@@ -1,5 +1,6 @@
 package io.joinpilot.suggest;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
@@ -7,6 +8,7 @@ import io.joinpilot.decide.Request;
 import io.joinpilot.join.Action;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.PlanRecord;
+import io.joinpilot.report.CostlyJoins;
 import io.joinpilot.report.LogEffects;
 import io.joinpilot.report.LoggedStatement;
 import io.joinpilot.report.Names;
@@ -32,6 +34,7 @@ public final class Suggestions {
       new Ranking<>(MAX_TABLES, SmallSideShuffles::count);
   private final UnanalyzedTables unanalyzed = new UnanalyzedTables();
   private final SkewedInputs skewed = new SkewedInputs();
+  private final CostlyJoins costly = new CostlyJoins();
   private final LogEffects effects = new LogEffects();
   private long statements;
   private long failuresWithoutTable;
@@ -40,6 +43,7 @@ public final class Suggestions {
     statements++;
     unanalyzed.add(statement);
     skewed.add(statement);
+    costly.add(statement);
     effects.add(statement);
     for (PlanRecord.Join join : statement.plan().joins) {
       for (PlanRecord.Input input : statement.failedBroadcasts(join)) {
@@ -86,6 +90,7 @@ public final class Suggestions {
       shuffle.writeTo(file);
     }
     first(skewed.ranked(), "spread rule", file).forEach(input -> spread(input, file));
+    first(costly.nestedLoops(), "index rule", file).forEach(loop -> index(loop, file));
     first(effects.byRule(), "verdict", file).forEach(rule -> drop(rule, file));
     if (failuresWithoutTable > 0) {
       file.comment(
@@ -118,6 +123,26 @@ public final class Suggestions {
               + (input.refused
                   ? " It cannot be spread; see the report."
                   : " A spread rule with 'reads' can name it."));
+    }
+  }
+
+  private static void index(CostlyJoins.Row loop, RuleFileText file) {
+    String evidence =
+        loop.inputs
+            + " tried about "
+            + Words.count(requireNonNull(loop.pairs))
+            + " pairs of rows, in "
+            + Names.counted(loop.runs, "run")
+            + ".";
+    if (loop.indexable != null && loop.fingerprint.matches("[0-9a-f]{16}")) {
+      file.rule(
+          Action.INDEX,
+          loop.indexable,
+          Collections.singletonList(evidence),
+          "condition: " + loop.condition,
+          "fingerprint: \"" + loop.fingerprint + "\"");
+    } else {
+      file.comment(evidence + " No rule is written for it; see the report.");
     }
   }
 

@@ -39,9 +39,13 @@ public final class EffectsFunction extends TableFunction {
     };
   }
 
-  @Override boolean waitsForFiles() { return true; }
+  @Override
+  boolean waitsForFiles() {
+    return true;
+  }
 
- @Override int arity() {
+  @Override
+  int arity() {
     return 0;
   }
 
@@ -53,10 +57,14 @@ public final class EffectsFunction extends TableFunction {
             .runTimes()
             .all(
                 statement.settings.log,
-                runs -> !statement.access.isEnforced() || runs.wasRunBy(statement.user()), statement.timeLimit);
- if (statement.timeLimit.ranOut() && !compilation.canStillWait()) {
-   SessionState.getConsole().printInfo(ConsoleLines.warning("the store of run times did not answer in time, so some statements are missing"));
- }
+                runs -> !statement.access.isEnforced() || runs.wasRunBy(statement.user()),
+                statement.timeLimit);
+    if (statement.timeLimit.ranOut() && !compilation.canStillWait()) {
+      SessionState.getConsole()
+          .printInfo(
+              ConsoleLines.warning(
+                  "the store of run times did not answer in time, so some statements are missing"));
+    }
     statement
         .runTimes()
         .takeProblem()

@@ -25,9 +25,21 @@ public final class ExplainFunction extends TableFunction {
   @Override
   String[] columns() {
     return new String[] {
-      "join_id int", "join_type string", "inputs string", "hive_strategy string",
-      "hive_broadcast string", "strategy string", "broadcast string", "broadcast_memory bigint",
-      "stage string", "decided_by string", "reason string", "requests string"
+      "join_id int",
+      "join_type string",
+      "inputs string",
+      "hive_strategy string",
+      "hive_broadcast string",
+      "strategy string",
+      "broadcast string",
+      "broadcast_memory bigint",
+      "stage string",
+      "decided_by string",
+      "reason string",
+      "requests string",
+      "join_condition string",
+      "output_rows bigint",
+      "fan_out double"
     };
   }
 
@@ -74,7 +86,10 @@ public final class ExplainFunction extends TableFunction {
               join.stage,
               join.decidedBy,
               join.reason,
-              join.requests.stream().map(ConsoleLines::request).collect(Collectors.joining("; "))));
+              join.requests.stream().map(ConsoleLines::request).collect(Collectors.joining("; ")),
+              join.condition,
+              join.outputRows,
+              join.fanOut));
     }
     return rows;
   }

@@ -1,13 +1,12 @@
 package io.joinpilot.udtf;
-import io.joinpilot.join.Engine;
 
 import io.joinpilot.hive.table.PartitionStats;
 import io.joinpilot.hive.table.TableEstimate;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.hive.table.TableSize;
 import io.joinpilot.hive.table.Tables;
+import io.joinpilot.join.Engine;
 import io.joinpilot.join.StatsState;
-import io.joinpilot.join.Words;
 import io.joinpilot.lifecycle.Compilation;
 import io.joinpilot.lifecycle.Statement;
 import io.joinpilot.rules.TableGlobs;
@@ -41,9 +40,13 @@ public final class StatsFunction extends TableFunction {
     };
   }
 
-  @Override boolean waitsForFiles() { return true; }
+  @Override
+  boolean waitsForFiles() {
+    return true;
+  }
 
- @Override int arity() {
+  @Override
+  int arity() {
     return 1;
   }
 
@@ -58,22 +61,35 @@ public final class StatsFunction extends TableFunction {
           "it takes a table glob that matches at most " + MOST_TABLES + " tables");
     }
     Tables tables = new Tables(statement.conf, statement.timeLimit, statement.reader);
- tables.checkTogether();
- List<TableRead> reads = new ArrayList<>();
- for (String name : names) {
-   Table table = Hive.get().getTable(name);
-   if (!table.isView() && catalog.maySee(table)) {
-     List<PartitionStats> partitions = table.isPartitioned() && !table.isNonNative() ? Tables.stats(Hive.get().getAllPartitionsOf(table)) : Collections.emptyList();
-     reads.add(tables.read(table, name, Catalog.columns(table), t -> partitions));
-   }
- }
- return reads.stream().map(read -> describe(read, statement.engine())).collect(Collectors.toList()); }
+    tables.checkTogether();
+    List<TableRead> reads = new ArrayList<>();
+    for (String name : names) {
+      Table table = Hive.get().getTable(name);
+      if (!table.isView() && catalog.maySee(table)) {
+        List<PartitionStats> partitions =
+            table.isPartitioned() && !table.isNonNative()
+                ? Tables.stats(Hive.get().getAllPartitionsOf(table))
+                : Collections.emptyList();
+        reads.add(tables.read(table, name, Catalog.columns(table), t -> partitions));
+      }
+    }
+    return reads.stream()
+        .map(read -> describe(read, statement.engine()))
+        .collect(Collectors.toList());
+  }
 
- private static Object[] describe(TableRead read, Engine engine) {
-   TableSize size = read.size(true);
-   return row(read.name(), read.format(), read.table.isPartitioned() ? read.partitions().size() : null, TableSize.orNull(size.rows.likely), TableSize.orNull(size.bytes),
-     TableSize.orNull(TableEstimate.memory(read, engine)), TableSize.stats(Collections.singletonList(size)), analyze(read, size));
- }
+  private static Object[] describe(TableRead read, Engine engine) {
+    TableSize size = read.size(true);
+    return row(
+        read.name(),
+        read.format(),
+        read.table.isPartitioned() ? read.partitions().size() : null,
+        TableSize.orNull(size.rows.likely),
+        TableSize.orNull(size.bytes),
+        TableSize.orNull(TableEstimate.memory(read, engine)),
+        TableSize.stats(Collections.singletonList(size)),
+        analyze(read, size));
+  }
 
   /** FOR COLUMNS counts the rows too. */
   private static @Nullable String analyze(TableRead read, TableSize size) {

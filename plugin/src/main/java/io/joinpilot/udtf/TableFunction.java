@@ -39,9 +39,11 @@ abstract class TableFunction extends GenericUDTF {
       throws HiveException;
 
   /** Whether its rows are worth computing again, should time run out while compiling. */
- boolean waitsForFiles() { return false; }
+  boolean waitsForFiles() {
+    return false;
+  }
 
- /** The other overload calls this one, and Hive 4.2's optimizer calls no other. */
+  /** The other overload calls this one, and Hive 4.2's optimizer calls no other. */
   @Override
   @SuppressWarnings("deprecation")
   public StructObjectInspector initialize(ObjectInspector[] arguments) throws UDFArgumentException {
@@ -94,10 +96,15 @@ abstract class TableFunction extends GenericUDTF {
     }
     try {
       List<Object[]> computed = new ArrayList<>(compute(compilation, arguments));
- if (waitsForFiles() && compilation.statement.timeLimit.ranOut()) {
-   // Hive has not serialized the plan by then.
-   compilation.statement.beforeRun(() -> { List<Object[]> whole = compute(compilation, arguments); computed.clear(); computed.addAll(whole); });
- }
+      if (waitsForFiles() && compilation.statement.timeLimit.ranOut()) {
+        // Hive has not serialized the plan by then.
+        compilation.statement.beforeRun(
+            () -> {
+              List<Object[]> whole = compute(compilation, arguments);
+              computed.clear();
+              computed.addAll(whole);
+            });
+      }
       compilation.statement.functionRows.put(call, computed);
       shipJar();
       return computed;

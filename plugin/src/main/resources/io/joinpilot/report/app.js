@@ -22,7 +22,8 @@ function matching(wanted) {
   const byQueryId = statements.filter(statement => query && statement.plan.query_id === query);
   const filters = [...FACETS].filter(([name]) => wanted[name]);
   const found = byQueryId.length ? byQueryId : statements.filter(searchFor(query))
-    .filter(statement => filters.every(([name, values]) => values(statement).includes(wanted[name])));
+    .filter(statement => filters.every(([name, values]) => (name === 'plan' ? wanted.plan.split(' ') : [wanted[name]])
+      .some(value => values(statement).includes(value))));
   const sign = wanted.sort === 'longest' ? -1 : 1;
   return ORDERS.has(wanted.sort) ? found.toSorted((a, b) => !a.run - !b.run || sign * (a.run?.millis - b.run?.millis || 0)) : found;
 }
@@ -31,7 +32,7 @@ function showFilters(wanted) {
   const focused = document.activeElement.id;
   const menu = name => dropDown(`by-${name}`, `Any ${name}`,
     [...new Set([...statements.flatMap(FACETS.get(name)), wanted[name]])].filter(Boolean).sort()
-      .map(value => [value, name === 'strategy' ? strategyName(value) : value]),
+      .map(value => [value, name === 'strategy' ? strategyName(value) : name === 'engine' ? engineName(value) : value]),
     wanted[name], value => narrow({[name]: value}));
   const chips = [...FACETS.keys()].filter(name => wanted[name] && !MENUS.includes(name)).map(name =>
     html('button', {type: 'button', class: 'chip', click: () => narrow({[name]: ''})}, `${name}: ${wanted[name]} ✕`));
@@ -43,11 +44,12 @@ function showFilters(wanted) {
 /** Only the selected item is a tab stop, so that Tab goes on to the statement. */
 function listItem(statement) {
   const {plan, run} = statement;
-  const strategies = [...new Set(FACETS.get('strategy')(statement))].map(strategyName).join(', ');
+  const how = rejection(statement) ? [`Rejected by ${rejection(statement).source}`] : plan.joins.map((join, i) =>
+    `${strategyName(strategyAsRun(statement, join))} by ${statement.deciders[i].join(', ') || 'hive'}`);
   const choose = event => go({id: statementId(statement), beside: ''}, event.detail === 0);
   return html('button', {type: 'button', class: 'item', tabindex: -1, click: choose},
     html('span', {class: 'sql'}, plan.query_name ?? (plan.sql.slice(0, 200) || plan.query_id)),
-    html('span', {class: 'how'}, `${strategies} by ${deciders(statement).join(', ') || 'hive'}`),
+    html('span', {class: 'how'}, [...new Set(how)].join('; ')),
     html('span', {class: 'quiet'}, `${minute(plan.time).slice(5)} · ${plan.user} `, run && `· ${duration(run.millis)} `),
     statementBadges(statement));
 }
@@ -85,9 +87,18 @@ function nothingFound({query = ''}) {
     : quiet(sampleNote(statements.length, overview.totals.statements) || 'Try fewer words.'));
 }
 
+function notListed({id}) {
+  byId('list').querySelector('[aria-current]')?.removeAttribute('aria-current');
+  byId('list').firstChild?.setAttribute('tabindex', 0);
+  return card('That statement is not here', statements.some(statement => statementId(statement) === id)
+    ? html('p', {}, 'The filters hide it. ', listLink('Open it without them', {id}))
+    : quiet(`This page does not hold ${id}. `, sampleNote(statements.length, overview.totals.statements) || 'The link may be to another report.'));
+}
+
 function showSelected(wanted) {
-  const index = Math.max(0, listed.found.findIndex(statement => statementId(statement) === wanted.id));
+  const index = wanted.id ? listed.found.findIndex(statement => statementId(statement) === wanted.id) : 0;
   const statement = listed.found[index];
+  if (index < 0) return byId('detail').replaceChildren(notListed(wanted));
   if (!statement) return byId('detail').replaceChildren(nothingFound(wanted));
   if (index >= byId('list').querySelectorAll('.item').length) extendList(index + 1);
   const previous = byId('list').querySelector('[aria-current]');
@@ -152,6 +163,14 @@ fill(byId('overview'), {}, overviewPage(overview, statements.length));
 byId('search').addEventListener('input', search);
 byId('theme').addEventListener('click', switchTheme);
 addEventListener('keydown', onKey);
+let drawnAt = innerWidth;
+addEventListener('resize', () => {
+  if (innerWidth === drawnAt) return;
+  drawnAt = innerWidth;
+  byId('timeline')?.parentElement.replaceWith(timelineCard(overview));
+  const shown = listed.found.find(statement => statementId(statement) === asked().id) ?? listed.found[0];
+  if (isListing() && shown) byId('detail').querySelector('.graph')?.replaceWith(stageGraph(shown));
+});
 addEventListener('hashchange', () => {
   showAddress();
   scrollTo(0, 0);

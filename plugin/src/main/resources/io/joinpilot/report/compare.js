@@ -5,10 +5,8 @@ const MOST_OTHER_RUNS = 100;
 function joinSummary(statement, join) {
   const ran = joinAsRun(statement, join);
   const hashed = join.inputs.filter((input, i) => ran?.inputs[i]?.broadcast ?? input.broadcast).map(input => input.alias);
-  const filtered = join.inputs.filter(input => input.filtered).map(input => input.alias);
   return [strategyName(strategyAsRun(statement, join)), hashed.length > 0 && `${hashed.join(', ')} hashed`,
-    join.spread && `${counted(join.spread.keys, 'key')} spread`, filtered.length > 0 && `${filtered.join(', ')} filtered`,
-    `by ${join.decided_by}`].filter(Boolean).join(', ');
+    ...rewritesOf(join).map(rewriteWords), `by ${join.decided_by}`].filter(Boolean).join(', ');
 }
 
 /** By name, what there is to say of one run. Joins are known by their inputs, as their numbers may differ. */
@@ -17,6 +15,8 @@ function runFacts(statement) {
   const facts = new Map([
     ['Query', plan.query_id],
     ['When', `${minute(plan.time)} UTC`],
+    ['Engine', engineName(plan.engine)],
+    ['Attempt', `${plan.attempt}`],
     ['Outcome', ending(statement)],
     ['Waited in a queue', run?.queued_millis === undefined ? undefined : duration(run.queued_millis)],
     ['Plan', `${plan.plan_id} by ${deciders(statement).join(', ') || 'hive'}`]]);
@@ -25,7 +25,8 @@ function runFacts(statement) {
     while (facts.has(name)) name += '′';
     const counts = joinAsRun(statement, join)?.inputs ?? [];
     facts.set(name, joinSummary(statement, join));
-    facts.set(`${name}: rows`, join.inputs.map((input, i) => roughly(counts[i]?.rows ?? input.rows)).join(' + '));
+    facts.set(`${name}: rows`, join.inputs.map((input, i) => 
+      counts[i]?.rows === undefined ? `${roughly(input.rows)} estimated` : `${roughly(counts[i].rows)} counted`).join(' + '));
     facts.set(`${name}: on disk`, join.inputs.map(input => bytes(input.size)).join(' + '));
   }
   return facts.set('Stages', stageTimes(statement));
@@ -41,8 +42,9 @@ function sideBySide(one, other) {
 
 function otherRunChooser(statement, beside, choose) {
   const others = statements.filter(other => other !== statement && other.plan.fingerprint === statement.plan.fingerprint);
-  const offered = [...new Set([beside, ...others.slice(0, MOST_OTHER_RUNS)])].filter(Boolean);
-  const label = other => `${minute(other.plan.time)} · ${ending(other)} · by ${deciders(other).join(', ') || 'hive'}`;
+  const offered = [...new Set([...others.slice(0, MOST_OTHER_RUNS), beside])].filter(Boolean);
+  const label = other => `${minute(other.plan.time)} · ${engineName(other.plan.engine)}${other.plan.attempt > 1 ? ` · attempt ${other.plan.attempt}` : ''}`
+    + ` · ${ending(other)} · by ${deciders(other).join(', ') || 'hive'}`;
   return offered.length > 0 && dropDown('beside', 'Set beside another run',
     offered.map(other => [statementId(other), label(other)]), beside && statementId(beside), choose);
 }

@@ -6,13 +6,14 @@ const STRATEGIES = new Map([
   ['sort_merge_bucket', 'Sort-merge-bucket join'],
   ['partitioned_hash', 'Partitioned hash join'],
   ['shuffle', 'Shuffle join'],
-  ['conditional', 'Left to run time'],
+  ['conditional', 'Conditional join'],
   ['other', 'Other'],
 ]);
 
 const byId = id => document.getElementById(id);
 const overview = JSON.parse(byId('overview-data').textContent);
 const statements = JSON.parse(byId('statement-data').textContent);
+const engineName = engine => engine === 'mr' ? 'MapReduce' : engine === 'tez' ? 'Tez' : engine;
 const strategyName = strategy => STRATEGIES.get(strategy) ?? strategy;
 
 function fill(element, attributes, children) {

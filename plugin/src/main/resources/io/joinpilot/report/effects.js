@@ -5,13 +5,15 @@ const timeOrDash = (millis, tone) => millis ? html('span', {class: tone}, durati
 
 /** Opens the newer plan's latest run beside the older plan's. */
 function changeLink(change) {
-  const latest = plan => statements.find(s => s.plan.fingerprint === change.fingerprint && s.plan.plan_id === plan && s.run);
+  const latest = plan => statements.find(s => s.plan.fingerprint === change.fingerprint && s.plan.plan_id === plan && isTimed(s));
   const [id, beside] = [change.to_plan, change.from_plan].map(latest).map(found => found && statementId(found));
-  return listLink(change.sql || change.fingerprint, {fingerprint: change.fingerprint, id, beside});
+  return listLink(change.sql || change.fingerprint, 
+    {fingerprint: change.fingerprint, plan: `${change.from_plan} ${change.to_plan}`, runs: 'timed', id, beside});
 }
 
 const CHANGE_COLUMNS = [
   ['Statement', changeLink, 'sql'],
+  ['Runs', change => exactly(change.runs_before + change.runs), 'number'],
   ['Before', change => `${duration(change.from_millis)} by ${change.from_decider}`, 'number'],
   ['After', change => `${duration(change.to_millis)} by ${change.to_decider}`, 'number'],
   ['Time', change => badge(change.verdict === 'unclear' ? 'unclear' :
@@ -23,7 +25,7 @@ function effectCards({effects, slower, changed}) {
   return [
     named('effects', card('Time saved and lost by rule', ranking(effects,
       'No steered statement has a run time yet. It takes JoinPilot in hive.query.lifetime.hooks.', [
-        ['Rule, setting or hint', rule => listLink(rule.name, {decider: rule.name})],
+        ['Rule, setting or hint', rule => listLink(rule.name, {decider: rule.name, runs: 'timed'})],
         ['Saved', rule => timeOrDash(rule.saved, 'good'), 'number'],
         ['Lost', rule => timeOrDash(rule.lost, 'bad'), 'number'],
         ['Plans faster', rule => exactly(rule.faster), 'number'],

@@ -11,13 +11,17 @@ function inputName({table, alias}) {
   return name.length > 400 ? `${name.slice(0, 400)}…` : name;
 }
 
-function deciders({plan}) {
-  const applied = (join, actions) => join.requests
-    .filter(request => request.outcome === 'applied' && actions.includes(request.action)).map(request => request.source);
-  return [...new Set(plan.joins.flatMap(join => [
-    ...[join.decided_by].filter(source => source !== 'hive' && !applied(join, ['keep']).includes(source)),
-    ...applied(join, ['spread', 'filter'])]))];
-}
+const deciders = statement => [...new Set(statement.deciders.flat())];
+const rewritesOf = join => join.rewrites ?? [];
+const rejection = ({plan}) => plan.joins.flatMap(join => join.requests)
+  .find(request => request.action === 'reject' && request.outcome === 'applied');
+const wasCutOff = ({run}) => !!run?.joins.some(join => join.cut_off);
+
+/** Only such a run says anything of its plan's time. */
+const isTimed = ({plan, run}) => run?.status === 'succeeded' && plan.attempt === 1;
+
+const otherAttempt = ({plan}, step) =>
+  statements.find(other => other.plan.query_id === plan.query_id && other.plan.attempt === plan.attempt + step);
 
 const refusals = ({plan}) => plan.joins.flatMap(join => join.requests.filter(request => request.outcome === 'refused')
   .map(request => `${inputName(join.inputs.find(input => input.alias === request.input) ?? {alias: request.input})} by ${request.source}`));
@@ -33,12 +37,14 @@ const skewedInputs = statement => statement.plan.joins
 /** Each with the tone of its badge. */
 const EVENTS = new Map([
   ['failed', ['bad', ({run}) => run?.status === 'failed']],
+  ['rejected', ['bad', rejection]],
+  ['cut off', ['bad', wasCutOff]],
   ['failover', ['bad', ({run}) => !!run && (run.backups_run.length > 0 || run.joins.some(join => join.broadcast_failed))]],
   ['refused', ['warn', statement => refusals(statement).length > 0]],
   ['skewed', ['warn', statement => skewedInputs(statement).length > 0]],
   ['retry', ['warn', ({plan}) => plan.attempt > 1]],
-  ['spread', ['accent', ({plan}) => plan.joins.some(join => join.spread)]],
-  ['filtered', ['accent', statement => inputsOf(statement).some(input => input.filtered)]],
+  ...[...new Set(statements.flatMap(({plan}) => plan.joins.flatMap(rewritesOf)).map(rewrite => rewrite.name))]
+    .map(name => [name.replaceAll('_', ' '), ['accent', ({plan}) => plan.joins.flatMap(rewritesOf).some(rewrite => rewrite.name === name)]]),
   ['holdout', ['', ({plan}) => plan.holdout]],
   ['observe', ['', ({plan}) => plan.mode === 'observe']],
   ['explain', ['', ({plan}) => plan.explain]],
@@ -50,7 +56,9 @@ const eventsOf = statement => [...EVENTS].filter(([, [, happened]]) => happened(
 const FACETS = new Map([
   ['table', statement => inputsOf(statement).flatMap(input => input.reads)],
   ['engine', ({plan}) => [plan.engine]],
-  ['strategy', statement => statement.plan.joins.map(join => strategyAsRun(statement, join))],
+  ['strategy', statement => rejection(statement) ? [] : statement.plan.joins.flatMap(join => [strategyAsRun(statement, join), join.strategy])],
+  ['plan', ({plan}) => [plan.plan_id]],
+  ['runs', statement => [statement.run && 'all', isTimed(statement) && 'timed', !statement.plan.explain && !rejection(statement) && 'begun']],
   ['event', eventsOf],
   ['fingerprint', ({plan}) => [plan.fingerprint]],
   ['decider', deciders],
@@ -67,6 +75,10 @@ const PHRASES = [
     .sort((a, b) => b[0].length - a[0].length),
   ...[...EVENTS.keys()].map(name => [name, 'event', name]),
   ['backup', 'event', 'failover'],
+  ['cut-off', 'event', 'cut off'],
+  ...['conditional joins', 'conditional join', 'conditional'].map(phrase => [phrase, 'strategy', 'conditional']),
+  ...['mapreduce', 'mr'].map(phrase => [phrase, 'engine', 'mr']),
+  ['tez', 'engine', 'tez'],
 ];
 
 function searchText(statement) {

@@ -13,6 +13,15 @@ const STAGE_KINDS = new Map([
   ['tez', 'Tez job'],
 ]);
 
+/** A stage is known to have succeeded only if one that waits for it began. Tez begins all vertices together. */
+function stateInFailedRun(stage, plan, run) {
+  const join = run.joins.find(each => each.stage === stage.id && each.broadcast_failed);
+  if (join) return ['failed', join.cut_off ? '✕ cut off' : '✕ out of memory'];
+  if (stage.kind.endsWith('_vertex')) return ['planned', 'in the failed job'];
+  const followed = plan.stages.some(next => next.depends_on.includes(stage.id) && run.stages_run.includes(next.id));
+  return followed ? ['ran', '✓ ran'] : ['failed', '✕ failed'];
+}
+
 /** [class, words] for what the log says became of a stage, and no more. */
 function stageState(stage, {plan, branches, run}) {
   const ran = run?.stages_run.includes(stage.id);
@@ -21,6 +30,7 @@ function stageState(stage, {plan, branches, run}) {
   if (run?.backups_run.includes(stage.id)) return ['backup-ran', '↻ backup ran'];
   if ((ran || chosen) && run?.backups_run.includes(stage.backup)) return ['failed', '✕ failed'];
   if (choice) return ['ran', `chose ${choice.chosen.join(', ') || 'nothing'}`];
+  if (ran && run.status === 'failed') return stateInFailedRun(stage, plan, run);
   if (ran) return ['ran', '✓ ran'];
   if (chosen) return ['ran', '✓ chosen'];
   const backup = plan.stages.some(other => other.backup === stage.id);

@@ -10,7 +10,7 @@ function tiles({totals, unanalyzed}) {
   return html('div', {id: 'tiles'},
     tile('Time saved', totals.saved, 'against Hive\'s own plans', 'good', duration),
     tile('Time lost', totals.lost, 'in plans that were slower', 'bad', duration),
-    tile('Statements', totals.statements, `${exactly(totals.explains)} EXPLAIN, ${exactly(totals.failed)} failed`),
+    tile('Statements', totals.statements, `${exactly(totals.explains)} EXPLAIN, ${exactly(totals.failed)} failed${totals.rejected ? `, ${exactly(totals.rejected)} rejected` : ''}`),
     tile('Joins', totals.joins, `${exactly(totals.steered)} steered`),
     tile('Refusals', totals.refusals, `${exactly(totals.over_budget)} over the budget`, 'warn'),
     tile('Failovers', totals.failovers, 'broadcasts that failed', 'bad'),
@@ -62,6 +62,8 @@ function timelineChart({seconds, intervals}) {
   return [html('div', {class: 'legend'}, legend), html('div', {id: 'timeline', class: 'scroll'}, chart)];
 }
 
+const timelineCard = ({timeline}) => card('Strategies over time', timelineChart(timeline));
+
 function leftOut({rows, total, approximate}) {
   if (approximate) return quiet(`The first ${rows.length} of too many to count exactly: figures are lower bounds.`);
   return total > rows.length && quiet(`The first ${rows.length} of ${exactly(total)}.`);
@@ -102,10 +104,10 @@ function overviewPage(overview, shown) {
     tiles(overview),
     notes.length > 0 && html('ul', {id: 'notes', class: 'card quiet'}, notes.map(note => html('li', {}, note))),
     effectCards(overview),
-    card('Strategies over time', timelineChart(overview.timeline)),
+    timelineCard(overview),
     card('Slowest statement shapes', ranking(overview.shapes,
       'The log has no run times. Add JoinPilot to hive.query.lifetime.hooks to record them.', [
-        ['Shape', shape => listLink(shape.sql || shape.fingerprint, {fingerprint: shape.fingerprint}), 'sql'],
+        ['Shape', shape => listLink(shape.sql || shape.fingerprint, {fingerprint: shape.fingerprint, runs: 'all'}), 'sql'],
         ['Runs', shape => exactly(shape.runs), 'number'],
         ['Mean', shape => duration(shape.millis / shape.runs), 'number'],
         ['Longest', shape => duration(shape.longest), 'number'],
@@ -125,6 +127,16 @@ function overviewPage(overview, shown) {
         ['Input', row => listLink(row.name, {skewed: row.name})],
         ['Rows on one key', row => percent(row.share), 'number'],
         ['Shuffles', row => exactly(row.shuffles), 'number']])),
+      card('Nested loops', ranking(overview.loops, 'No join is known to try very many pairs of rows.', [
+        ['Join', row => listLink(row.inputs, {fingerprint: row.fingerprint, runs: 'begun'})],
+        ['Condition', row => row.condition],
+        ['Pairs tried', row => roughly(row.pairs), 'number'],
+        ['Runs', row => exactly(row.runs), 'number']])),
+      card('Joins that multiply rows', ranking(overview.multiplying, 'No join is known to give far more rows than it reads.', [
+        ['Join', row => listLink(row.inputs, {fingerprint: row.fingerprint, runs: 'begun'})],
+        ['Key', row => row.keys || 'none'],
+        ['Rows', row => roughly(row.output_rows), 'number'],
+        ['Fan-out', row => `${exactly(row.fan_out)}×`, 'number']])),
       ruleUse(overview),
       card('Tables to analyze', ranking(overview.unanalyzed, 'No table is known to need it.', [
         ['Table', row => listLink(row.name, {unanalyzed: row.name})],

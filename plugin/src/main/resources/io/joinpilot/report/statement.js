@@ -5,7 +5,26 @@ const OUTCOME_TONES = new Map([['applied', 'good'], ['refused', 'warn'], ['unmat
 const statementBadges = statement => eventsOf(statement).map(event =>
   badge(event === 'retry' ? `attempt ${statement.plan.attempt}` : event === 'explain' ? 'EXPLAIN' : event, EVENTS.get(event)[0]));
 
-const ending = ({plan, run}) => run ? `${run.status} after ${duration(run.millis)}` : plan.explain ? 'not run' : 'no run record';
+function ending(statement) {
+  const {plan, run} = statement;
+  if (run) return `${run.status} after ${duration(run.millis)}`;
+  return rejection(statement) ? `rejected by ${rejection(statement).source}` : plan.explain ? 'not run' : 'no run record';
+}
+
+const rewriteWords = ({on, note}) => on ? `${on} ${note}` : note;
+
+function failureCause(ran, budget) {
+  if (ran.cut_off) return `Its hash table was cut off at its share of the ${bytes(budget)} budget. `;
+  return ran.out_of_memory ? 'Its hash table ran out of memory. ' : '';
+}
+
+function attemptLinks(statement) {
+  const link = (step, words) => {
+    const other = otherAttempt(statement, step);
+    return other && html('p', {}, listLink(`${words}: attempt ${other.plan.attempt}, which ${ending(other)}`, {id: statementId(other)}));
+  };
+  return [link(-1, 'The try before'), link(1, 'Hive ran it again')];
+}
 
 /** The budget's mark stands at the same place in every bar, so that bars compare. */
 function budgetBar({memory, hashed}, budget) {
@@ -33,16 +52,20 @@ function joinCard(statement, join) {
   return card(
     [`Join ${join.id} `, html('span', {class: 'quiet'}, join.type, join.keys.length > 0 && ` on ${join.keys.join(' and ')}`)],
     html('p', {},
-      html('b', {}, strategyName(join.strategy)), ` in ${join.stage}, decided by `, html('b', {}, join.decided_by), '. ',
+      rejection(statement) ? [html('b', {}, 'Not run'), ': rejected by ', html('b', {}, rejection(statement).source), '. ']
+        : [html('b', {}, strategyName(join.strategy)), ` in ${join.stage}, decided by `, html('b', {}, join.decided_by), '. '],
       changed && ['Ran as ', html('b', {}, strategyName(ran.strategy).toLowerCase()), ran.stage && ` in ${ran.stage}`, '. '],
-      join.spread && `${counted(join.spread.keys, 'key')} spread${join.spread.share ? `, with ${percent(join.spread.share)} of the rows` : ''}. `,
+      rewritesOf(join).filter(rewrite => !rewrite.on).map(({note}) => `${note[0]?.toUpperCase()}${note.slice(1)}. `),
+      (ran?.output_rows ?? join.output_rows) !== undefined
+        && `${roughly(ran?.output_rows ?? join.output_rows)} rows ${ran?.output_rows === undefined ? 'expected' : 'given'}. `,
       ran?.tasks && `${counted(ran.tasks, 'task')}${ran.busiest_share ? `, the busiest with ${percent(ran.busiest_share)} of the rows` : ''}. `,
-      ran?.broadcast_failed && badge('broadcast failed', 'bad'),
+      ran?.broadcast_failed && [badge('broadcast failed', 'bad'), failureCause(ran, budget)],
       html('span', {class: 'quiet'}, join.reason)),
     table([
       ['Input', input => [html('b', {}, input.alias), ` ${input.table ?? input.reads.join(', ')} `,
-        input.hashed && badge('hashed', 'accent'), input.filtered && badge('filtered', 'accent')]],
-      ['Statistics', input => badge(input.stats, input.stats === 'fresh' ? '' : 'warn')],
+        input.hashed && badge('hashed', 'accent'), 
+        rewritesOf(join).filter(rewrite => rewrite.on === input.alias).map(({note}) => badge(note, 'accent'))]],
+      ['Statistics', input => badge(input.stats, ['fresh', 'unchecked'].includes(input.stats) ? '' : 'warn')],
       ['Est. rows', input => roughly(input.rows), 'number'],
       ...inputs.some(input => input.actual !== undefined) ? [['Actual', input => roughly(input.actual), 'number']] : [],
       ...inputs.some(input => input.key_skew) ? [['Key skew', input => input.key_skew ? percent(input.key_skew) : '–', 'number']] : [],
@@ -61,11 +84,12 @@ function statementPage(statement, chooser, comparison) {
   const {plan, branches} = statement;
   return [
     card([plan.query_id, ' ', statementBadges(statement)],
-      quiet(`${minute(plan.time)} UTC · ${plan.user} · ${plan.engine} · ${ending(statement)} · shape `,
+      quiet(`${minute(plan.time)} UTC · ${plan.user} · ${engineName(plan.engine)} · ${ending(statement)} · shape `,
         listLink(plan.fingerprint, {fingerprint: plan.fingerprint}), ` · plan ${plan.plan_id}`, plan.query_name && ` · ${plan.query_name}`),
       html('pre', {tabindex: 0, role: 'group', 'aria-label': 'SQL'}, plan.sql),
       plan.warnings.map(warning => html('p', {}, badge('warning', 'warn'), warning)),
       plan.unmatched.map(requestLine),
+      attemptLinks(statement),
       chooser && html('p', {}, chooser)),
     comparison,
     card('Stages', stageGraph(statement), stageTimes(statement) && quiet(stageTimes(statement)), branches.map(branch => html('p', {},

@@ -22,7 +22,8 @@ class CostModelTest {
   }
 
   private static Choice auto(Engine engine, Join join) {
-    return Decider.decide(join, List.of(), 1_000_000_000, new CostModel(engine, Savings.NONE)).choice;
+    return Decider.decide(join, List.of(), 1_000_000_000, new CostModel(engine, Savings.NONE))
+        .choice;
   }
 
   private static Input fact(long rows, long tasks, boolean bucketed) {

@@ -117,23 +117,11 @@ class DeciderTest {
   @Test
   void appliedIsTakenBackWhenThePlanDiffers() {
     Decision decision = decide(MadeUpJoin.inner(LARGE, SMALL), ask("r", BROADCAST, 1));
-    assertThat(
-            decision
-                .checkedAgainst(Strategy.MAP, Set.of(1))
-                .get(0)
-                .outcome)
+    assertThat(decision.checkedAgainst(Strategy.MAP, Set.of(1)).get(0).outcome)
         .isEqualTo(Outcome.APPLIED);
-    assertThat(
-            decision
-                .checkedAgainst(Strategy.MAP, Set.of(0))
-                .get(0)
-                .outcome)
+    assertThat(decision.checkedAgainst(Strategy.MAP, Set.of(0)).get(0).outcome)
         .isEqualTo(Outcome.REFUSED);
-    assertThat(
-            decision
-                .checkedAgainst(Strategy.SHUFFLE, Set.of())
-                .get(0)
-                .outcome)
+    assertThat(decision.checkedAgainst(Strategy.SHUFFLE, Set.of()).get(0).outcome)
         .isEqualTo(Outcome.REFUSED);
   }
 
@@ -158,7 +146,10 @@ class DeciderTest {
 
     Decision decision =
         Decider.decide(
-            join, requests, BUDGET, random.nextBoolean() ? new CostModel(Engine.TEZ, Savings.NONE) : null);
+            join,
+            requests,
+            BUDGET,
+            random.nextBoolean() ? new CostModel(Engine.TEZ, Savings.NONE) : null);
 
     assertThat(decision.verdicts).extracting(verdict -> verdict.request).isEqualTo(requests);
     requests.stream()

@@ -1,6 +1,4 @@
 package io.joinpilot.feedback;
-import java.time.Duration;
-import io.joinpilot.lookup.TimeLimit;
 
 import static io.joinpilot.feedback.ComparisonTest.run;
 import static io.joinpilot.log.LogFixtures.awaitNoThread;
@@ -9,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.log.LogFolder;
 import io.joinpilot.log.RemoteFileSystem;
+import io.joinpilot.lookup.TimeLimit;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -52,7 +52,10 @@ class RunStoreTest {
     assertThat(new RunStore(true).all(log, runs -> true, new TimeLimit(Duration.ofMinutes(1))))
         .extracting(Effect::decidedBy)
         .containsExactly("hive", "auto");
-    assertThat(new RunStore(true).all(log, runs -> runs.wasRunBy("guest"), new TimeLimit(Duration.ofMinutes(1)))).isEmpty();
+    assertThat(
+            new RunStore(true)
+                .all(log, runs -> runs.wasRunBy("guest"), new TimeLimit(Duration.ofMinutes(1))))
+        .isEmpty();
   }
 
   @ParameterizedTest

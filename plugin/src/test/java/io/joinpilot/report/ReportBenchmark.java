@@ -79,7 +79,11 @@ public final class ReportBenchmark {
   static final class Timed {
     public static void main(String[] args) {
       Runtime.getRuntime().addShutdownHook(new Thread(Timed::printTimes));
-      try { Main.main(args); } catch (ReflectiveOperationException e) { throw new IllegalStateException(e); }
+      try {
+        Main.main(args);
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException(e);
+      }
     }
 
     private static void printTimes() {

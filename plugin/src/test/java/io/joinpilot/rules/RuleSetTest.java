@@ -1,5 +1,4 @@
 package io.joinpilot.rules;
-import static java.util.stream.Collectors.toSet;
 
 import static io.joinpilot.rules.Fixtures.ANN;
 import static io.joinpilot.rules.Fixtures.file;
@@ -7,6 +6,7 @@ import static io.joinpilot.rules.Fixtures.inner;
 import static io.joinpilot.rules.Fixtures.input;
 import static io.joinpilot.rules.Fixtures.labels;
 import static io.joinpilot.rules.Fixtures.parse;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.join.JoinFacts;

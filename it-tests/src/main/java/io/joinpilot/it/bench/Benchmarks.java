@@ -1,7 +1,7 @@
 package io.joinpilot.it.bench;
+
 import io.joinpilot.it.fixture.DuckDb;
 import io.joinpilot.it.fixture.HiveSession;
-
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -13,7 +13,10 @@ import picocli.CommandLine.Command;
     scope = CommandLine.ScopeType.INHERIT,
     subcommands = {
       QueryBenchmark.class,
-      SkewBenchmark.class, RangeBenchmark.class, NeighbourBenchmark.class, Soak.class,
+      SkewBenchmark.class,
+      RangeBenchmark.class,
+      NeighbourBenchmark.class,
+      Soak.class,
       CompileBenchmark.class,
       S3Benchmark.class,
       MemoryBenchmark.class
@@ -39,7 +42,7 @@ public final class Benchmarks {
     return (double) (System.nanoTime() - start) / 1e9;
   }
 
-/** The same table in both, from a SELECT whose {@code %s} has the numbers k from 0. */
+  /** The same table in both, from a SELECT whose {@code %s} has the numbers k from 0. */
   static void create(
       HiveSession hive, DuckDb duckDb, String table, String select, int thousands, int files) {
     String numbers =
@@ -54,5 +57,4 @@ public final class Benchmarks {
             + " AS "
             + select.formatted("range(" + 1000 * thousands + ") n(k)"));
   }
-
 }

@@ -1,34 +1,43 @@
 package io.joinpilot.it.bench;
-import java.util.List;
-import picocli.CommandLine.Command;
-import java.util.Random;
-import io.joinpilot.it.fixture.HiveOptions;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import io.joinpilot.it.fixture.HiveServer;
-import java.util.Locale;
-import java.nio.file.Path;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Option;
-import java.util.concurrent.CompletableFuture;
-import io.joinpilot.it.fixture.HiveSession;
-import java.time.Instant;
-import java.io.IOException;
-import java.util.zip.GZIPOutputStream;
-import java.util.stream.IntStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
-import java.nio.file.attribute.FileTime;
-import java.io.Writer;
-import java.io.BufferedWriter;
-import java.io.OutputStreamWriter;
 
-/** How long one statement's compiling holds up another connection's, as Hive compiles one at a time. */
-@Command(name = "neighbour", description = "How long an EXPLAIN over gzip tables holds up another connection.", showDefaultValues = true)
+import io.joinpilot.it.fixture.HiveOptions;
+import io.joinpilot.it.fixture.HiveServer;
+import io.joinpilot.it.fixture.HiveSession;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/**
+ * How long one statement's compiling holds up another connection's, as Hive compiles one at a time.
+ */
+@Command(
+    name = "neighbour",
+    description = "How long an EXPLAIN over gzip tables holds up another connection.",
+    showDefaultValues = true)
 final class NeighbourBenchmark implements Callable<Integer> {
   private static final int TABLES = 6;
-  private static final String JOIN = IntStream.range(1, TABLES).mapToObj(table -> " JOIN t%d ON t%d.v = t%1$d.k".formatted(table, table - 1))
-      .collect(joining("", "EXPLAIN SELECT count(*) FROM t0", ""));
+  private static final String JOIN =
+      IntStream.range(1, TABLES)
+          .mapToObj(table -> " JOIN t%d ON t%d.v = t%1$d.k".formatted(table, table - 1))
+          .collect(joining("", "EXPLAIN SELECT count(*) FROM t0", ""));
 
   @Option(names = "--rows", description = "Millions of rows in each table.")
   private int millions = 7;
@@ -39,7 +48,9 @@ final class NeighbourBenchmark implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     HiveOptions options = CompileBenchmark.serverOptions().with("joinpilot.lookup.timeout", "");
-    try (HiveServer server = HiveServer.start(options); HiveSession hive = server.connect(); HiveSession neighbour = server.connect()) {
+    try (HiveServer server = HiveServer.start(options);
+        HiveSession hive = server.connect();
+        HiveSession neighbour = server.connect()) {
       Path file = write(server.root().resolve("rows.gz"));
       for (int table = 0; table < TABLES; table++) {
         hive.run("CREATE TABLE t" + table + " (k int, v int)");
@@ -47,7 +58,8 @@ final class NeighbourBenchmark implements Callable<Integer> {
       }
       hive.set("mapreduce.job.reduces", "20");
       hive.set("hive.query.lifetime.hooks", Setup.HOOK);
-      System.out.println("| Setup | The neighbour's longest EXPLAIN SELECT 1 | The EXPLAIN itself |\n|---|---|---|");
+      System.out.println(
+          "| Setup | The neighbour's longest EXPLAIN SELECT 1 | The EXPLAIN itself |\n|---|---|---|");
       for (String setup : List.of("stock", "nothing asked", "auto")) {
         hive.set("hive.semantic.analyzer.hook", setup.equals("stock") ? "" : Setup.HOOK);
         hive.set("joinpilot.auto", String.valueOf(setup.equals("auto")));
@@ -56,7 +68,8 @@ final class NeighbourBenchmark implements Callable<Integer> {
         List<Double> own = new ArrayList<>();
         for (int run = setup.equals("stock") ? -runs : -1; run < runs; run++) {
           makeNew(server);
-          CompletableFuture<Double> explained = CompletableFuture.supplyAsync(() -> Benchmarks.seconds(() -> hive.run(JOIN)));
+          CompletableFuture<Double> explained =
+              CompletableFuture.supplyAsync(() -> Benchmarks.seconds(() -> hive.run(JOIN)));
           double most = 0;
           while (!explained.isDone()) {
             most = Math.max(most, Benchmarks.seconds(() -> neighbour.run("EXPLAIN SELECT 1")));
@@ -66,7 +79,12 @@ final class NeighbourBenchmark implements Callable<Integer> {
             own.add(explained.join());
           }
         }
-        System.out.printf(Locale.ROOT, "| %s | %.2f s | %.2f s |%n", setup, Benchmarks.median(longest), Benchmarks.median(own));
+        System.out.printf(
+            Locale.ROOT,
+            "| %s | %.2f s | %.2f s |%n",
+            setup,
+            Benchmarks.median(longest),
+            Benchmarks.median(own));
       }
     }
     return 0;
@@ -75,13 +93,16 @@ final class NeighbourBenchmark implements Callable<Integer> {
   /** With another time, no file's sample is in a cache. */
   private static void makeNew(HiveServer server) throws IOException {
     for (int table = 0; table < TABLES; table++) {
-      Files.setLastModifiedTime(server.root().resolve("warehouse/t" + table + "/rows.gz"), FileTime.from(Instant.now()));
+      Files.setLastModifiedTime(
+          server.root().resolve("warehouse/t" + table + "/rows.gz"), FileTime.from(Instant.now()));
     }
   }
 
   private Path write(Path file) throws IOException {
     Random random = new Random(2);
-    try (Writer rows = new BufferedWriter(new OutputStreamWriter(new GZIPOutputStream(Files.newOutputStream(file)), UTF_8))) {
+    try (Writer rows =
+        new BufferedWriter(
+            new OutputStreamWriter(new GZIPOutputStream(Files.newOutputStream(file)), UTF_8))) {
       for (int row = 0; row < millions * 1_000_000; row++) {
         rows.write(random.nextInt(100_000_000) + "\u0001" + random.nextInt(100_000_000) + "\n");
       }

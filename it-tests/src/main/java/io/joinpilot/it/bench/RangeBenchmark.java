@@ -1,27 +1,36 @@
 package io.joinpilot.it.bench;
+
 import io.joinpilot.it.fixture.DuckDb;
-import java.util.List;
-import java.util.LinkedHashMap;
-import picocli.CommandLine.Command;
-import java.util.ArrayList;
-import java.util.stream.Stream;
 import io.joinpilot.it.fixture.HiveServer;
-import java.util.Locale;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Option;
 import io.joinpilot.it.fixture.HiveSession;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** Joins on a range and on an OR: stock Hive, the rewrite by hand, and auto. */
-@Command(name = "ranges", description = "Range and OR joins against stock Hive and a rewrite by hand.", showDefaultValues = true)
+@Command(
+    name = "ranges",
+    description = "Range and OR joins against stock Hive and a rewrite by hand.",
+    showDefaultValues = true)
 final class RangeBenchmark implements Callable<Integer> {
   private static final long ADDRESSES = 4_000_000_000L;
   private static final String SELECT = "SELECT count(*), sum(r.tag), sum(p.paid) FROM ";
 
-  @Option(names = "--sizes", split = ",", description = "Thousands of points by thousands of ranges.")
+  @Option(
+      names = "--sizes",
+      split = ",",
+      description = "Thousands of points by thousands of ranges.")
   private List<String> sizes = List.of("200x5", "500x80", "5000x80");
 
-  @Option(names = "--stock-pairs", description = "Stock Hive runs, once, up to this many millions of pairs.")
+  @Option(
+      names = "--stock-pairs",
+      description = "Stock Hive runs, once, up to this many millions of pairs.")
   private long stockPairs = 1_000;
 
   @Option(names = "--runs")
@@ -32,56 +41,131 @@ final class RangeBenchmark implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    try (HiveServer server = HiveServer.start(QueryBenchmark.serverOptions()); HiveSession hive = server.connect(); DuckDb duckDb = new DuckDb()) {
-      System.out.println("| Engine | Join | Rows | Stock | By hand | auto |\n|---|---|---|---|---|---|");
+    try (HiveServer server = HiveServer.start(QueryBenchmark.serverOptions());
+        HiveSession hive = server.connect();
+        DuckDb duckDb = new DuckDb()) {
+      System.out.println(
+          "| Engine | Join | Rows | Stock | By hand | auto |\n|---|---|---|---|---|---|");
       for (String size : sizes) {
         int points = Integer.parseInt(size.split("x", -1)[0]);
         int ranges = Integer.parseInt(size.split("x", -1)[1]);
         create(hive, duckDb, size, points, ranges);
         for (String engine : engines) {
           hive.set("hive.execution.engine", engine);
-          queries(size, ADDRESSES / (1000L * ranges)).forEach((name, forms) -> {
-            List<List<String>> rows = duckDb.rows(forms.get(0));
-            Contest plain = new Contest(hive, engine + " " + name + " " + size, forms.get(0), rows);
-            double[] times = compete(plain, new Contest(hive, plain.label() + " by hand", forms.get(1), rows));
-            String stock = (long) points * ranges <= stockPairs ? String.format(Locale.ROOT, "%.0f s", plain.time(Setup.STOCK)) : "";
-            System.out.printf(Locale.ROOT, "| %s | %s | %s | %s | %.2f s | %.2f s |%n", engine, name, size, stock, times[0], times[1]);
-          });
+          queries(size, ADDRESSES / (1000L * ranges))
+              .forEach(
+                  (name, forms) -> {
+                    List<List<String>> rows = duckDb.rows(forms.get(0));
+                    Contest plain =
+                        new Contest(hive, engine + " " + name + " " + size, forms.get(0), rows);
+                    double[] times =
+                        compete(
+                            plain,
+                            new Contest(hive, plain.label() + " by hand", forms.get(1), rows));
+                    String stock =
+                        (long) points * ranges <= stockPairs
+                            ? String.format(Locale.ROOT, "%.0f s", plain.time(Setup.STOCK))
+                            : "";
+                    System.out.printf(
+                        Locale.ROOT,
+                        "| %s | %s | %s | %s | %.2f s | %.2f s |%n",
+                        engine,
+                        name,
+                        size,
+                        stock,
+                        times[0],
+                        times[1]);
+                  });
         }
       }
     }
     return 0;
   }
 
-  /** Each range begins somewhere in its own stretch of the addresses, and is up to twice as long as that. */
+  /**
+   * Each range begins somewhere in its own stretch of the addresses, and is up to twice as long as
+   * that.
+   */
   private static void create(HiveSession hive, DuckDb duckDb, String size, int points, int ranges) {
     long stretch = ADDRESSES / (1000L * ranges);
     String start = "k * " + stretch + " + k * 7919 %% " + stretch;
     Setup.STOCK.applyTo(hive);
     hive.set("hive.execution.engine", "tez");
-    Benchmarks.create(hive, duckDb, "r" + size, "SELECT " + start + " lo, " + start + " + k * 104729 %% " + 2 * stretch + " hi, k %% 97 tag,"
-        + " concat('user', k * 3, '@example.org') email, 5000000000 + k * 7 phone FROM %s", ranges, 1);
-    Benchmarks.create(hive, duckDb, "p" + size, "SELECT k * 2654435761 %% " + ADDRESSES + " ip, k %% 997 paid,"
-        + " concat('user', k * 31 %% " + 9000L * ranges + ", '@example.org') email, 5000000000 + k * 17 %% " + 21_000L * ranges + " phone FROM %s", points, 2);
+    Benchmarks.create(
+        hive,
+        duckDb,
+        "r" + size,
+        "SELECT "
+            + start
+            + " lo, "
+            + start
+            + " + k * 104729 %% "
+            + 2 * stretch
+            + " hi, k %% 97 tag,"
+            + " concat('user', k * 3, '@example.org') email, 5000000000 + k * 7 phone FROM %s",
+        ranges,
+        1);
+    Benchmarks.create(
+        hive,
+        duckDb,
+        "p" + size,
+        "SELECT k * 2654435761 %% "
+            + ADDRESSES
+            + " ip, k %% 997 paid,"
+            + " concat('user', k * 31 %% "
+            + 9000L * ranges
+            + ", '@example.org') email, 5000000000 + k * 17 %% "
+            + 21_000L * ranges
+            + " phone FROM %s",
+        points,
+        2);
     hive.set("mapreduce.job.reduces", "-1");
-    Stream.of("r", "p").forEach(table -> hive.run("ANALYZE TABLE " + table + size + " COMPUTE STATISTICS FOR COLUMNS"));
+    Stream.of("r", "p")
+        .forEach(
+            table -> hive.run("ANALYZE TABLE " + table + size + " COMPUTE STATISTICS FOR COLUMNS"));
   }
 
-  /** Each as users write it, and as it is best written by hand: in bins as wide as the usual range, or as a union. */
+  /**
+   * Each as users write it, and as it is best written by hand: in bins as wide as the usual range,
+   * or as a union.
+   */
   private static Map<String, List<String>> queries(String size, long bin) {
     String tables = "p" + size + " p JOIN r" + size + " r ON ";
     String within = "p.ip BETWEEN r.lo AND r.hi";
-    String binned = "(SELECT lo, hi, tag, lo DIV %1$d + step bin FROM r%2$s LATERAL VIEW posexplode(split(space(CAST(hi DIV %1$d - lo DIV %1$d AS int)), ' ')) steps AS step, blank) r"
-        .formatted(bin, size);
+    String binned =
+        "(SELECT lo, hi, tag, lo DIV %1$d + step bin FROM r%2$s LATERAL VIEW posexplode(split(space(CAST(hi DIV %1$d - lo DIV %1$d AS int)), ' ')) steps AS step, blank) r"
+            .formatted(bin, size);
     String branch = "SELECT r.tag, p.paid FROM " + tables;
     Map<String, List<String>> queries = new LinkedHashMap<>();
-    queries.put("range", List.of(SELECT + tables + within, SELECT + "p" + size + " p JOIN " + binned + " ON p.ip DIV " + bin + " = r.bin AND " + within));
-    queries.put("OR", List.of(SELECT + tables + "p.email = r.email OR p.phone = r.phone",
-        "SELECT count(*), sum(tag), sum(paid) FROM (" + branch + "p.email = r.email UNION ALL " + branch + "p.phone = r.phone AND p.email <> r.email) u"));
+    queries.put(
+        "range",
+        List.of(
+            SELECT + tables + within,
+            SELECT
+                + "p"
+                + size
+                + " p JOIN "
+                + binned
+                + " ON p.ip DIV "
+                + bin
+                + " = r.bin AND "
+                + within));
+    queries.put(
+        "OR",
+        List.of(
+            SELECT + tables + "p.email = r.email OR p.phone = r.phone",
+            "SELECT count(*), sum(tag), sum(paid) FROM ("
+                + branch
+                + "p.email = r.email UNION ALL "
+                + branch
+                + "p.phone = r.phone AND p.email <> r.email) u"));
     return queries;
   }
 
-  /** Medians by hand and under auto, in turns, after a run of each to warm up. By hand, Hive may hash as much as auto. */
+  /**
+   * Medians by hand and under auto, in turns, after a run of each to warm up. By hand, Hive may
+   * hash as much as auto.
+   */
   private double[] compete(Contest plain, Contest byHand) {
     List<Double> hand = new ArrayList<>();
     List<Double> auto = new ArrayList<>();
@@ -89,6 +173,9 @@ final class RangeBenchmark implements Callable<Integer> {
       hand.add(byHand.time(Setup.RAISED));
       auto.add(plain.time(Setup.AUTO));
     }
-    return new double[] {Benchmarks.median(hand.subList(1, hand.size())), Benchmarks.median(auto.subList(1, auto.size()))};
+    return new double[] {
+      Benchmarks.median(hand.subList(1, hand.size())),
+      Benchmarks.median(auto.subList(1, auto.size()))
+    };
   }
 }

@@ -89,7 +89,6 @@ final class SkewBenchmark implements Callable<Integer> {
     return 0;
   }
 
-
   private void compete(Contest contest, HiveServer server, String engine, int skew)
       throws IOException {
     List<String> setups = new ArrayList<>(List.of("stock", "auto"));

@@ -1,29 +1,34 @@
 package io.joinpilot.it.bench;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import picocli.CommandLine.Command;
+
 import io.joinpilot.it.fixture.HiveOptions;
-import java.util.ArrayList;
-import java.sql.SQLException;
 import io.joinpilot.it.fixture.HiveServer;
-import java.util.Locale;
-import java.util.concurrent.Callable;
 import io.joinpilot.it.fixture.HiveSession;
-import io.joinpilot.it.fixture.ServerUsage;
-import java.util.concurrent.ExecutionException;
-import java.sql.DriverManager;
-import java.util.concurrent.Executors;
-import java.util.Random;
 import io.joinpilot.it.fixture.JdbcRows;
-import picocli.CommandLine.Option;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.stream.IntStream;
+import io.joinpilot.it.fixture.ServerUsage;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** Many statements of all kinds at once, to see whether the server holds more and more. */
-@Command(name = "soak", description = "Heap, threads and temporary files over many mixed statements. Exits with 1 if they grow.", showDefaultValues = true)
+@Command(
+    name = "soak",
+    description =
+        "Heap, threads and temporary files over many mixed statements. Exits with 1 if they grow.",
+    showDefaultValues = true)
 final class Soak implements Callable<Integer> {
   private static final int CONNECTIONS = 8;
   private static final int ROUNDS = 4;
@@ -33,7 +38,13 @@ final class Soak implements Callable<Integer> {
   /** The fixture's file system answers JoinPilot late about the last table. */
   private static final List<String> TABLES = List.of("a", "b", "slow_for_joinpilot");
 
-  private static final List<String> HINTS = List.of("", "/*+ BROADCAST(y) */", "/*+ SHUFFLE(y) */", "/*+ SHUFFLE(y), SKEW(x) */", "/*+ RANGE_JOIN(y) */");
+  private static final List<String> HINTS =
+      List.of(
+          "",
+          "/*+ BROADCAST(y) */",
+          "/*+ SHUFFLE(y) */",
+          "/*+ SHUFFLE(y), SKEW(x) */",
+          "/*+ RANGE_JOIN(y) */");
 
   @Option(names = "--statements")
   private int statements = 2_000;
@@ -43,15 +54,29 @@ final class Soak implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    // Stock Hive keeps its last thousand cost-based planners, idle threads, and each statement's log buffer for a minute.
-    HiveOptions options = HiveOptions.defaults().withFullJit().withPluginInAuxlib().with("joinpilot.lookup.timeout", "200ms").with("hive.cbo.enable", "false")
-        .with("hive.server2.operation.log.purgePolicy.timeToLive", "1s").with("hive.server2.async.exec.keepalive.time", "1s")
-        .with("hive.execution.engine", "mr").with("mapreduce.task.io.sort.mb", "8").withJvmArg("-Dfixture.log.level=WARN");
+    // Stock Hive keeps its last thousand cost-based planners, idle threads, and each statement's
+    // log buffer for a minute.
+    HiveOptions options =
+        HiveOptions.defaults()
+            .withFullJit()
+            .withPluginInAuxlib()
+            .with("joinpilot.lookup.timeout", "200ms")
+            .with("hive.cbo.enable", "false")
+            .with("hive.server2.operation.log.purgePolicy.timeToLive", "1s")
+            .with("hive.server2.async.exec.keepalive.time", "1s")
+            .with("hive.execution.engine", "mr")
+            .with("mapreduce.task.io.sort.mb", "8")
+            .withJvmArg("-Dfixture.log.level=WARN");
     ExecutorService threads = Executors.newCachedThreadPool();
     try (HiveServer server = HiveServer.start(options)) {
       List<Callable<Boolean>> connections = new ArrayList<>();
       try (HiveSession hive = server.connect()) {
-        TABLES.forEach(table -> hive.run("CREATE TABLE " + table + " STORED AS ORC AS SELECT k, k % 4 g FROM (SELECT posexplode(split(space(99), ' ')) AS (k, x)) n"));
+        TABLES.forEach(
+            table ->
+                hive.run(
+                    "CREATE TABLE "
+                        + table
+                        + " STORED AS ORC AS SELECT k, k % 4 g FROM (SELECT posexplode(split(space(99), ' ')) AS (k, x)) n"));
       }
       for (int id = 0; id < CONNECTIONS; id++) {
         connections.add(connection(server, id, threads));
@@ -63,30 +88,62 @@ final class Soak implements Callable<Integer> {
         for (Future<Boolean> done : threads.invokeAll(connections)) {
           done.get();
         }
-        Thread.sleep(4_000); // Until the look-ups in the background, and Hive's idle threads, have ended.
-        long[] now = {usage.liveBytes(), usage.threads(""), usage.filesUnder("scratch") + usage.filesUnder("local-scratch")};
-        System.out.printf(Locale.ROOT, "| %d | %d MB | %d | %d |%n", round * statements / ROUNDS, now[0] >> 20, now[1], now[2]);
+        Thread.sleep(
+            4_000); // Until the look-ups in the background, and Hive's idle threads, have ended.
+        long[] now = {
+          usage.liveBytes(),
+          usage.threads(""),
+          usage.filesUnder("scratch") + usage.filesUnder("local-scratch")
+        };
+        System.out.printf(
+            Locale.ROOT,
+            "| %d | %d MB | %d | %d |%n",
+            round * statements / ROUNDS,
+            now[0] >> 20,
+            now[1],
+            now[2]);
         rounds.add(now);
       }
-      System.out.println(ran + " ran to their end, and " + cancelled + " were cancelled; the rest were EXPLAIN or table functions.");
-      return IntStream.range(0, 3).allMatch(measure -> (double) rounds.get(ROUNDS - 1)[measure] <= MOST_GROWTH * (double) rounds.get(1)[measure] + SPARE) ? 0 : 1;
+      System.out.println(
+          ran
+              + " ran to their end, and "
+              + cancelled
+              + " were cancelled; the rest were EXPLAIN or table functions.");
+      return IntStream.range(0, 3)
+              .allMatch(
+                  measure ->
+                      (double) rounds.get(ROUNDS - 1)[measure]
+                          <= MOST_GROWTH * (double) rounds.get(1)[measure] + SPARE)
+          ? 0
+          : 1;
     } finally {
       threads.shutdownNow();
     }
   }
 
   /** One connection is on Tez: in local mode, several disturb each other. */
-  private Callable<Boolean> connection(HiveServer server, int id, ExecutorService threads) throws SQLException {
+  private Callable<Boolean> connection(HiveServer server, int id, ExecutorService threads)
+      throws SQLException {
     Connection connection = DriverManager.getConnection(server.url(), "user" + id, "");
     try (Statement settings = connection.createStatement()) {
-      for (String setting : List.of("hive.semantic.analyzer.hook=" + Setup.HOOK, "hive.query.lifetime.hooks=" + Setup.HOOK, "joinpilot.auto=" + (id % 2 == 0),
-          "joinpilot.log.dir=" + server.root().resolve("log"), "mapreduce.job.reduces=2", "hive.execution.engine=" + (id == 0 ? "tez" : "mr"))) {
+      for (String setting :
+          List.of(
+              "hive.semantic.analyzer.hook=" + Setup.HOOK,
+              "hive.query.lifetime.hooks=" + Setup.HOOK,
+              "joinpilot.auto=" + (id % 2 == 0),
+              "joinpilot.log.dir=" + server.root().resolve("log"),
+              "mapreduce.job.reduces=2",
+              "hive.execution.engine=" + (id == 0 ? "tez" : "mr"))) {
         settings.execute("SET " + setting);
       }
     }
     Random random = new Random(id);
     return () -> {
-      for (int count = 0; count < statements / ROUNDS / CONNECTIONS + (id < statements / ROUNDS % CONNECTIONS ? 1 : 0); count++) {
+      for (int count = 0;
+          count
+              < statements / ROUNDS / CONNECTIONS
+                  + (id < statements / ROUNDS % CONNECTIONS ? 1 : 0);
+          count++) {
         try (Statement statement = connection.createStatement()) {
           runOne(statement, random, threads);
         }
@@ -95,10 +152,16 @@ final class Soak implements Callable<Integer> {
     };
   }
 
-  private void runOne(Statement statement, Random random, ExecutorService threads) throws Exception {
+  private void runOne(Statement statement, Random random, ExecutorService threads)
+      throws Exception {
     String hint = HINTS.get(random.nextInt(HINTS.size()));
     String table = TABLES.get(random.nextInt(20) == 0 ? 2 : random.nextInt(2));
-    String sql = "SELECT %s count(*) FROM %s x JOIN b y ON %s".formatted(hint, table, hint.contains("RANGE") ? "x.g BETWEEN y.g AND y.g + 0.5" : "x.g = y.g");
+    String sql =
+        "SELECT %s count(*) FROM %s x JOIN b y ON %s"
+            .formatted(
+                hint,
+                table,
+                hint.contains("RANGE") ? "x.g BETWEEN y.g AND y.g + 0.5" : "x.g = y.g");
     int kind = random.nextInt(100);
     if (kind < 3) {
       Future<Boolean> running = threads.submit(() -> statement.execute(sql));
@@ -116,7 +179,8 @@ final class Soak implements Callable<Integer> {
       }
       ran.incrementAndGet();
     } else {
-      statement.execute(kind < 20 ? "EXPLAIN SELECT joinpilot_stats('" + table + "')" : "EXPLAIN " + sql);
+      statement.execute(
+          kind < 20 ? "EXPLAIN SELECT joinpilot_stats('" + table + "')" : "EXPLAIN " + sql);
     }
   }
 }

@@ -116,13 +116,13 @@ class ConsoleIT {
   }
 
   @OnBothEngines
-  void aRefusalThatCausesAShuffleIsNamedAsItsDeciderWithTheColumnToBlame(String engine) {
+  void aRefusalThatChangesThePlanNamesTheBudgetAndTheColumnToBlame(String engine) {
     String sql = "SELECT f.id, d.r FROM f JOIN (SELECT k, repeat(s, 900) r FROM d1) d ON f.k = d.k";
     Pilot pilot =
         Lab.on(engine).set("joinpilot.broadcast", "d1").set("joinpilot.memory.budget", "4KB");
     assertThat(pilot.stock(sql).hashed()).containsExactly("d1");
     Told told = pilot.explain(sql);
-    assertThat(told.join().decidedBy).isEqualTo("joinpilot.broadcast");
+    assertThat(told.join().decidedBy).isEqualTo("joinpilot.memory.budget");
     assertThat(told.console()).contains("most of each row is from d1.s");
   }
 

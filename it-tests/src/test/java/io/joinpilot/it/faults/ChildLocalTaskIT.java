@@ -30,13 +30,16 @@ class ChildLocalTaskIT {
       new Steered("SELECT count(b.n) FROM t a LEFT JOIN t b ON a.k = b.k", "100")
           .broadcast(pilot, "t");
       assertThat(log.lines().stream().anyMatch(line -> line.contains(" -localtask ")))
-          .as("a JVM for a tiny table").isEqualTo(HiveVersion.underTest() == HiveVersion.V3_1);
+          .as("a JVM for a tiny table")
+          .isEqualTo(HiveVersion.underTest() == HiveVersion.V3_1);
 
-ServerLog larger = new ServerLog(server);
- Told inChild = pilot.run("SELECT max(length(concat(b.pad, a.k))) FROM t a LEFT JOIN (SELECT k, repeat('x', n) pad FROM t) b ON a.k = b.k");
- assertThat(larger.lines()).anyMatch(line -> line.contains(" -localtask "));
- assertThat(inChild.run().joins.get(0).strategy).isEqualTo("map");
- assertThat(inChild.rows()).containsExactly(List.of("50002"));
+      ServerLog larger = new ServerLog(server);
+      Told inChild =
+          pilot.run(
+              "SELECT max(length(concat(b.pad, a.k))) FROM t a LEFT JOIN (SELECT k, repeat('x', n) pad FROM t) b ON a.k = b.k");
+      assertThat(larger.lines()).anyMatch(line -> line.contains(" -localtask "));
+      assertThat(inChild.run().joins.get(0).strategy).isEqualTo("map");
+      assertThat(inChild.rows()).containsExactly(List.of("50002"));
 
       Told cutOff =
           pilot

@@ -1,5 +1,4 @@
 package io.joinpilot.it.faults;
-import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +8,7 @@ import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Steered;
 import io.joinpilot.it.support.Told;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -81,12 +81,17 @@ class ShuffleFaultsIT {
     assertThat(ran.plan().joins).extracting(join -> join.strategy).contains("shuffle");
   }
 
-@Test void charKeysThatAreNotAsciiBetweenTwoJobs() {
- Lab.once("chars", "CREATE TABLE chars (k int, c char(5)) STORED AS ORC", "INSERT INTO chars VALUES (1, '日本'), (2, 'a'), (3, 'a'), (4, 'b')");
- Pilot pilot = Lab.on("mr").set("mapreduce.job.reduces", 1).set("hive.cbo.enable", false);
- String sql = "SELECT count(*) FROM chars x JOIN chars y ON x.k = y.k JOIN chars z ON y.c = z.c";
- assertThat(pilot.withoutHook(sql).rows()).containsExactly(List.of("6"));
+  @Test
+  void charKeysThatAreNotAsciiBetweenTwoJobs() {
+    Lab.once(
+        "chars",
+        "CREATE TABLE chars (k int, c char(5)) STORED AS ORC",
+        "INSERT INTO chars VALUES (1, '日本'), (2, 'a'), (3, 'a'), (4, 'b')");
+    Pilot pilot = Lab.on("mr").set("mapreduce.job.reduces", 1).set("hive.cbo.enable", false);
+    String sql = "SELECT count(*) FROM chars x JOIN chars y ON x.k = y.k JOIN chars z ON y.c = z.c";
+    assertThat(pilot.withoutHook(sql).rows()).containsExactly(List.of("6"));
 
- assertThat(pilot.set("joinpilot.shuffle", "chars").run(sql).rows()).containsExactly(List.of("6"));
-}
+    assertThat(pilot.set("joinpilot.shuffle", "chars").run(sql).rows())
+        .containsExactly(List.of("6"));
+  }
 }

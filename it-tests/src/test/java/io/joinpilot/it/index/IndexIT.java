@@ -1,17 +1,19 @@
 package io.joinpilot.it.index;
-import java.util.List;
-import io.joinpilot.it.support.ServerLog;
-import io.joinpilot.it.support.Told;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Numbers;
+import io.joinpilot.it.support.OnBothEngines;
+import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.ServerLog;
+import io.joinpilot.it.support.Told;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
-import java.util.regex.Pattern;
-import io.joinpilot.it.support.Pilot;
-import io.joinpilot.it.support.OnBothEngines;
 import org.junit.jupiter.api.Tag;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Joins on a range or an OR give DuckDB's rows from an index, in a map join and in a shuffle. */
 @Tag("portable")
@@ -25,7 +27,12 @@ class IndexIT {
   }
 
   private static Pilot indexing(String engine, String... more) {
-    return Lab.on(engine).rules(Stream.concat(Stream.of("name: by-index, when: { table: ranges }, then: index"), Stream.of(more)).toArray(String[]::new));
+    return Lab.on(engine)
+        .rules(
+            Stream.concat(
+                    Stream.of("name: by-index, when: { table: ranges }, then: index"),
+                    Stream.of(more))
+                .toArray(String[]::new));
   }
 
   private static Told indexed(Pilot pilot, String sql) {
@@ -37,8 +44,12 @@ class IndexIT {
 
   /** By Hive's own counter of the rows that the join put out, before the filter that follows it. */
   private static long pairsTried(ServerLog log) {
-    return Pattern.compile("RECORDS_OUT_OPERATOR_(?:MAP|MERGE)?JOIN_\\d+:(\\d+)").matcher(String.join("\n", log.lines())).results()
-        .mapToLong(count -> Long.parseLong(count.group(1))).max().orElseThrow();
+    return Pattern.compile("RECORDS_OUT_OPERATOR_(?:MAP|MERGE)?JOIN_\\d+:(\\d+)")
+        .matcher(String.join("\n", log.lines()))
+        .results()
+        .mapToLong(count -> Long.parseLong(count.group(1)))
+        .max()
+        .orElseThrow();
   }
 
   @OnBothEngines
@@ -61,68 +72,100 @@ class IndexIT {
   @OnBothEngines
   void rangesOfEachTypeAndForm(String engine) {
     Pilot pilot = indexing(engine);
-    for (String condition : List.of(
-        "p.x_de >= r.lo_de AND p.x_de < r.hi_de",
-        "r.hi_db > p.x_db AND r.lo_db < p.x_db AND p.id <> r.id",
-        "p.x_dt >= r.lo_dt AND (r.hi_dt IS NULL OR p.x_dt <= r.hi_dt)",
-        "p.x_ts BETWEEN r.lo_dt AND r.hi_ts",
-        "p.x_s BETWEEN r.lo_s AND r.hi_s",
-        "p.x_i <= r.hi_i AND p.x_i + p.g >= r.lo_i",
-        "p.g = r.g AND p.x_i BETWEEN r.lo_i - 10 AND r.lo_i + 10",
-        EITHER + " OR (p.g = r.g AND p.x_de = r.hi_de)")) {
+    for (String condition :
+        List.of(
+            "p.x_de >= r.lo_de AND p.x_de < r.hi_de",
+            "r.hi_db > p.x_db AND r.lo_db < p.x_db AND p.id <> r.id",
+            "p.x_dt >= r.lo_dt AND (r.hi_dt IS NULL OR p.x_dt <= r.hi_dt)",
+            "p.x_ts BETWEEN r.lo_dt AND r.hi_ts",
+            "p.x_s BETWEEN r.lo_s AND r.hi_s",
+            "p.x_i <= r.hi_i AND p.x_i + p.g >= r.lo_i",
+            "p.g = r.g AND p.x_i BETWEEN r.lo_i - 10 AND r.lo_i + 10",
+            EITHER + " OR (p.g = r.g AND p.x_de = r.hi_de)")) {
       indexed(pilot, "SELECT p.id, r.id FROM points p, ranges r WHERE " + condition);
     }
-    indexed(pilot.set("hive.cbo.enable", false), "SELECT p.id, r.id FROM points p, ranges r WHERE p.x_i BETWEEN r.lo_i - 10 AND r.lo_i + 10");
+    indexed(
+        pilot.set("hive.cbo.enable", false),
+        "SELECT p.id, r.id FROM points p, ranges r WHERE p.x_i BETWEEN r.lo_i - 10 AND r.lo_i + 10");
   }
 
   @OnBothEngines
   void joinsOfEachKindAsMapJoinsAndAsShuffles(String engine) {
     for (String strategy : List.of("broadcast", "shuffle")) {
       Pilot pilot = indexing(engine, "name: how, when: { table: ranges }, then: " + strategy);
-      for (String join : List.of(
-          "r.id FROM points p JOIN ranges r ON " + EITHER,
-          "r.id FROM points p LEFT JOIN ranges r ON " + WITHIN + " AND p.g <> 1",
-          "r.id FROM ranges r RIGHT JOIN points p ON " + EITHER,
-          "r.id FROM points p LEFT JOIN ranges r ON p.g = r.g AND " + WITHIN,
-          "0 FROM points p LEFT SEMI JOIN ranges r ON " + WITHIN)) {
+      for (String join :
+          List.of(
+              "r.id FROM points p JOIN ranges r ON " + EITHER,
+              "r.id FROM points p LEFT JOIN ranges r ON " + WITHIN + " AND p.g <> 1",
+              "r.id FROM ranges r RIGHT JOIN points p ON " + EITHER,
+              "r.id FROM points p LEFT JOIN ranges r ON p.g = r.g AND " + WITHIN,
+              "0 FROM points p LEFT SEMI JOIN ranges r ON " + WITHIN)) {
         Told ran = pilot.run("SELECT p.id, " + join);
-        assertThat(ran.outcomes()).as(join + ran.console()).contains("by-index index r applied", "how " + strategy + " r applied");
+        assertThat(ran.outcomes())
+            .as(join + ran.console())
+            .contains("by-index index r applied", "how " + strategy + " r applied");
         Lab.assertRowsOf("SELECT p.id, " + join.replace("LEFT SEMI", "SEMI"), ran.rows());
       }
-      indexed(pilot, "SELECT p.id FROM points p WHERE NOT EXISTS (SELECT 1 FROM ranges r WHERE " + WITHIN + ")");
+      indexed(
+          pilot,
+          "SELECT p.id FROM points p WHERE NOT EXISTS (SELECT 1 FROM ranges r WHERE "
+              + WITHIN
+              + ")");
     }
   }
 
   @OnBothEngines
   void anInnerJoinThatDoesNotFitIsIndexedBlockByBlock(String engine) {
-    String wide = "CREATE TABLE wide_%1$s STORED AS ORC AS SELECT *, repeat('x', 12000 + id) pad FROM %1$s";
- Lab.once("wide_points", wide.formatted("points"), wide.formatted("ranges"));
- String sql = "SELECT p.id, r.id FROM wide_points p JOIN wide_ranges r ON " + WITHIN;
+    String wide =
+        "CREATE TABLE wide_%1$s STORED AS ORC AS SELECT *, repeat('x', 12000 + id) pad FROM %1$s";
+    Lab.once("wide_points", wide.formatted("points"), wide.formatted("ranges"));
+    String sql = "SELECT p.id, r.id FROM wide_points p JOIN wide_ranges r ON " + WITHIN;
 
-    Told ran = Lab.on(engine).set("joinpilot.memory.budget", "1MB").run(sql.replace("SELECT", "SELECT /*+ RANGE_JOIN(r) */") + " AND p.pad <> concat(r.pad, 'y')");
+    Told ran =
+        Lab.on(engine)
+            .set("joinpilot.memory.budget", "1MB")
+            .run(
+                sql.replace("SELECT", "SELECT /*+ RANGE_JOIN(r) */")
+                    + " AND p.pad <> concat(r.pad, 'y')");
 
- assertThat(ran.outcomes()).containsExactly("hint index r applied");
- assertThat(ran.run().joins.get(0).strategy).isEqualTo("shuffle");
- Lab.assertRowsOf(sql.replace("wide_", ""), ran.rows()); }
+    assertThat(ran.outcomes()).containsExactly("hint index r applied");
+    assertThat(ran.run().joins.get(0).strategy).isEqualTo("shuffle");
+    Lab.assertRowsOf(sql.replace("wide_", ""), ran.rows());
+  }
 
   @OnBothEngines
   void whatCannotBeIndexedIsRefusedWithTheReason(String engine) {
     Pilot pilot = indexing(engine);
-    Map.of("JOIN ranges r ON p.x_i < r.lo_i", "neither a range", "FULL JOIN ranges r ON " + WITHIN, "FULL OUTER")
-        .forEach((join, reason) -> assertThat(pilot.explain("SELECT count(*) FROM points p " + join).join().requests)
-            .singleElement().matches(request -> request.outcome.equals("refused") && request.reason.contains(reason), reason));
+    Map.of(
+            "JOIN ranges r ON p.x_i < r.lo_i",
+            "neither a range",
+            "FULL JOIN ranges r ON " + WITHIN,
+            "FULL OUTER")
+        .forEach(
+            (join, reason) ->
+                assertThat(pilot.explain("SELECT count(*) FROM points p " + join).join().requests)
+                    .singleElement()
+                    .matches(
+                        request ->
+                            request.outcome.equals("refused") && request.reason.contains(reason),
+                        reason));
   }
 
   @OnBothEngines
   void aLargeNestedLoopIsWarnedOfAndMendedByAHintOrByAuto(String engine) {
-    Lab.once("many_points", "CREATE TABLE many_points STORED AS ORC AS SELECT k AS x_i" + Numbers.upTo(120_000));
+    Lab.once(
+        "many_points",
+        "CREATE TABLE many_points STORED AS ORC AS SELECT k AS x_i" + Numbers.upTo(120_000));
     String sql = "SELECT %s count(*) FROM many_points p JOIN ranges r ON " + WITHIN;
     Pilot pilot = Lab.on(engine);
 
     Told unasked = pilot.explain(sql.formatted(""));
-    assertThat(unasked.hivePlan().stableText()).isEqualTo(pilot.stock(sql.formatted("")).stableText());
+    assertThat(unasked.hivePlan().stableText())
+        .isEqualTo(pilot.stock(sql.formatted("")).stableText());
     assertThat(unasked.console()).contains("nested loop", "RANGE_JOIN(r)");
-    assertThat(pilot.explain(sql.formatted("/*+ RANGE_JOIN(r, 10) */")).outcomes()).containsExactly("hint index r applied");
-    assertThat(pilot.set("joinpilot.auto", true).explain(sql.formatted("")).outcomes()).containsExactly("auto index r applied");
+    assertThat(pilot.explain(sql.formatted("/*+ RANGE_JOIN(r, 10) */")).outcomes())
+        .containsExactly("hint index r applied");
+    assertThat(pilot.set("joinpilot.auto", true).explain(sql.formatted("")).outcomes())
+        .containsExactly("auto index r applied");
   }
 }

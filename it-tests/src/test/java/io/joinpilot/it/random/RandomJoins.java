@@ -47,7 +47,8 @@ final class RandomJoins {
 
   private static final int RANGE_PERCENT = Integer.getInteger("joins.ranges", 15);
 
- final String sql; private final String inBothDialects;
+  final String sql;
+  private final String inBothDialects;
   final List<WildTable> tables = new ArrayList<>();
   final List<String> rules = new ArrayList<>();
   final Map<String, Object> settings = new LinkedHashMap<>();
@@ -62,13 +63,15 @@ final class RandomJoins {
   /** Apart from the other, so that a seed has the same joins with and without these. */
   private final Random awkwardChoices;
 
-  private final Random rangeChoices; private final boolean mayBeAwkward;
+  private final Random rangeChoices;
+  private final boolean mayBeAwkward;
   private boolean awkward;
 
   /** {@code mayBeAwkward} allows expressions that only Hive can say the value of. */
   RandomJoins(long seed, boolean mayBeAwkward) {
     awkwardChoices = new Random(~seed * 0x9E3779B97F4A7C15L);
-    rangeChoices = new Random(Long.reverse(seed) * 0x9E3779B97F4A7C15L + 21); this.mayBeAwkward = mayBeAwkward && awkwardChoices.nextInt(5) < 2;
+    rangeChoices = new Random(Long.reverse(seed) * 0x9E3779B97F4A7C15L + 21);
+    this.mayBeAwkward = mayBeAwkward && awkwardChoices.nextInt(5) < 2;
     random = new Random(seed * 0x9E3779B97F4A7C15L);
     List<String> joined = new ArrayList<>();
     String from = from(joined, pick(1, 1, 1, 2, 2, 3), true) + where(joined);
@@ -184,8 +187,11 @@ final class RandomJoins {
               "RIGHT JOIN",
               "FULL OUTER JOIN");
       if (joins <= 2 && rangeChoices.nextInt(100) < RANGE_PERCENT) {
- from.append(" %s %s ON %s".formatted(type.startsWith("FULL") ? "JOIN" : type, source, withoutEquality(left, right)));
- } else if (joins == 1 && chance(10)) {
+        from.append(
+            " %s %s ON %s"
+                .formatted(
+                    type.startsWith("FULL") ? "JOIN" : type, source, withoutEquality(left, right)));
+      } else if (joins == 1 && chance(10)) {
         String on = pick("%s.id < %s.i", "(%s.i = %s.i OR %2$s.id = 3)").formatted(left, right);
         from.append(" %s %s ON %s".formatted(pick("JOIN", "LEFT JOIN"), source, on));
       } else {
@@ -277,10 +283,13 @@ final class RandomJoins {
   }
 
   private String withoutEquality(String left, String right) {
- if (rules.isEmpty()) { rules.add("name: ranges, when: { condition: [range, or] }, then: index"); }
- return new WildRanges(random, left, right).condition(() -> key(left, right)); }
+    if (rules.isEmpty()) {
+      rules.add("name: ranges, when: { condition: [range, or] }, then: index");
+    }
+    return new WildRanges(random, left, right).condition(() -> key(left, right));
+  }
 
- private String keys(String left, String right) {
+  private String keys(String left, String right) {
     return key(left, right) + (chance(20) ? " AND " + key(left, right) : "");
   }
 
@@ -317,7 +326,11 @@ final class RandomJoins {
           pick("", "NOT ")
               + (chance(75)
                   ? "EXISTS (SELECT 1 FROM %s WHERE %s%s)"
-                      .formatted(source, rangeChoices.nextInt(100) < RANGE_PERCENT ? withoutEquality(outer, inner) : keys(outer, inner),
+                      .formatted(
+                          source,
+                          rangeChoices.nextInt(100) < RANGE_PERCENT
+                              ? withoutEquality(outer, inner)
+                              : keys(outer, inner),
                           chance(20) ? " AND %s.id <> %s.id".formatted(outer, inner) : "")
                   : "%s.i IN (SELECT %s.id FROM %s)".formatted(outer, inner, source)));
     }

@@ -1,5 +1,4 @@
 package io.joinpilot.it.random;
-import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,7 +29,7 @@ final class Trial {
 
   private static final String VECTORIZED_READER = "hive.vectorized.use.vector.serde.deserialize";
 
- final long seed;
+  final long seed;
   final Verdict verdict;
   boolean steered;
   String account = "";
@@ -83,8 +82,11 @@ final class Trial {
    * disagree with its own plainest plan. With awkward expressions, the same joins without them are
    * asked about.
    */
-  private boolean isStockWrong(Optional<List<String>> stock, Optional<List<String>> duckDb, List<String> ours) {
- if (duckDb.isEmpty() && givesOnceMended(ours)) { return true; }
+  private boolean isStockWrong(
+      Optional<List<String>> stock, Optional<List<String>> duckDb, List<String> ours) {
+    if (duckDb.isEmpty() && givesOnceMended(ours)) {
+      return true;
+    }
     RandomJoins plain = new RandomJoins(seed, false);
     Optional<List<String>> rows = duckDb.isPresent() ? stock : stockRows(plain);
     Optional<List<String>> right = duckDbRows(plain);
@@ -102,21 +104,35 @@ final class Trial {
   }
 
   /**
- * Stock Hive without three faults of its own. Its vectorized reader ignores a table's encoding, combined splits
- * ignore its header, and a key may tell 0.0 from -0.0. None of these changes alters a right answer.
- */
- private boolean givesOnceMended(List<String> rows) {
-   String floating = "(t\\d+\\.(?:fl|db|ns))";
-   String equal = "( = | IS NOT DISTINCT FROM )";
-   String sql = query.sqlForStockHive().replaceAll(floating + equal, "($1 + 0Y)$2").replaceAll(equal + floating + "\\b", "$1($2 + 0Y)");
-   pilot.set(VECTORIZED_READER, query.tables.stream().noneMatch(table -> table.storage() == WildTable.Storage.LATIN1))
-      .set("hive.input.format", "org.apache.hadoop.hive.ql.io.HiveInputFormat");
-   try { return query.comparable(pilot.withoutHook(sql).rows()).equals(rows); }
-   catch (StatementFailed e) { return false; }
-   finally { pilot.set(VECTORIZED_READER, true).set("hive.input.format", "org.apache.hadoop.hive.ql.io.CombineHiveInputFormat"); }
- }
+   * Stock Hive without three faults of its own. Its vectorized reader ignores a table's encoding,
+   * combined splits ignore its header, and a key may tell 0.0 from -0.0. None of these changes
+   * alters a right answer.
+   */
+  private boolean givesOnceMended(List<String> rows) {
+    String floating = "(t\\d+\\.(?:fl|db|ns))";
+    String equal = "( = | IS NOT DISTINCT FROM )";
+    String sql =
+        query
+            .sqlForStockHive()
+            .replaceAll(floating + equal, "($1 + 0Y)$2")
+            .replaceAll(equal + floating + "\\b", "$1($2 + 0Y)");
+    pilot
+        .set(
+            VECTORIZED_READER,
+            query.tables.stream().noneMatch(table -> table.storage() == WildTable.Storage.LATIN1))
+        .set("hive.input.format", "org.apache.hadoop.hive.ql.io.HiveInputFormat");
+    try {
+      return query.comparable(pilot.withoutHook(sql).rows()).equals(rows);
+    } catch (StatementFailed e) {
+      return false;
+    } finally {
+      pilot
+          .set(VECTORIZED_READER, true)
+          .set("hive.input.format", "org.apache.hadoop.hive.ql.io.CombineHiveInputFormat");
+    }
+  }
 
- private Optional<List<String>> stockRows(RandomJoins of) {
+  private Optional<List<String>> stockRows(RandomJoins of) {
     try {
       return Optional.of(of.comparable(pilot.withoutHook(of.sqlForStockHive()).rows()));
     } catch (StatementFailed e) {

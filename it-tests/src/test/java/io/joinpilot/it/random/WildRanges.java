@@ -1,13 +1,19 @@
 package io.joinpilot.it.random;
-import java.util.Random;
+
 import java.util.List;
+import java.util.Random;
 import java.util.function.Supplier;
 
 /** Conditions that Hive runs as a nested loop: ranges, overlaps, bands, and ORs. */
 final class WildRanges {
   /** Columns that both engines put in the same order. */
-  private static final List<List<String>> ORDERED = List.of(
-      List.of("ti", "sm", "i", "bi", "id", "d64", "d128"), List.of("db", "fl"), List.of("dt", "ts"), List.of("s", "vc", "vc_shorter"), List.of("c", "c_longer"));
+  private static final List<List<String>> ORDERED =
+      List.of(
+          List.of("ti", "sm", "i", "bi", "id", "d64", "d128"),
+          List.of("db", "fl"),
+          List.of("dt", "ts"),
+          List.of("s", "vc", "vc_shorter"),
+          List.of("c", "c_longer"));
 
   private final Random random;
   private final String one;
@@ -37,7 +43,8 @@ final class WildRanges {
     return switch (random.nextInt(5)) {
       case 0 -> "%s BETWEEN %s AND %s".formatted(point, column(other), end);
       case 1 -> "%1$s > %2$s AND %1$s <= %3$s".formatted(point, column(other), end);
-      case 2 -> "%1$s >= %2$s AND (%3$s IS NULL OR %1$s < %3$s)".formatted(point, column(other), end);
+      case 2 ->
+          "%1$s >= %2$s AND (%3$s IS NULL OR %1$s < %3$s)".formatted(point, column(other), end);
       case 3 -> "%s <= %s AND %s >= %s".formatted(point, end, column(one), column(other));
       default -> "%s.id BETWEEN %s.id - 2 AND %2$s.id + 1".formatted(one, other);
     };

@@ -1,27 +1,38 @@
 package io.joinpilot.it.skew;
-import io.joinpilot.it.support.Lab;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import io.joinpilot.it.support.Told;
-import io.joinpilot.it.support.OnBothEngines;
-import org.junit.jupiter.api.BeforeAll;
-import io.joinpilot.it.support.Pilot;
-import io.joinpilot.it.support.Numbers;
-import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-/** Joins whose result is much larger than their inputs, and keys that only NULLs or casts make hot. */
+import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.Numbers;
+import io.joinpilot.it.support.OnBothEngines;
+import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Told;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Joins whose result is much larger than their inputs, and keys that only NULLs or casts make hot.
+ */
 @Tag("portable")
 class OutputIT {
-  private static final String MULTIPLIED = "SELECT count(a.id + b.id) FROM repeats a JOIN repeats_too b ON a.coarse = b.coarse";
+  private static final String MULTIPLIED =
+      "SELECT count(a.id + b.id) FROM repeats a JOIN repeats_too b ON a.coarse = b.coarse";
 
   @BeforeAll
   static void load() {
-    String columns = " STORED AS ORC AS SELECT k id, if(k % 100 = 0, 0, k) hot, k % 200 coarse, if(k % 5 < 3, NULL, k) sparse,"
-        + " if(k % 10 < 7, 'n/a', CAST(k AS string)) text, CAST(k AS bigint) big" + Numbers.upTo(120_000);
-    Lab.once("repeats", "CREATE TABLE repeats" + columns, "CREATE TABLE repeats_too" + columns,
-        "ANALYZE TABLE repeats COMPUTE STATISTICS FOR COLUMNS", "ANALYZE TABLE repeats_too COMPUTE STATISTICS FOR COLUMNS");
+    String columns =
+        " STORED AS ORC AS SELECT k id, if(k % 100 = 0, 0, k) hot, k % 200 coarse, if(k % 5 < 3, NULL, k) sparse,"
+            + " if(k % 10 < 7, 'n/a', CAST(k AS string)) text, CAST(k AS bigint) big"
+            + Numbers.upTo(120_000);
+    Lab.once(
+        "repeats",
+        "CREATE TABLE repeats" + columns,
+        "CREATE TABLE repeats_too" + columns,
+        "ANALYZE TABLE repeats COMPUTE STATISTICS FOR COLUMNS",
+        "ANALYZE TABLE repeats_too COMPUTE STATISTICS FOR COLUMNS");
   }
 
   private static Pilot shuffling(String engine) {
@@ -30,10 +41,22 @@ class OutputIT {
 
   /** Each reducer writes a file of its own. */
   private static void isEven(Pilot pilot, String join, int rows) {
-    Told ran = pilot.sql("DROP TABLE IF EXISTS shared_out").run("CREATE TABLE shared_out STORED AS ORC AS SELECT a.id, b.id other FROM repeats a " + join);
-    List<String> figures = pilot.withoutHook("SELECT sum(n), max(n) FROM (SELECT count(*) n FROM shared_out GROUP BY INPUT__FILE__NAME) files").rows().get(0);
+    Told ran =
+        pilot
+            .sql("DROP TABLE IF EXISTS shared_out")
+            .run(
+                "CREATE TABLE shared_out STORED AS ORC AS SELECT a.id, b.id other FROM repeats a "
+                    + join);
+    List<String> figures =
+        pilot
+            .withoutHook(
+                "SELECT sum(n), max(n) FROM (SELECT count(*) n FROM shared_out GROUP BY INPUT__FILE__NAME) files")
+            .rows()
+            .get(0);
     assertThat(figures.get(0)).isEqualTo(String.valueOf(rows));
-    assertThat(Integer.parseInt(figures.get(1))).as(ran.console()).isLessThanOrEqualTo(2 * rows / 8);
+    assertThat(Integer.parseInt(figures.get(1)))
+        .as(ran.console())
+        .isLessThanOrEqualTo(2 * rows / 8);
   }
 
   @OnBothEngines
@@ -41,18 +64,25 @@ class OutputIT {
     String join = "JOIN repeats_too b ON a.hot = b.hot";
     int rows = 1_200 * 1_200 + 118_800;
 
-    assertThat(shuffling(engine).explain("SELECT a.id, b.id FROM repeats a " + join).console()).contains("one reducer makes");
+    assertThat(shuffling(engine).explain("SELECT a.id, b.id FROM repeats a " + join).console())
+        .contains("one reducer makes");
     isEven(shuffling(engine).set("joinpilot.auto", true), join, rows);
   }
 
   @OnBothEngines
   void textThatIsNoNumberIsSpreadAsNull(String engine) {
-    isEven(shuffling(engine).set("joinpilot.spread", "repeats"), "LEFT JOIN repeats_too b ON a.text = b.big", 120_000);
+    isEven(
+        shuffling(engine).set("joinpilot.spread", "repeats"),
+        "LEFT JOIN repeats_too b ON a.text = b.big",
+        120_000);
   }
 
   @Test
   void theNullKeysOfAFullOuterJoinAreSpread() {
-    isEven(shuffling("mr").set("joinpilot.spread", "repeats"), "FULL JOIN repeats_too b ON a.sparse = b.id", 120_000 + 72_000);
+    isEven(
+        shuffling("mr").set("joinpilot.spread", "repeats"),
+        "FULL JOIN repeats_too b ON a.sparse = b.id",
+        120_000 + 72_000);
   }
 
   @OnBothEngines
@@ -61,11 +91,22 @@ class OutputIT {
     assertThat(unasked.console()).contains("both sides repeat the values of a.coarse = b.coarse");
     assertThat(unasked.join().outputRows).isBetween(60_000_000L, 85_000_000L);
 
-    assertThat(shuffling(engine).set("joinpilot.auto", true).explain(MULTIPLIED).hivePlan().strategies()).containsExactly("shuffle");
+    assertThat(
+            shuffling(engine)
+                .set("joinpilot.auto", true)
+                .explain(MULTIPLIED)
+                .hivePlan()
+                .strategies())
+        .containsExactly("shuffle");
 
-    Pilot strict = shuffling(engine).rules("name: blown-up, when: { fan_out: '>= 20', output_rows: '> 10M' }, then: reject");
+    Pilot strict =
+        shuffling(engine)
+            .rules(
+                "name: blown-up, when: { fan_out: '>= 20', output_rows: '> 10M' }, then: reject");
     assertThatThrownBy(() -> strict.explain(MULTIPLIED)).hasMessageContaining("blown-up");
-    Told plain = strict.run("SELECT count(a.id + b.id) FROM repeats a JOIN repeats_too b ON a.coarse = b.id");
+    Told plain =
+        strict.run(
+            "SELECT count(a.id + b.id) FROM repeats a JOIN repeats_too b ON a.coarse = b.id");
     assertThat(plain.console()).doesNotContain("warning");
     assertThat(plain.run().joins.get(0).outputRows).isEqualTo(120_000);
   }

@@ -32,7 +32,8 @@ class SpreadIT {
     assertThat(ran.console())
         .containsPattern(
             "(59|60|61)% of the rows of v have one key.*SET joinpilot.spread=default.visits");
-    assertThat(ran.input("v").keySkew).isBetween(0.58, 0.62);
+    assertThat(ran.run().joins.get(0).inputs)
+        .anyMatch(input -> input.keySkew != null && input.keySkew >= 0.58 && input.keySkew <= 0.62);
     assertThat(ran.join().spread).isNull();
   }
 

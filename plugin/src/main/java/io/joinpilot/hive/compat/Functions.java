@@ -56,6 +56,8 @@ public final class Functions {
     return className.startsWith("org.apache.hadoop.hive.ql.udf.");
   }
 
-/** Whether it is a part of JoinPilot's own plumbing in a plan. */
- public static boolean isOurs(Object function) { return className(function).matches("io\\.joinpilot\\.(hive|rewrite)\\..*"); }
+  /** Whether it is a part of JoinPilot's own plumbing in a plan. */
+  public static boolean isOurs(Object function) {
+    return className(function).matches("io\\.joinpilot\\.(hive|rewrite)\\..*");
+  }
 }

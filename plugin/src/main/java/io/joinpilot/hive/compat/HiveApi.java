@@ -1,5 +1,4 @@
 package io.joinpilot.hive.compat;
-import org.apache.hadoop.hive.ql.exec.mr.MapredLocalTask;
 
 import static io.joinpilot.hive.compat.Reflection.call;
 import static io.joinpilot.hive.compat.Reflection.callWithFlag;
@@ -35,6 +34,7 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.RowSchema;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.exec.mr.MapredLocalTask;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.IdentityExpression;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
@@ -249,10 +249,15 @@ public final class HiveApi {
 
   public static List<ColumnStatisticsObj> handlersColumnStats(Table table, List<String> columns) {
     Object handler = table.getStorageHandler();
-    if (!offers(handler, "canProvideColStatistics", table)) { return Collections.emptyList(); }
- // From Hive 4.1 on, handlers override the form that names the columns.
- boolean byName = find(handler.getClass(), "getColStatistics", table, columns).isPresent();
- return list(byName ? call(handler, "getColStatistics", table, columns) : call(handler, "getColStatistics", table));
+    if (!offers(handler, "canProvideColStatistics", table)) {
+      return Collections.emptyList();
+    }
+    // From Hive 4.1 on, handlers override the form that names the columns.
+    boolean byName = find(handler.getClass(), "getColStatistics", table, columns).isPresent();
+    return list(
+        byName
+            ? call(handler, "getColStatistics", table, columns)
+            : call(handler, "getColStatistics", table));
   }
 
   private static boolean offers(Object handler, String question, Object... arguments) {
@@ -357,6 +362,8 @@ public final class HiveApi {
     }
   }
 
-/** Hive 3.1 also takes a context. Returns the exit code. */
- public static int runInThisJvm(MapredLocalTask task) { return (Integer) requireNonNull(call(task, "executeInProcess")); }
+  /** Hive 3.1 also takes a context. Returns the exit code. */
+  public static int runInThisJvm(MapredLocalTask task) {
+    return (Integer) requireNonNull(call(task, "executeInProcess"));
+  }
 }

@@ -1,10 +1,9 @@
 package io.joinpilot.hive.compat;
-import java.io.File;
-import org.apache.hadoop.util.ClassUtil;
 
 import static io.joinpilot.hive.compat.Reflection.find;
 import static io.joinpilot.hive.compat.Reflection.type;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
@@ -26,6 +25,7 @@ import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.VectorMapJoinDesc;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.util.ClassUtil;
 
 /** What the running Hive can do. No version string is read, because vendors patch Hive. */
 public final class HiveFeatures {
@@ -46,23 +46,31 @@ public final class HiveFeatures {
     return find(VectorMapJoinDesc.class, "getSupportsValueTypes").isPresent();
   }
 
-  /** In Hive 4 the JVM of a local task fails as it sets the task up, which is tried here in the same way. */
- public static boolean startsChildLocalTask() { return ChildProbe.STARTS; }
+  /**
+   * In Hive 4 the JVM of a local task fails as it sets the task up, which is tried here in the same
+   * way.
+   */
+  public static boolean startsChildLocalTask() {
+    return ChildProbe.STARTS;
+  }
 
- /** Whether a statement that we steer can have one. If not, its local tasks run in the server. */
- public static boolean runsLocalTaskInChild(Configuration conf) {
-   return conf.getBoolean(HiveKeys.LOCAL_TASK_IN_CHILD, true)
-     && (startsChildLocalTask() || ourChildCommand(conf).isPresent())
-     && (!isImpersonating() || ImpersonatedProbe.READS_SITE);
- }
+  /** Whether a statement that we steer can have one. If not, its local tasks run in the server. */
+  public static boolean runsLocalTaskInChild(Configuration conf) {
+    return conf.getBoolean(HiveKeys.LOCAL_TASK_IN_CHILD, true)
+        && (startsChildLocalTask() || ourChildCommand(conf).isPresent())
+        && (!isImpersonating() || ImpersonatedProbe.READS_SITE);
+  }
 
- /** What to put in place of Hadoop's script, to which Hive appends its own command and then splits at spaces. */
- public static Optional<String> ourChildCommand(Configuration conf) {
-   String script = conf.getTrimmed(HiveKeys.HADOOP_SCRIPT, "").split(" ", -1)[0];
-   return Optional.ofNullable(ClassUtil.findContainingJar(HiveFeatures.class))
-     .filter(jar -> !jar.contains(" ") && new File(script).canExecute())
-     .map(jar -> script + " jar " + jar + " io.joinpilot.hive.mr.LocalTaskMain");
- }
+  /**
+   * What to put in place of Hadoop's script, to which Hive appends its own command and then splits
+   * at spaces.
+   */
+  public static Optional<String> ourChildCommand(Configuration conf) {
+    String script = conf.getTrimmed(HiveKeys.HADOOP_SCRIPT, "").split(" ", -1)[0];
+    return Optional.ofNullable(ClassUtil.findContainingJar(HiveFeatures.class))
+        .filter(jar -> !jar.contains(" ") && new File(script).canExecute())
+        .map(jar -> script + " jar " + jar + " io.joinpilot.hive.mr.LocalTaskMain");
+  }
 
   private static boolean isImpersonating() {
     try {

@@ -26,7 +26,8 @@ public final class HiveKeys {
 
   public static final String VECTORIZED = "hive.vectorized.execution.enabled";
   public static final String LOCAL_TASK_IN_CHILD = "hive.exec.submit.local.task.via.child";
-  public static final String HADOOP_SCRIPT = "hadoop.bin.path"; public static final String HEAP_CHECK_ROWS = "hive.mapjoin.check.memory.rows";
+  public static final String HADOOP_SCRIPT = "hadoop.bin.path";
+  public static final String HEAP_CHECK_ROWS = "hive.mapjoin.check.memory.rows";
   public static final String SKEW_JOIN = "hive.optimize.skewjoin";
 
   public static final String SAFE_ON_EXTERNAL_TABLES =

@@ -1,22 +1,13 @@
 package io.joinpilot.hive.compat;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
+
 import java.util.Map;
-import org.apache.hadoop.hive.ql.exec.mapjoin.MapJoinMemoryExhaustionError;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.session.SessionState;
-import org.apache.hadoop.hive.ql.udf.UDFType;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.io.HiveBaseCharWritable;
-import org.apache.hadoop.hive.serde2.objectinspector.ConstantObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.MapObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.BinaryComparable;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +16,7 @@ public final class ObjectSizes {
   private static final int ELEMENT_BYTES = 24;
 
   private ObjectSizes() {}
+
   public static long of(@Nullable Object value, ObjectInspector type) {
     if (value == null) {
       return 0;
@@ -60,5 +52,4 @@ public final class ObjectSizes {
     }
     return size;
   }
-
 }

@@ -1,12 +1,12 @@
 package io.joinpilot.hive.compat;
-import java.util.ArrayList;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -96,25 +96,39 @@ public final class Reflection {
     return value == null ? Collections.emptyMap() : (Map<K, V>) value;
   }
 
-/** A field of any visibility, of this class or one above it. */
- public static Optional<Field> field(Class<?> start, String name) { return fields(start).stream().filter(field -> field.getName().equals(name)).findFirst(); }
+  /** A field of any visibility, of this class or one above it. */
+  public static Optional<Field> field(Class<?> start, String name) {
+    return fields(start).stream().filter(field -> field.getName().equals(name)).findFirst();
+  }
 
- private static List<Field> fields(Class<?> start) {
-   List<Field> fields = new ArrayList<>();
-   for (Class<?> type = start; type != null; type = type.getSuperclass()) { Collections.addAll(fields, type.getDeclaredFields()); }
-   fields.removeIf(field -> Modifier.isStatic(field.getModifiers()));
-   fields.forEach(field -> field.setAccessible(true));
-   return fields;
- }
+  private static List<Field> fields(Class<?> start) {
+    List<Field> fields = new ArrayList<>();
+    for (Class<?> type = start; type != null; type = type.getSuperclass()) {
+      Collections.addAll(fields, type.getDeclaredFields());
+    }
+    fields.removeIf(field -> Modifier.isStatic(field.getModifiers()));
+    fields.forEach(field -> field.setAccessible(true));
+    return fields;
+  }
 
- public static @Nullable Object get(Field field, Object target) {
-   try { return field.get(target); } catch (IllegalAccessException e) { throw new LinkageError(field.getName(), e); }
- }
+  public static @Nullable Object get(Field field, Object target) {
+    try {
+      return field.get(target);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(field.getName(), e);
+    }
+  }
 
- public static void set(Field field, Object target, @Nullable Object value) {
-   try { field.set(target, value); } catch (IllegalAccessException e) { throw new LinkageError(field.getName(), e); }
- }
+  public static void set(Field field, Object target, @Nullable Object value) {
+    try {
+      field.set(target, value);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(field.getName(), e);
+    }
+  }
 
- /** Makes an object of a subclass what the original is. */
- public static void copyFields(Object original, Object copy) { fields(original.getClass()).forEach(field -> set(field, copy, get(field, original))); }
+  /** Makes an object of a subclass what the original is. */
+  public static void copyFields(Object original, Object copy) {
+    fields(original.getClass()).forEach(field -> set(field, copy, get(field, original)));
+  }
 }

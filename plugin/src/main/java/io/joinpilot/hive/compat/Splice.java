@@ -1,11 +1,11 @@
 package io.joinpilot.hive.compat;
-import java.util.function.BiFunction;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.apache.hadoop.hive.ql.exec.ColumnInfo;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.OperatorFactory;
@@ -65,17 +65,28 @@ public final class Splice {
   }
 
   /** Computes these columns, by name, for one operator alone. */
-  public static Operator<?> selectBefore(Operator<?> child, Map<String, ExprNodeDesc> columns) { return selecting(columns, (select, schema) -> before(child, select, schema)); }
+  public static Operator<?> selectBefore(Operator<?> child, Map<String, ExprNodeDesc> columns) {
+    return selecting(columns, (select, schema) -> before(child, select, schema));
+  }
 
- /** Computes these columns, by name, for all readers of an operator. */
- public static Operator<?> selectAfter(Operator<?> parent, Map<String, ExprNodeDesc> columns) { return selecting(columns, (select, schema) -> after(parent, select, schema)); }
+  /** Computes these columns, by name, for all readers of an operator. */
+  public static Operator<?> selectAfter(Operator<?> parent, Map<String, ExprNodeDesc> columns) {
+    return selecting(columns, (select, schema) -> after(parent, select, schema));
+  }
 
- private static Operator<?> selecting(Map<String, ExprNodeDesc> columns, BiFunction<SelectDesc, List<ColumnInfo>, Operator<?>> place) {
- List<ColumnInfo> schema = new ArrayList<>();
- columns.forEach((name, value) -> schema.add(new ColumnInfo(name, value.getTypeInfo(), "", false)));
- Operator<?> added = place.apply(new SelectDesc(new ArrayList<>(columns.values()), new ArrayList<>(columns.keySet())), schema);
- added.setColumnExprMap(new HashMap<>(columns));
- return added; }
+  private static Operator<?> selecting(
+      Map<String, ExprNodeDesc> columns,
+      BiFunction<SelectDesc, List<ColumnInfo>, Operator<?>> place) {
+    List<ColumnInfo> schema = new ArrayList<>();
+    columns.forEach(
+        (name, value) -> schema.add(new ColumnInfo(name, value.getTypeInfo(), "", false)));
+    Operator<?> added =
+        place.apply(
+            new SelectDesc(new ArrayList<>(columns.values()), new ArrayList<>(columns.keySet())),
+            schema);
+    added.setColumnExprMap(new HashMap<>(columns));
+    return added;
+  }
 
   public static Operator<?> before(Operator<?> child, OperatorDesc desc, List<ColumnInfo> columns) {
     Operator<?> parent = Operators.parents(child).get(0);

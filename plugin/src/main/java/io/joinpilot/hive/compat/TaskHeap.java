@@ -15,7 +15,8 @@ public final class TaskHeap {
   private static final long MIB = 1 << 20;
   private static final long DEFAULT_CONTAINER_MIB = 1024;
   private static final double DEFAULT_HEAP_SHARE = 0.8;
-  private static final double MAPPERS_SHARE_FOR_TABLES = 0.7; private static final String MAPPER_CONTAINER = "mapreduce.map.memory.mb";
+  private static final double MAPPERS_SHARE_FOR_TABLES = 0.7;
+  private static final String MAPPER_CONTAINER = "mapreduce.map.memory.mb";
 
   // What Tez makes of a heap fraction of -1.
   private static final long SMALL_CONTAINER_MIB = 4096;
@@ -29,12 +30,15 @@ public final class TaskHeap {
   }
 
   /** Beside its sort buffer and its other operators. */
- public static long mapperCanLoad(Configuration conf) {
-   long heap = mapper(conf);
-   return Math.max(heap / 10, (long) (MAPPERS_SHARE_FOR_TABLES * (double) heap) - conf.getLong("mapreduce.task.io.sort.mb", 100) * MIB);
- }
+  public static long mapperCanLoad(Configuration conf) {
+    long heap = mapper(conf);
+    return Math.max(
+        heap / 10,
+        (long) (MAPPERS_SHARE_FOR_TABLES * (double) heap)
+            - conf.getLong("mapreduce.task.io.sort.mb", 100) * MIB);
+  }
 
- /** What the hash tables of all statements together may take of the server's own heap. */
+  /** What the hash tables of all statements together may take of the server's own heap. */
   public static long serversAllowance() {
     return Runtime.getRuntime().maxMemory() / 2;
   }

@@ -1,15 +1,15 @@
 package io.joinpilot.hive.compat;
-import java.util.Arrays;
-import org.apache.hadoop.hive.ql.exec.Task;
-import org.apache.hadoop.hive.ql.plan.TezWork;
-import org.apache.hadoop.hive.ql.plan.MapredWork;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.MapredWork;
 import org.apache.hadoop.hive.ql.plan.MergeJoinWork;
+import org.apache.hadoop.hive.ql.plan.TezWork;
 import org.apache.hadoop.hive.ql.plan.UnionWork;
 
 /** The parts of a finished plan that each run as one chain of operators, vectorized or not. */
@@ -34,15 +34,20 @@ public final class Works {
         : Operators.copy(part.getAllRootOperators());
   }
 
-/** Every vertex, and each side of every MapReduce job. */
- public static List<BaseWork> all(List<Task<?>> roots) {
-   List<BaseWork> all = new ArrayList<>();
-   for (Task<?> task : Operators.tasks(roots)) {
-     if (task.getWork() instanceof TezWork) { all.addAll(((TezWork) task.getWork()).getAllWork()); }
-     else if (task.getWork() instanceof MapredWork) {
-       all.addAll(Operators.copy(Arrays.asList(((MapredWork) task.getWork()).getMapWork(), ((MapredWork) task.getWork()).getReduceWork())));
-     }
-   }
-   return all;
- }
+  /** Every vertex, and each side of every MapReduce job. */
+  public static List<BaseWork> all(List<Task<?>> roots) {
+    List<BaseWork> all = new ArrayList<>();
+    for (Task<?> task : Operators.tasks(roots)) {
+      if (task.getWork() instanceof TezWork) {
+        all.addAll(((TezWork) task.getWork()).getAllWork());
+      } else if (task.getWork() instanceof MapredWork) {
+        all.addAll(
+            Operators.copy(
+                Arrays.asList(
+                    ((MapredWork) task.getWork()).getMapWork(),
+                    ((MapredWork) task.getWork()).getReduceWork())));
+      }
+    }
+    return all;
+  }
 }

@@ -48,9 +48,11 @@ public final class Doubts {
   }
 
   /** Whether any part of a value may come out otherwise in vectorized code. */
- public boolean anyIn(ExprNodeDesc value) { return !calls(value, false).isEmpty(); }
+  public boolean anyIn(ExprNodeDesc value) {
+    return !calls(value, false).isEmpty();
+  }
 
- /** An operator's aggregates or windows, apart from their arguments. */
+  /** An operator's aggregates or windows, apart from their arguments. */
   List<Doubt> ofItself(Operator<?> operator) {
     List<Doubt> doubts = new ArrayList<>();
     Object desc = operator.getConf();
@@ -165,9 +167,7 @@ public final class Doubts {
   static boolean isPlumbing(ExprNodeDesc call) {
     return (call instanceof ExprNodeGenericFuncDesc
             && Expressions.ADDED.equals(((ExprNodeGenericFuncDesc) call).getFuncText()))
-        || Expressions.function(call)
-            .filter(Functions::isOurs)
-            .isPresent()
+        || Expressions.function(call).filter(Functions::isOurs).isPresent()
         || Operators.arguments(call).stream()
             .anyMatch(
                 part ->

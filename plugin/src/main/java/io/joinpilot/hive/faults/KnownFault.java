@@ -96,7 +96,12 @@ public enum KnownFault {
       "ShuffleFaultsIT.aFilterBetweenTwoJoinsInJobsOfTheirOwn",
       edit(StageFiles::dropUndeclaredColumns),
       MR),
-  CHAR_VALUES_BETWEEN_JOBS("4.0 to 4.2", "ShuffleFaultsIT.charKeysThatAreNotAsciiBetweenTwoJobs", edit(StageFiles::copyCharValues), MR), PRUNING_BETWEEN_UNIONS(
+  CHAR_VALUES_BETWEEN_JOBS(
+      "4.0 to 4.2",
+      "ShuffleFaultsIT.charKeysThatAreNotAsciiBetweenTwoJobs",
+      edit(StageFiles::copyCharValues),
+      MR),
+  PRUNING_BETWEEN_UNIONS(
       "3.1",
       "ShuffleFaultsIT.partitionPruningBetweenTwoUnions",
       edit(PruningEvents::dropBetweenUnions),

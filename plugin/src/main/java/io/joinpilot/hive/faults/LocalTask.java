@@ -1,9 +1,9 @@
 package io.joinpilot.hive.faults;
-import io.joinpilot.hive.compat.HiveFeatures;
 
 import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.expr.Operands;
 import java.lang.reflect.Method;
@@ -26,17 +26,22 @@ final class LocalTask {
 
   private LocalTask() {}
 
-  /** Starting a JVM takes seconds, so where it would have to be ours, tiny tables stay in the server. */
- static void runWhereItCan(SteeredPlan plan) {
-   Configuration conf = plan.settings.conf;
-   if (!HiveFeatures.runsLocalTaskInChild(conf) || (!HiveFeatures.startsChildLocalTask() && !plan.mayHashMuch)) {
-     plan.settings.set(HiveKeys.LOCAL_TASK_IN_CHILD, false);
-   } else if (!HiveFeatures.startsChildLocalTask()) {
-     HiveFeatures.ourChildCommand(conf).ifPresent(command -> plan.settings.set(HiveKeys.HADOOP_SCRIPT, command));
-   }
- }
+  /**
+   * Starting a JVM takes seconds, so where it would have to be ours, tiny tables stay in the
+   * server.
+   */
+  static void runWhereItCan(SteeredPlan plan) {
+    Configuration conf = plan.settings.conf;
+    if (!HiveFeatures.runsLocalTaskInChild(conf)
+        || (!HiveFeatures.startsChildLocalTask() && !plan.mayHashMuch)) {
+      plan.settings.set(HiveKeys.LOCAL_TASK_IN_CHILD, false);
+    } else if (!HiveFeatures.startsChildLocalTask()) {
+      HiveFeatures.ourChildCommand(conf)
+          .ifPresent(command -> plan.settings.set(HiveKeys.HADOOP_SCRIPT, command));
+    }
+  }
 
- static boolean lacksAColumn(InputShape input) {
+  static boolean lacksAColumn(InputShape input) {
     return input.operators.stream()
         .map(Operator::getConf)
         .anyMatch(desc -> desc instanceof TableScanDesc && ((TableScanDesc) desc).hasVirtualCols());

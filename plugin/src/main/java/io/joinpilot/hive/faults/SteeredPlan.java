@@ -35,8 +35,8 @@ public final class SteeredPlan {
   /** Whether we broadcast an input, or kept one from being hashed. */
   public boolean choseWhatIsHashed;
 
- /** Whether a local task may build a hash table that is not proven to be tiny. */
- public boolean mayHashMuch;
+  /** Whether a local task may build a hash table that is not proven to be tiny. */
+  public boolean mayHashMuch;
 
   public SteeredPlan(List<Operator<?>> operators, List<TableRead> scans, ConfSwitch settings) {
     this.operators = operators;

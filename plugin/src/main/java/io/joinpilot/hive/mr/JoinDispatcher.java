@@ -1,5 +1,4 @@
 package io.joinpilot.hive.mr;
-import io.joinpilot.hive.read.JoinInput;
 
 import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.HashTableLoad;
@@ -8,6 +7,7 @@ import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.steer.DecidedJoin;
 import io.joinpilot.hive.steer.JoinDecider;
 import java.io.IOException;
@@ -63,9 +63,10 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
   private final Map<String, Long> claimedSizes = new HashMap<>();
 
   /** Whether a converted join may hash more than is proven to be tiny. */
- boolean mayHashMuch;
+  boolean mayHashMuch;
 
- JoinDispatcher(PhysicalContext physical,
+  JoinDispatcher(
+      PhysicalContext physical,
       Map<Operator<?>, DecidedJoin> decisions,
       JoinDecider decider,
       boolean autoConvert) {
@@ -144,7 +145,8 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
       allowMerge(next, aliases, merged.maxBytes() <= Math.min((double) decider.budget(), most));
     }
     int localBefore = localAliases(next).size();
-    return converted -> { mayHashMuch |= decided == null || !isTiny(decided, converted);
+    return converted -> {
+      mayHashMuch |= decided == null || !isTiny(decided, converted);
       if (converted instanceof ConditionalTask) {
         restrict((ConditionalTask) converted, decided, aliases);
         if (decided != null && decided.isBroadcast() && !decided.site.whyNoGuard().isPresent()) {
@@ -159,13 +161,19 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
   }
 
   private static boolean isTiny(DecidedJoin decided, Task<?> converted) {
-   if (decided.isBroadcast()) { return !decided.broadcast().needsAShare(); }
-   // Hive's choice is judged only by figures that are at hand.
-   int streamed = decided.site.inputs().stream().allMatch(JoinInput::wasSized) && !(converted instanceof ConditionalTask) ? decided.site.hivesChoice().streamed : -1;
-   return streamed >= 0 && !new MapJoinOption(decided.site, streamed).needsAShare();
- }
+    if (decided.isBroadcast()) {
+      return !decided.broadcast().needsAShare();
+    }
+    // Hive's choice is judged only by figures that are at hand.
+    int streamed =
+        decided.site.inputs().stream().allMatch(JoinInput::wasSized)
+                && !(converted instanceof ConditionalTask)
+            ? decided.site.hivesChoice().streamed
+            : -1;
+    return streamed >= 0 && !new MapJoinOption(decided.site, streamed).needsAShare();
+  }
 
- /** Lets each conditional measure earlier stages' output, which is in the session's folders. */
+  /** Lets each conditional measure earlier stages' output, which is in the session's folders. */
   void finish() {
     for (ConditionalResolverCommonJoinCtx choice : conditionals) {
       choice.setHdfsTmpDir(choice.getHdfsTmpDir().getParent());

@@ -1,5 +1,4 @@
 package io.joinpilot.hive.mr;
-import io.joinpilot.hive.compat.TaskHeap;
 
 import static java.util.stream.Collectors.toList;
 
@@ -9,6 +8,7 @@ import io.joinpilot.estimate.Types;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Splice;
+import io.joinpilot.hive.compat.TaskHeap;
 import io.joinpilot.hive.read.JoinEdge;
 import io.joinpilot.hive.read.PlannedJoin;
 import io.joinpilot.hive.steer.DecidedJoin;
@@ -66,7 +66,13 @@ final class LocalTaskGuard {
       }
     }
     HashTableLoad load = HashTableLoad.ours(decided.broadcast().hashedInputs(), budget);
- conditional.setResolver(new MeasuringResolver(hashed, limit, (long) load.bytes(), (long) Math.min((double) Math.min(budget, TaskHeap.serversAllowance()), load.maxBytes())));
+    conditional.setResolver(
+        new MeasuringResolver(
+            hashed,
+            limit,
+            (long) load.bytes(),
+            (long)
+                Math.min((double) Math.min(budget, TaskHeap.serversAllowance()), load.maxBytes())));
   }
 
   private static void check(Operator<?> join, byte position, long limit, File marker) {

@@ -1,24 +1,25 @@
 package io.joinpilot.hive.mr;
-import java.util.List;
-import org.apache.hadoop.fs.Path;
-import java.io.File;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
+
 import io.joinpilot.hive.compat.HiveApi;
-import org.apache.hadoop.hive.ql.exec.mr.MapredLocalTask;
-import java.util.Arrays;
+import java.io.File;
 import java.io.IOException;
-import java.util.ArrayList;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.mapred.JobConf;
-import java.util.Optional;
 import java.io.InputStream;
-import org.apache.hadoop.security.UserGroupInformation;
 import java.net.URL;
 import java.net.URLClassLoader;
-import org.apache.hadoop.util.StringUtils;
-import org.apache.hadoop.hive.ql.exec.mr.ExecDriver;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.SerializationUtilities;
+import org.apache.hadoop.hive.ql.exec.mr.ExecDriver;
+import org.apache.hadoop.hive.ql.exec.mr.MapredLocalTask;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.util.StringUtils;
 
 /**
  * Runs MapReduce's local task in a JVM of its own. Hive 4's main class for that sets the task up a
@@ -38,12 +39,15 @@ public final class LocalTaskMain {
     }
     JobConf job = new JobConf(MapredLocalTask.class);
     job.addResource(new Path(value(options, "-jobconffile")));
-    Optional.ofNullable(System.getenv(UserGroupInformation.HADOOP_TOKEN_FILE_LOCATION)).ifPresent(tokens -> job.set("mapreduce.job.credentials.binary", tokens));
+    Optional.ofNullable(System.getenv(UserGroupInformation.HADOOP_TOKEN_FILE_LOCATION))
+        .ifPresent(tokens -> job.set("mapreduce.job.credentials.binary", tokens));
     List<URL> jars = new ArrayList<>();
     for (String jar : StringUtils.getStringCollection(value(options, "-libjars"))) {
       jars.add(new File(new Path(jar).toUri().getPath()).toURI().toURL());
     }
-    ClassLoader loader = new URLClassLoader(jars.toArray(new URL[0]), Thread.currentThread().getContextClassLoader());
+    ClassLoader loader =
+        new URLClassLoader(
+            jars.toArray(new URL[0]), Thread.currentThread().getContextClassLoader());
     Thread.currentThread().setContextClassLoader(loader);
     job.setClassLoader(loader);
     MapredLocalWork work;

@@ -1,5 +1,5 @@
 package io.joinpilot.hive.mr;
-import java.util.stream.Stream;
+
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.HiveApi;
@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.MapRedStats;
 import org.apache.hadoop.hive.ql.QueryDisplay;
@@ -69,9 +70,15 @@ final class MapReduceJoin extends PlannedJoin {
     }
     mapJoins.forEach(mapJoin -> hashed.addAll(mapJoin.hashed));
     return new PlannedJoin(join, chooser.get().getId(), Strategy.CONDITIONAL, hashed) {
-      @Override public List<Operator<?>> copies() { return Stream.concat(Stream.of(plain), mapJoins.stream()).map(each -> each.operator).collect(toList()); }
+      @Override
+      public List<Operator<?>> copies() {
+        return Stream.concat(Stream.of(plain), mapJoins.stream())
+            .map(each -> each.operator)
+            .collect(toList());
+      }
 
- @Override public boolean isGuarded() {
+      @Override
+      public boolean isGuarded() {
         return mapJoins.stream()
             .anyMatch(branch -> !LocalTaskGuard.markers(branch.first).isEmpty());
       }
@@ -151,7 +158,10 @@ final class MapReduceJoin extends PlannedJoin {
       input.partial =
           input.rows != null
               && !countsAllRows(plan, Operators.parents(operator).subList(position, position + 1));
-      outcome.inputs.add(input); } outcome.outputRows = countsAllRows(plan, copies()) ? rowsOut(operator) : null; return outcome;
+      outcome.inputs.add(input);
+    }
+    outcome.outputRows = countsAllRows(plan, copies()) ? rowsOut(operator) : null;
+    return outcome;
   }
 
   @Override
@@ -192,12 +202,15 @@ final class MapReduceJoin extends PlannedJoin {
 
   /** Only a job has counters, so what a local task hashes goes uncounted. */
   private @Nullable Long rows(int position) {
- List<Operator<?>> parents = Operators.parents(operator);
- return position < parents.size() ? rowsOut(withoutCopies(parents.get(position))) : null; }
+    List<Operator<?>> parents = Operators.parents(operator);
+    return position < parents.size() ? rowsOut(withoutCopies(parents.get(position))) : null;
+  }
 
- private @Nullable Long rowsOut(Operator<?> counted) {
- MapRedStats stats = Stages.ran(job) ? statsOf(stage) : null;
- if (stats == null || !stats.isSuccess() || stats.getCounters() == null) { return null; }
+  private @Nullable Long rowsOut(Operator<?> counted) {
+    MapRedStats stats = Stages.ran(job) ? statsOf(stage) : null;
+    if (stats == null || !stats.isSuccess() || stats.getCounters() == null) {
+      return null;
+    }
     // A reducer's join still points at the operator that its vectorized copy has replaced.
     for (Operator<?> running : operators(job)) {
       if (Objects.equals(running.getConf(), counted.getConf())) {

@@ -1,8 +1,8 @@
 package io.joinpilot.hive.mr;
-import io.joinpilot.hive.compat.HiveKeys;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveFeatures;
+import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.join.HashTableSize;
 import io.joinpilot.join.Words;
@@ -44,10 +44,13 @@ public final class MeasuringResolver extends ConditionalResolverCommonJoin {
   private final transient Map<Set<String>, String> hashed;
 
   private final long limit;
-  private final long likelyBytes; private final long mostBytes;
+  private final long likelyBytes;
+  private final long mostBytes;
   private transient @Nullable String finding;
 
-  MeasuringResolver(Map<Set<String>, String> hashed, long limit, long likelyBytes, long mostBytes) { this.likelyBytes = likelyBytes; this.mostBytes = mostBytes;
+  MeasuringResolver(Map<Set<String>, String> hashed, long limit, long likelyBytes, long mostBytes) {
+    this.likelyBytes = likelyBytes;
+    this.mostBytes = mostBytes;
     this.hashed = hashed;
     this.limit = limit;
   }
@@ -90,16 +93,16 @@ public final class MeasuringResolver extends ConditionalResolverCommonJoin {
   }
 
   /** True too if nothing of it comes into the server. */
- private boolean takesAShare(Task<?> localTask, HiveConf conf) {
-   boolean jobInServer = HiveFeatures.runsJobsLocally(conf);
-   if (conf.getBoolean(HiveKeys.LOCAL_TASK_IN_CHILD, true)) {
-     // Another JVM cannot ask for more as the table grows.
-     return !jobInServer || ServerHeap.take(localTask, mostBytes, true).isPresent();
-   }
-   Optional<ServerHeap> share = ServerHeap.take(localTask, likelyBytes, jobInServer);
-   share.ifPresent(taken -> LocalTaskGuard.drawOn(taken, localTask));
-   return share.isPresent();
- }
+  private boolean takesAShare(Task<?> localTask, HiveConf conf) {
+    boolean jobInServer = HiveFeatures.runsJobsLocally(conf);
+    if (conf.getBoolean(HiveKeys.LOCAL_TASK_IN_CHILD, true)) {
+      // Another JVM cannot ask for more as the table grows.
+      return !jobInServer || ServerHeap.take(localTask, mostBytes, true).isPresent();
+    }
+    Optional<ServerHeap> share = ServerHeap.take(localTask, likelyBytes, jobInServer);
+    share.ifPresent(taken -> LocalTaskGuard.drawOn(taken, localTask));
+    return share.isPresent();
+  }
 
   /**
    * The input's folders that earlier stages wrote. Behind a filter or a GROUP BY they tell nothing.

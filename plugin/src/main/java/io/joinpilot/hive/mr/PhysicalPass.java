@@ -1,9 +1,7 @@
 package io.joinpilot.hive.mr;
-import io.joinpilot.hive.steer.Change;
 
 import static java.util.stream.Collectors.toList;
 
-import io.joinpilot.decide.CostModel;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
@@ -12,6 +10,7 @@ import io.joinpilot.hive.faults.Remedies;
 import io.joinpilot.hive.faults.SteeredPlan;
 import io.joinpilot.hive.read.Compiled;
 import io.joinpilot.hive.read.StageIds;
+import io.joinpilot.hive.steer.Change;
 import io.joinpilot.hive.steer.DecidedJoin;
 import io.joinpilot.hive.steer.JoinDecider;
 import io.joinpilot.hive.table.TableRead;
@@ -118,10 +117,13 @@ final class PhysicalPass {
     joins.finish();
   }
 
-  private void rewriteBeforeConversion(Map<Operator<?>, DecidedJoin> decisions) throws SemanticException {
+  private void rewriteBeforeConversion(Map<Operator<?>, DecidedJoin> decisions)
+      throws SemanticException {
     for (Map.Entry<MapRedTask, DecidedJoin> job : shuffleJoins(decisions).entrySet()) {
       DecidedJoin decided = job.getValue();
-      for (Change change : decided.alterations()) { change.beforeConversion(job.getKey(), decided.site, physical); }
+      for (Change change : decided.alterations()) {
+        change.beforeConversion(job.getKey(), decided.site, physical);
+      }
     }
   }
 
@@ -146,7 +148,9 @@ final class PhysicalPass {
     }
   }
 
-  private void mend(Collection<DecidedJoin> joins, JoinDecider decider, boolean mayHashMuch) throws SemanticException { if (joins.stream().noneMatch(DecidedJoin::steers)) {
+  private void mend(Collection<DecidedJoin> joins, JoinDecider decider, boolean mayHashMuch)
+      throws SemanticException {
+    if (joins.stream().noneMatch(DecidedJoin::steers)) {
       return;
     }
     List<Operator<?>> operators = new ArrayList<>();
@@ -161,7 +165,8 @@ final class PhysicalPass {
         Optional.ofNullable(job.getReduceWork()).ifPresent(plan.reducers::add);
       }
     }
-    plan.mayHashMuch = mayHashMuch; plan.choseWhatIsHashed =
+    plan.mayHashMuch = mayHashMuch;
+    plan.choseWhatIsHashed =
         joins.stream().anyMatch(join -> join.isBroadcast() || !join.decision.neverHashed.isEmpty());
     decider.keeper().ifPresent(keeper -> keeper.keepRowByRow(operators, decider.runSettings()));
     Remedies remedies = new Remedies(Engine.MR);
@@ -173,7 +178,8 @@ final class PhysicalPass {
     for (Map.Entry<MapRedTask, DecidedJoin> job : shuffleJoins(decisions).entrySet()) {
       ReduceWork reduce = job.getKey().getWork().getReduceWork();
       DecidedJoin decided = job.getValue();
-      for (Change change : decided.alterations()) { change.afterRemedies(reduce.getReducer(), decided.site);
+      for (Change change : decided.alterations()) {
+        change.afterRemedies(reduce.getReducer(), decided.site);
         reduce.setKeyDesc(
             ((ReduceSinkDesc) Operators.parents(reduce.getReducer()).get(0).getConf())
                 .getKeySerializeInfo());

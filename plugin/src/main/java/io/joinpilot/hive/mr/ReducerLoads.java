@@ -1,9 +1,9 @@
 package io.joinpilot.hive.mr;
-import io.joinpilot.lookup.TimeLimit;
-import java.time.Duration;
-import io.joinpilot.lookup.Workers;
 
+import io.joinpilot.lookup.TimeLimit;
+import io.joinpilot.lookup.Workers;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.LongSummaryStatistics;
 import org.apache.hadoop.conf.Configuration;
@@ -37,8 +37,9 @@ final class ReducerLoads {
     }
     try {
       return new TimeLimit(Duration.ofSeconds(MOST_SECONDS))
- .await(Workers.start(UserGroupInformation.getCurrentUser(), () -> rows(job, conf)))
- .map(rows -> (double) rows.getMax() / (double) rows.getSum()).orElse(Double.NaN);
+          .await(Workers.start(UserGroupInformation.getCurrentUser(), () -> rows(job, conf)))
+          .map(rows -> (double) rows.getMax() / (double) rows.getSum())
+          .orElse(Double.NaN);
     } catch (IOException e) {
       LOG.debug("JoinPilot got no task counters of {}", job.getJobId(), e);
       return Double.NaN;

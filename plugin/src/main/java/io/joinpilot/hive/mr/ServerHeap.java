@@ -1,20 +1,13 @@
 package io.joinpilot.hive.mr;
-import io.joinpilot.lookup.JvmWide;
 
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.TaskHeap;
 import io.joinpilot.hive.read.Stages;
 import io.joinpilot.join.Words;
-import java.lang.management.ManagementFactory;
+import io.joinpilot.lookup.JvmWide;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import javax.management.JMException;
-import javax.management.MBeanServer;
-import javax.management.ObjectName;
-import javax.management.StandardMBean;
 import org.apache.hadoop.hive.ql.exec.Task;
 
 /**
@@ -22,7 +15,6 @@ import org.apache.hadoop.hive.ql.exec.Task;
  * the server. An object is the share of one local task.
  */
 final class ServerHeap {
-  
 
   /** A share grows by this much, so that few rows take the lock. */
   private static final long STEP = 1 << 20;
@@ -86,6 +78,4 @@ final class ServerHeap {
         && (!jobInServer
             || Operators.copy(localTask.getChildTasks()).stream().allMatch(Task::done));
   }
-
-  
 }

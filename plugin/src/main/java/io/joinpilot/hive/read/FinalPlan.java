@@ -57,9 +57,11 @@ public interface FinalPlan extends PlanGraph {
   }
 
   /** After the run, how long its last Tez stage took. */
- default OptionalLong dagMillis() { return OptionalLong.empty(); }
+  default OptionalLong dagMillis() {
+    return OptionalLong.empty();
+  }
 
- /** After the run, how long it waited for the cluster, if the engine tells. */
+  /** After the run, how long it waited for the cluster, if the engine tells. */
   default OptionalLong queuedMillis() {
     return OptionalLong.empty();
   }

@@ -1,6 +1,4 @@
 package io.joinpilot.hive.read;
-import io.joinpilot.hive.table.KeyLookUp;
-import java.util.function.Function;
 
 import static java.util.stream.Collectors.toList;
 
@@ -8,7 +6,7 @@ import io.joinpilot.estimate.KeyShares;
 import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.keys.ListedKey;
-import io.joinpilot.hive.table.ServerSafe;
+import io.joinpilot.hive.table.KeyLookUp;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.plan.JoinNode;
 import io.joinpilot.plan.PlanNode;
@@ -20,14 +18,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
-import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.FilterDesc;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,26 +33,23 @@ import org.slf4j.LoggerFactory;
 public final class InputKeys {
   private static final Logger LOG = LoggerFactory.getLogger(InputKeys.class);
 
-  
-
   private static final int MOST_BRANCHES_SAMPLED = 8;
-  
 
   public final List<ExprNodeDesc> keys;
   private final JoinSites sites;
   private final PlanNode source;
-  
-  private final boolean[] nullSafe; private boolean awaited;
+
+  private final boolean[] nullSafe;
+  private boolean awaited;
   private @Nullable KeyShares shares;
 
- /** One for each branch of a union. Found while Hive's plan is still whole. */
- private @Nullable List<Branch> branches;
+  /** One for each branch of a union. Found while Hive's plan is still whole. */
+  private @Nullable List<Branch> branches;
 
-  InputKeys(
-      JoinSites sites, JoinNode.Input input, boolean @Nullable [] nullSafes) {
+  InputKeys(JoinSites sites, JoinNode.Input input, boolean @Nullable [] nullSafes) {
     this.sites = sites;
     this.source = input.source;
-    
+
     keys = input.keys.stream().map(sites.plan.expressions::original).collect(toList());
     nullSafe = nullSafes == null ? new boolean[keys.size()] : Arrays.copyOf(nullSafes, keys.size());
   }
@@ -67,63 +60,81 @@ public final class InputKeys {
 
   /** By a sample where one can be taken, or else by the share of NULLs that statistics give. */
   KeyShares shares(DoubleSupplier nulls) {
- if (shares != null) { return shares; }
- KeyShares sampled = combined(KeyLookUp::shares);
- KeyShares found = sampled.sampled ? sampled : KeyShares.ofNulls(nulls.getAsDouble());
- awaited = sampled.equals(KeyShares.AWAITED);
- shares = awaited ? null : found;
- return found;
- }
+    if (shares != null) {
+      return shares;
+    }
+    KeyShares sampled = combined(KeyLookUp::shares);
+    KeyShares found = sampled.sampled ? sampled : KeyShares.ofNulls(nulls.getAsDouble());
+    awaited = sampled.equals(KeyShares.AWAITED);
+    shares = awaited ? null : found;
+    return found;
+  }
 
- /** Whether a sample was still being taken when the shares were last asked for. */
- boolean isAwaited() { return awaited; }
+  /** Whether a sample was still being taken when the shares were last asked for. */
+  boolean isAwaited() {
+    return awaited;
+  }
 
- /** What this or an earlier statement has found, with no look at a file. */
- KeyShares sharesAtHand() { return shares == null ? combined(KeyLookUp::atHand) : shares; }
+  /** What this or an earlier statement has found, with no look at a file. */
+  KeyShares sharesAtHand() {
+    return shares == null ? combined(KeyLookUp::atHand) : shares;
+  }
 
- /** Empty unless a decision or a warning has asked for them. */
- Optional<KeyShares> sharesIfKnown() { return Optional.ofNullable(shares); }
+  /** Empty unless a decision or a warning has asked for them. */
+  Optional<KeyShares> sharesIfKnown() {
+    return Optional.ofNullable(shares);
+  }
 
- private KeyShares combined(Function<KeyLookUp, KeyShares> answer) {
-   KeyShares all = KeyShares.UNKNOWN;
-   boolean complete = true;
-   double rows = 0;
-   for (Branch branch : branches()) {
-     KeyShares found = branch.lookUp.map(answer).orElse(KeyShares.UNKNOWN);
-     complete &= !found.equals(KeyShares.AWAITED);
-     found = branch.padded ? new KeyShares(found.frequent, Double.NaN, found.sampled) : found;
-     double ofBranch = Math.min(Long.MAX_VALUE, branch.read.size(branch.read.filesChecked()).rows.likely);
-     all = rows == 0 ? found : all.and(found, ofBranch / (rows + ofBranch));
-     rows += ofBranch;
-   }
-   return complete ? all : KeyShares.AWAITED;
- }
+  private KeyShares combined(Function<KeyLookUp, KeyShares> answer) {
+    KeyShares all = KeyShares.UNKNOWN;
+    boolean complete = true;
+    double rows = 0;
+    for (Branch branch : branches()) {
+      KeyShares found = branch.lookUp.map(answer).orElse(KeyShares.UNKNOWN);
+      complete &= !found.equals(KeyShares.AWAITED);
+      found = branch.padded ? new KeyShares(found.frequent, Double.NaN, found.sampled) : found;
+      double ofBranch =
+          Math.min(Long.MAX_VALUE, branch.read.size(branch.read.filesChecked()).rows.likely);
+      all = rows == 0 ? found : all.and(found, ofBranch / (rows + ofBranch));
+      rows += ofBranch;
+    }
+    return complete ? all : KeyShares.AWAITED;
+  }
 
- private List<Branch> branches() {
-   if (branches == null) {
-     List<Origin> origins = origins(keys);
-     branches = keys.isEmpty() || origins.size() > MOST_BRANCHES_SAMPLED ? Collections.emptyList() : origins.stream().map(Branch::new).collect(toList());
-   }
-   return branches;
- }
+  private List<Branch> branches() {
+    if (branches == null) {
+      List<Origin> origins = origins(keys);
+      branches =
+          keys.isEmpty() || origins.size() > MOST_BRANCHES_SAMPLED
+              ? Collections.emptyList()
+              : origins.stream().map(Branch::new).collect(toList());
+    }
+    return branches;
+  }
 
- /** The scan that the keys of one branch come from. */
- private final class Branch {
-   final TableRead read;
-   final Optional<KeyLookUp> lookUp;
-   final boolean padded;
+  /** The scan that the keys of one branch come from. */
+  private final class Branch {
+    final TableRead read;
+    final Optional<KeyLookUp> lookUp;
+    final boolean padded;
 
-   Branch(Origin origin) {
-     read = sites.plan.table(origin.scan);
-     padded = origin.padded;
-     lookUp = origin.grouped || !sites.surroundings.maySee(read) ? Optional.empty() : read.keys(origin.expressions, nullSafe, origin.conditions);
-   }
- }
+    Branch(Origin origin) {
+      read = sites.plan.table(origin.scan);
+      padded = origin.padded;
+      lookUp =
+          origin.grouped || !sites.surroundings.maySee(read)
+              ? Optional.empty()
+              : read.keys(origin.expressions, nullSafe, origin.conditions);
+    }
+  }
 
- /** Whether a function such as rand() has a part in them, also in an earlier step. */
- public boolean areRandom() {
-   return !Functions.areRepeatable(keys) || keys.stream().flatMap(key -> origins(Collections.singletonList(key)).stream()).anyMatch(origin -> !Functions.areRepeatable(origin.expressions));
- }
+  /** Whether a function such as rand() has a part in them, also in an earlier step. */
+  public boolean areRandom() {
+    return !Functions.areRepeatable(keys)
+        || keys.stream()
+            .flatMap(key -> origins(Collections.singletonList(key)).stream())
+            .anyMatch(origin -> !Functions.areRepeatable(origin.expressions));
+  }
 
   /** Those of SKEWED BY, if it names the key's columns. */
   public Set<Long> declared() {
@@ -162,8 +173,6 @@ public final class InputKeys {
         ? OptionalLong.empty()
         : OptionalLong.of(ListedKey.digest(value, types, nullSafe));
   }
-
-  
 
   public List<Origin> origins(List<ExprNodeDesc> expressions) {
     return Origin.of(source, expressions, sites.plan.expressions);

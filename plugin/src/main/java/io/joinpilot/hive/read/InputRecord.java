@@ -1,7 +1,4 @@
 package io.joinpilot.hive.read;
-import java.util.List;
-import java.util.function.Function;
-import io.joinpilot.log.RunRecord;
 
 import static java.util.stream.Collectors.toList;
 
@@ -11,6 +8,9 @@ import io.joinpilot.hive.table.TableSize;
 import io.joinpilot.join.StatsState;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.PlanRecord;
+import io.joinpilot.log.RunRecord;
+import java.util.List;
+import java.util.function.Function;
 import org.apache.hadoop.hive.ql.plan.Statistics;
 
 /** What the log says of a join's input. It reads no file that a decision has not read. */
@@ -38,24 +38,29 @@ public final class InputRecord {
     record.sizedBy = record.rows == null ? null : Words.of(estimate.sizedBy());
     record.literals = input.literals();
     record.stats = stats(input, read -> read.size(checked));
- record.unanalyzed = unanalyzed(input, read -> read.size(checked));
- return record; }
+    record.unanalyzed = unanalyzed(input, read -> read.size(checked));
+    return record;
+  }
 
- /** Adds what was found out since the plan was logged. */
- public static void addFindings(JoinInput input, PlanRecord.Input planned, RunRecord.Input ran) {
-   String stats = stats(input, TableRead::latestSize);
-   if (!stats.equals(planned.stats) && !stats.equals(PlanRecord.Input.UNCHECKED)) {
-     ran.stats = stats;
-     ran.unanalyzed = unanalyzed(input, TableRead::latestSize);
-   }
-   ran.keySkew = planned.keySkew == null ? input.knownKeySkew() : null;
- }
+  /** Adds what was found out since the plan was logged. */
+  public static void addFindings(JoinInput input, PlanRecord.Input planned, RunRecord.Input ran) {
+    String stats = stats(input, TableRead::latestSize);
+    if (!stats.equals(planned.stats) && !stats.equals(PlanRecord.Input.UNCHECKED)) {
+      ran.stats = stats;
+      ran.unanalyzed = unanalyzed(input, TableRead::latestSize);
+    }
+    ran.keySkew = planned.keySkew == null ? input.knownKeySkew() : null;
+  }
 
- private static String stats(JoinInput input, Function<TableRead, TableSize> size) {
-   return TableSize.stats(input.reads().stream().map(size).collect(toList()));
- }
+  private static String stats(JoinInput input, Function<TableRead, TableSize> size) {
+    return TableSize.stats(input.reads().stream().map(size).collect(toList()));
+  }
 
- private static List<String> unanalyzed(JoinInput input, Function<TableRead, TableSize> size) {
-   return input.reads().stream().filter(read -> size.apply(read).state != StatsState.FRESH && read.canBeAnalyzed()).map(TableRead::name).distinct().collect(toList());
- }
+  private static List<String> unanalyzed(JoinInput input, Function<TableRead, TableSize> size) {
+    return input.reads().stream()
+        .filter(read -> size.apply(read).state != StatsState.FRESH && read.canBeAnalyzed())
+        .map(TableRead::name)
+        .distinct()
+        .collect(toList());
+  }
 }

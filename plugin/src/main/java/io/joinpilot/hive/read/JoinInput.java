@@ -30,7 +30,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -184,7 +183,12 @@ public final class JoinInput implements Candidate {
   }
 
   @Override
-  public StatsState stats() { return reads.stream().map(read -> read.size(true).state).reduce(StatsState::worst).orElse(StatsState.MISSING); }
+  public StatsState stats() {
+    return reads.stream()
+        .map(read -> read.size(true).state)
+        .reduce(StatsState::worst)
+        .orElse(StatsState.MISSING);
+  }
 
   @Override
   public OptionalDouble keyNulls() {
@@ -201,14 +205,18 @@ public final class JoinInput implements Candidate {
 
   @Override
   public KeyShares keyShares() {
-    return joinKeys.shares(() -> sized().nullsOnOneKey()); }
+    return joinKeys.shares(() -> sized().nullsOnOneKey());
+  }
 
- @Override public boolean awaitsSample() { return joinKeys.isAwaited(); }
+  @Override
+  public boolean awaitsSample() {
+    return joinKeys.isAwaited();
+  }
 
- /** With no look at a file. */
- public KeyShares keySharesAtHand() { return joinKeys.sharesAtHand(); }
-
-  
+  /** With no look at a file. */
+  public KeyShares keySharesAtHand() {
+    return joinKeys.sharesAtHand();
+  }
 
   public InputKeys joinKeys() {
     return joinKeys;
@@ -277,7 +285,7 @@ public final class JoinInput implements Candidate {
   }
 
   /** Whether, on MapReduce, its scan could be a vectorized job of its own. */
- public boolean canBeScannedAhead() {
+  public boolean canBeScannedAhead() {
     return localTask.canBeScannedAhead() && reads.get(0).format().matches("orc|parquet");
   }
 
@@ -385,8 +393,6 @@ public final class JoinInput implements Candidate {
     }
     return bytes;
   }
-
-  
 
   static OptionalLong known(double figure) {
     return Double.isFinite(figure) ? OptionalLong.of(Math.round(figure)) : OptionalLong.empty();

@@ -1,16 +1,18 @@
 package io.joinpilot.hive.read;
-import java.util.Map;
-import io.joinpilot.estimate.KeyShares;
-import java.util.Arrays;
-import io.joinpilot.join.ConditionKind;
-import java.util.Collections;
-import io.joinpilot.estimate.Rows;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Comparator;
-import io.joinpilot.join.JoinType;
-import io.joinpilot.estimate.JoinRule;
+
 import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.estimate.JoinRule;
+import io.joinpilot.estimate.KeyShares;
+import io.joinpilot.estimate.Rows;
+import io.joinpilot.join.ConditionKind;
+import io.joinpilot.join.JoinType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 
 /** The likely rows of a join's result. Unknown is NaN. */
 public final class JoinOutput {
@@ -23,7 +25,10 @@ public final class JoinOutput {
     this.join = join;
   }
 
-  /** The pairs of rows that have the same key, or all pairs, before any other condition. Reads no file that a decision has not read. */
+  /**
+   * The pairs of rows that have the same key, or all pairs, before any other condition. Reads no
+   * file that a decision has not read.
+   */
   public Rows pairsAtHand() {
     return JoinRule.pairs(join.inputs().stream().map(JoinInput::asKnown).collect(toList()));
   }
@@ -35,12 +40,16 @@ public final class JoinOutput {
   /** With no look at a file. */
   public double atHand() {
     boolean checked = join.inputs().stream().allMatch(JoinInput::filesChecked);
-    List<KeyShares> known = join.inputs().stream().map(input -> input.joinKeys().sharesIfKnown().orElse(KeyShares.UNKNOWN)).collect(toList());
+    List<KeyShares> known =
+        join.inputs().stream()
+            .map(input -> input.joinKeys().sharesIfKnown().orElse(KeyShares.UNKNOWN))
+            .collect(toList());
     return with(known, checked ? PlanStatistics.Depth.FILES : PlanStatistics.Depth.METASTORE);
   }
 
   double unsampled() {
-    return with(Collections.nCopies(join.inputs().size(), KeyShares.UNKNOWN), PlanStatistics.Depth.FILES);
+    return with(
+        Collections.nCopies(join.inputs().size(), KeyShares.UNKNOWN), PlanStatistics.Depth.FILES);
   }
 
   double likely() {
@@ -70,9 +79,13 @@ public final class JoinOutput {
   private List<KeyShares> samples() {
     List<JoinInput> smallestFirst = new ArrayList<>(join.inputs());
     smallestFirst.sort(Comparator.comparingDouble(input -> input.sized().rows.likely));
-    boolean worthIt = isKnowable() && Arrays.stream(rows()).reduce(1, (a, b) -> a * b) >= PAIRS_WORTH_A_SAMPLE
-        && smallestFirst.stream().noneMatch(input -> input.keyShares().frequent.isEmpty());
-    return join.inputs().stream().map(input -> worthIt ? input.keyShares() : KeyShares.UNKNOWN).collect(toList());
+    boolean worthIt =
+        isKnowable()
+            && Arrays.stream(rows()).reduce(1, (a, b) -> a * b) >= PAIRS_WORTH_A_SAMPLE
+            && smallestFirst.stream().noneMatch(input -> input.keyShares().frequent.isEmpty());
+    return join.inputs().stream()
+        .map(input -> worthIt ? input.keyShares() : KeyShares.UNKNOWN)
+        .collect(toList());
   }
 
   private double with(List<KeyShares> shares, PlanStatistics.Depth depth) {
@@ -80,11 +93,15 @@ public final class JoinOutput {
     if (!isKnowable() || Double.isInfinite(rows.likely)) {
       return Double.NaN;
     }
-    Map<Long, Double> frequent = depth != PlanStatistics.Depth.METASTORE && join.sites.isCounted(join.node) ? Collections.emptyMap() : byKey(shares);
+    Map<Long, Double> frequent =
+        depth != PlanStatistics.Depth.METASTORE && join.sites.isCounted(join.node)
+            ? Collections.emptyMap()
+            : byKey(shares);
     double rest = rows.likely;
     for (KeyShares input : shares) {
       rest *= 1 - frequent.keySet().stream().mapToDouble(input::of).sum();
     }
-    return Math.max(rows.likely, rest + frequent.values().stream().mapToDouble(Double::doubleValue).sum());
+    return Math.max(
+        rows.likely, rest + frequent.values().stream().mapToDouble(Double::doubleValue).sum());
   }
 }

@@ -1,11 +1,8 @@
 package io.joinpilot.hive.read;
-import io.joinpilot.join.ConditionKind;
-import io.joinpilot.estimate.InputEstimate;
-import java.util.function.Function;
 
 import io.joinpilot.decide.HivesChoice;
 import io.joinpilot.decide.Join;
-import io.joinpilot.decide.Skew;
+import io.joinpilot.estimate.InputEstimate;
 import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.JoinTypes;
@@ -13,20 +10,19 @@ import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.TaskHeap;
 import io.joinpilot.hive.faults.JoinShape;
 import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.join.ConditionKind;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.join.Words;
-import io.joinpilot.plan.Expr;
 import io.joinpilot.plan.JoinNode;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.optimizer.MapJoinProcessor;
@@ -37,7 +33,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A join in Hive's plan, with what may legally be done to it. */
 public final class JoinSite implements Join {
-  public final JoinDesc desc; public final JoinSites sites; public final JoinNode node; public final JoinOutput output; private final ConditionKind condition;
+  public final JoinDesc desc;
+  public final JoinSites sites;
+  public final JoinNode node;
+  public final JoinOutput output;
+  private final ConditionKind condition;
   private final JoinType type;
   private final JoinShape shape;
   private final List<JoinInput> inputs = new ArrayList<>();
@@ -46,7 +46,6 @@ public final class JoinSite implements Join {
   private final Optional<String> whyNoMapJoin;
   private final Optional<String> whyNoBackup;
   private final Operator<?> operator;
-  
 
   private @Nullable HivesChoice hivesChoice;
 
@@ -66,10 +65,16 @@ public final class JoinSite implements Join {
       feeds.addAll(edges);
       reads.addAll(inputs.get(position).reads());
     }
-    condition = node.condition() == ConditionKind.NONE && ConstantKeys.tie(sites, node) ? ConditionKind.EQUALITY : node.condition();
- boolean pairsEveryRow = condition == ConditionKind.NONE && node.sources().stream().filter(source -> !source.hasAtMostOneRow()).count() > 1;
- type = pairsEveryRow && JoinTypes.of(desc) == JoinType.INNER ? JoinType.CROSS : JoinTypes.of(desc);
- output = new JoinOutput(this);
+    condition =
+        node.condition() == ConditionKind.NONE && ConstantKeys.tie(sites, node)
+            ? ConditionKind.EQUALITY
+            : node.condition();
+    boolean pairsEveryRow =
+        condition == ConditionKind.NONE
+            && node.sources().stream().filter(source -> !source.hasAtMostOneRow()).count() > 1;
+    type =
+        pairsEveryRow && JoinTypes.of(desc) == JoinType.INNER ? JoinType.CROSS : JoinTypes.of(desc);
+    output = new JoinOutput(this);
     shape =
         new JoinShape(
             desc,
@@ -141,16 +146,28 @@ public final class JoinSite implements Join {
   /** Such a table takes no share of the server's heap, so one for each statement must fit. */
   @Override
   public double mostBytesWithoutBackup() {
-    return hashesInServer() || (sites.engine == Engine.MR && !HiveFeatures.startsChildLocalTask()) ? (double) TaskHeap.serversAllowance()
+    return hashesInServer() || (sites.engine == Engine.MR && !HiveFeatures.startsChildLocalTask())
+        ? (double) TaskHeap.serversAllowance()
             / Math.max(1, sites.conf.getInt("hive.server2.async.exec.threads", 1))
         : Double.POSITIVE_INFINITY;
   }
 
-  @Override public boolean hashesInServer() { return sites.engine == Engine.MR && (!HiveFeatures.runsLocalTaskInChild(sites.conf) || HiveFeatures.runsJobsLocally(sites.conf)); }
+  @Override
+  public boolean hashesInServer() {
+    return sites.engine == Engine.MR
+        && (!HiveFeatures.runsLocalTaskInChild(sites.conf)
+            || HiveFeatures.runsJobsLocally(sites.conf));
+  }
 
- @Override public boolean startsAJvm(boolean tiny) { return sites.engine == Engine.MR && HiveFeatures.runsLocalTaskInChild(sites.conf) && (!tiny || HiveFeatures.startsChildLocalTask()); }
+  @Override
+  public boolean startsAJvm(boolean tiny) {
+    return sites.engine == Engine.MR
+        && HiveFeatures.runsLocalTaskInChild(sites.conf)
+        && (!tiny || HiveFeatures.startsChildLocalTask());
+  }
 
- @Override public Optional<String> whyNoGuard() {
+  @Override
+  public Optional<String> whyNoGuard() {
     return whyNoBackup.isPresent() ? whyNoBackup : sites.surroundings.whyNoGuard();
   }
 
@@ -162,15 +179,21 @@ public final class JoinSite implements Join {
     return hivesChoice;
   }
 
-  @Override public long reducers() { return reducers(JoinInput::sized); }
+  @Override
+  public long reducers() {
+    return reducers(JoinInput::sized);
+  }
 
- /** With no look at a file. */
- public long reducersAtHand() { return reducers(JoinInput::asKnown); }
+  /** With no look at a file. */
+  public long reducersAtHand() {
+    return reducers(JoinInput::asKnown);
+  }
 
- /** On Tez, Hive has chosen a number already. */
- private long reducers(Function<JoinInput, InputEstimate> estimate) { double reducers = sites.reducers(inputs.stream().map(estimate)
-                .mapToDouble(in -> in.rows.likely * in.rowBytes())
-                .sum());
+  /** On Tez, Hive has chosen a number already. */
+  private long reducers(Function<JoinInput, InputEstimate> estimate) {
+    double reducers =
+        sites.reducers(
+            inputs.stream().map(estimate).mapToDouble(in -> in.rows.likely * in.rowBytes()).sum());
     for (JoinEdge edge : feeds) {
       if (Operators.isShuffle(edge.feeder)) {
         reducers = Math.max(reducers, ((ReduceSinkDesc) edge.feeder.getConf()).getNumReducers());
@@ -179,23 +202,38 @@ public final class JoinSite implements Join {
     return (long) Math.max(1, Math.ceil(reducers));
   }
 
-  
-
   @Override
   public boolean preserves(int input) {
     return node.preserves(input);
   }
 
-  @Override public ConditionKind condition() { return condition; }
+  @Override
+  public ConditionKind condition() {
+    return condition;
+  }
 
- @Override public double outputRows() { return output.likely(); }
+  @Override
+  public double outputRows() {
+    return output.likely();
+  }
 
- @Override public double outputRowsUnsampled() { return output.unsampled(); }
+  @Override
+  public double outputRowsUnsampled() {
+    return output.unsampled();
+  }
 
- @Override public Map<Long, Double> outputByKey() { return output.byKey(); }
+  @Override
+  public Map<Long, Double> outputByKey() {
+    return output.byKey();
+  }
 
- /** Whether a task may hold this input's rows of a key apart, each time with all rows of the other inputs. */
- public boolean mayBeDivided(int input) { return MapJoinProcessor.getBigTableCandidates(desc.getConds()).contains(input); }
+  /**
+   * Whether a task may hold this input's rows of a key apart, each time with all rows of the other
+   * inputs.
+   */
+  public boolean mayBeDivided(int input) {
+    return MapJoinProcessor.getBigTableCandidates(desc.getConds()).contains(input);
+  }
 
   /** The same join, with a sample in place of each guess about these inputs. */
   public JoinSite sampling(Set<Integer> positions) {

@@ -1,13 +1,13 @@
 package io.joinpilot.hive.read;
-import io.joinpilot.estimate.Estimate;
-import static java.util.stream.Collectors.joining;
-import io.joinpilot.estimate.Statistics;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.joinpilot.decide.HashTableLoad;
+import io.joinpilot.estimate.Estimate;
 import io.joinpilot.estimate.Estimator;
 import io.joinpilot.estimate.InputEstimate;
+import io.joinpilot.estimate.Statistics;
 import io.joinpilot.feedback.InputKey;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
@@ -57,8 +57,10 @@ public final class JoinSites {
 
     OptionalLong countedRows(InputKey input);
 
- /** For each equality of the statement's text that has columns on both sides, the names on each. */
- List<List<Set<String>>> equatedColumns();
+    /**
+     * For each equality of the statement's text that has columns on both sides, the names on each.
+     */
+    List<List<Set<String>>> equatedColumns();
 
     /** Why no hash table of this statement can be cut off at the budget. */
     Optional<String> whyNoGuard();
@@ -134,17 +136,31 @@ public final class JoinSites {
     return requireNonNull(estimators.get(depth)).input(join, input);
   }
 
-  Estimate estimate(JoinNode join, PlanStatistics.Depth depth) { return requireNonNull(estimators.get(depth)).of(join); }
+  Estimate estimate(JoinNode join, PlanStatistics.Depth depth) {
+    return requireNonNull(estimators.get(depth)).of(join);
+  }
 
- /** Whether an earlier run has counted its result. */
- boolean isCounted(JoinNode join) { return surroundings.countedRows(key(join, Statistics.OUTPUT)).isPresent(); }
+  /** Whether an earlier run has counted its result. */
+  boolean isCounted(JoinNode join) {
+    return surroundings.countedRows(key(join, Statistics.OUTPUT)).isPresent();
+  }
 
- InputKey key(JoinNode join, int position) { List<PlanNode> inputs = position == Statistics.OUTPUT ? join.sources() : join.sources().subList(position, position + 1);
+  InputKey key(JoinNode join, int position) {
+    List<PlanNode> inputs =
+        position == Statistics.OUTPUT
+            ? join.sources()
+            : join.sources().subList(position, position + 1);
     return new InputKey(
         surroundings.fingerprint(),
         join.signature.id(),
         position,
-        inputs.stream().map(input -> input.signature.literals()).collect(joining()), () -> JoinInput.known(inputs.stream().flatMap(input -> tables(beneath(input)).stream()).mapToDouble(read -> read.size(true).bytes).sum()));
+        inputs.stream().map(input -> input.signature.literals()).collect(joining()),
+        () ->
+            JoinInput.known(
+                inputs.stream()
+                    .flatMap(input -> tables(beneath(input)).stream())
+                    .mapToDouble(read -> read.size(true).bytes)
+                    .sum()));
   }
 
   /** A node and all that it reads. */

@@ -1,5 +1,4 @@
 package io.joinpilot.hive.read;
-import static java.util.Collections.emptyList;
 
 import static java.util.stream.Collectors.toSet;
 

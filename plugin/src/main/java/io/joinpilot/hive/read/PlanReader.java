@@ -62,9 +62,11 @@ public final class PlanReader {
     this.graph = graph;
   }
 
-  public ExprNodeDesc original(Expr expression) { return expressions.original(expression); }
+  public ExprNodeDesc original(Expr expression) {
+    return expressions.original(expression);
+  }
 
- public TableRead table(ScanNode scan) {
+  public TableRead table(ScanNode scan) {
     return requireNonNull(tables.get(scan));
   }
 
@@ -213,7 +215,8 @@ public final class PlanReader {
   private JoinNode readJoin(Operator<?> join) {
     JoinDesc desc = (JoinDesc) join.getConf();
     List<JoinNode.Input> inputs = new ArrayList<>();
-    List<Expr> conditions = expressions.read(desc.getResidualFilterExprs()); List<Expr> onOutput = new ArrayList<>(conditions);
+    List<Expr> conditions = expressions.read(desc.getResidualFilterExprs());
+    List<Expr> onOutput = new ArrayList<>(conditions);
     // A join's output columns are those of its inputs, one input after the other.
     List<String> names = desc.getOutputColumnNames();
     for (byte position = 0; position <= desc.getConds().length; position++) {
@@ -225,12 +228,14 @@ public final class PlanReader {
     }
     List<JoinType> types = Arrays.stream(desc.getConds()).map(JoinTypes::of).collect(toList());
     if (types.stream().allMatch(JoinType.INNER::equals)) {
-   for (Operator<?> last = join; last.getNumChild() == 1 && Operators.children(last).get(0).getConf() instanceof FilterDesc; ) {
-     last = Operators.children(last).get(0);
-     onOutput.add(expressions.read(((FilterDesc) last.getConf()).getPredicate()));
-   }
- }
- JoinNode first = new JoinNode(inputs, types, conditions, onOutput, 0);
+      for (Operator<?> last = join;
+          last.getNumChild() == 1
+              && Operators.children(last).get(0).getConf() instanceof FilterDesc; ) {
+        last = Operators.children(last).get(0);
+        onOutput.add(expressions.read(((FilterDesc) last.getConf()).getPredicate()));
+      }
+    }
+    JoinNode first = new JoinNode(inputs, types, conditions, onOutput, 0);
     inputs.forEach(input -> uses.merge(input.work(), 1, Integer::sum));
     int earlier = twins.merge(first.signature.id(), 1, Integer::sum) - 1;
     return earlier == 0 ? first : new JoinNode(inputs, types, conditions, onOutput, earlier);

@@ -1,7 +1,6 @@
 package io.joinpilot.hive.read;
-import io.joinpilot.hive.compat.Functions;
 
-import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.join.Strategy;
 import io.joinpilot.log.RunRecord;
@@ -11,11 +10,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.Operator;
-import org.apache.hadoop.hive.ql.plan.FilterDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.LimitDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
-import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.UDTFDesc;
 
 /** A join as it stands in the final plan. */
@@ -46,14 +43,25 @@ public abstract class PlannedJoin {
     return false;
   }
 
-  /** The operator and each copy of it that may run: in the branches of a union, or of a conditional stage. */
- public List<Operator<?>> copies() { return Collections.singletonList(operator); }
+  /**
+   * The operator and each copy of it that may run: in the branches of a union, or of a conditional
+   * stage.
+   */
+  public List<Operator<?>> copies() {
+    return Collections.singletonList(operator);
+  }
 
- /** The operator whose output is the rows that this one feeds to a join, without any copies that a rewrite makes. */
- protected static Operator<?> withoutCopies(Operator<?> feeder) {
-   Operator<?> before = Operators.isShuffle(feeder) ? Operators.parents(feeder).get(0) : feeder;
-   return before.getConf() instanceof UDTFDesc && Functions.isOurs(((UDTFDesc) before.getConf()).getGenericUDTF()) ? Operators.parents(before).get(0) : feeder;
- }
+  /**
+   * The operator whose output is the rows that this one feeds to a join, without any copies that a
+   * rewrite makes.
+   */
+  protected static Operator<?> withoutCopies(Operator<?> feeder) {
+    Operator<?> before = Operators.isShuffle(feeder) ? Operators.parents(feeder).get(0) : feeder;
+    return before.getConf() instanceof UDTFDesc
+            && Functions.isOurs(((UDTFDesc) before.getConf()).getGenericUDTF())
+        ? Operators.parents(before).get(0)
+        : feeder;
+  }
 
   /**
    * Whether all rows of an input were sure to pass these operators. A task stops reading once a

@@ -1,15 +1,15 @@
 package io.joinpilot.hive.read;
-import java.util.Collections;
-import java.util.Optional;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.log.PlanRecord;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.QueryDisplay;
@@ -28,7 +28,8 @@ public final class Stages {
   public static final String SKEW_CONDITIONAL = "skew_conditional";
 
   private final Map<Task<?>, PlanRecord.Stage> stages = new LinkedHashMap<>();
-  private final FinalPlan plan; private final long compiledAt = System.currentTimeMillis();
+  private final FinalPlan plan;
+  private final long compiledAt = System.currentTimeMillis();
 
   public Stages(List<Task<?>> roots, FinalPlan plan) {
     this.plan = plan;
@@ -76,11 +77,21 @@ public final class Stages {
     for (Task<?> task : stages.keySet()) {
       if (ran(task)) {
         // In a retry, Hive's display keeps the times of the stage that had this name before.
- Optional<QueryDisplay.TaskDisplay> shown = HiveApi.shown(task).filter(display -> display.getBeginTime() != null && display.getBeginTime() >= compiledAt);
- shown.map(QueryDisplay.TaskDisplay::getElapsedTime).ifPresent(time -> millis.put(task.getId(), time));
- if (!shown.isPresent() && stages.keySet().stream().filter(each -> each.getWork() instanceof TezWork).collect(Collectors.toList()).equals(Collections.singletonList(task))) {
-   plan.dagMillis().ifPresent(time -> millis.put(task.getId(), time));
- }
+        Optional<QueryDisplay.TaskDisplay> shown =
+            HiveApi.shown(task)
+                .filter(
+                    display ->
+                        display.getBeginTime() != null && display.getBeginTime() >= compiledAt);
+        shown
+            .map(QueryDisplay.TaskDisplay::getElapsedTime)
+            .ifPresent(time -> millis.put(task.getId(), time));
+        if (!shown.isPresent()
+            && stages.keySet().stream()
+                .filter(each -> each.getWork() instanceof TezWork)
+                .collect(Collectors.toList())
+                .equals(Collections.singletonList(task))) {
+          plan.dagMillis().ifPresent(time -> millis.put(task.getId(), time));
+        }
         for (PlanRecord.Stage vertex : plan.vertices(task)) {
           plan.millis(vertex.id).ifPresent(time -> millis.put(vertex.id, time));
         }

@@ -1,8 +1,4 @@
 package io.joinpilot.hive.read;
-import org.apache.hadoop.hive.ql.session.SessionState;
-import org.apache.tez.common.counters.Limits;
-import org.apache.tez.common.counters.LimitExceededException;
-import org.apache.hadoop.hive.ql.exec.tez.TezSessionState;
 
 import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.Operators;
@@ -13,7 +9,11 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.tez.TezSessionState;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.tez.common.counters.LimitExceededException;
+import org.apache.tez.common.counters.Limits;
 
 /**
  * Tez fails a statement that has too many counters, and each operator and vertex has its own. So a
@@ -23,12 +23,13 @@ public final class TezCounters {
   static final TezCounters UNLIMITED = new TezCounters(0, 0, false, Integer.MAX_VALUE);
 
   /** Tez's own as of 0.10.5, with those of two file systems. */
- private static final int OF_ANY_PLAN = 76;
+  private static final int OF_ANY_PLAN = 76;
 
- /** Local mode has no HDFS, containers or nodes to count, and fetches nothing over the network. */
- private static final int OF_A_LOCAL_PLAN = 40;
+  /** Local mode has no HDFS, containers or nodes to count, and fetches nothing over the network. */
+  private static final int OF_A_LOCAL_PLAN = 40;
 
-  private static final int OF_LLAP = 20; private static final int HIGHEST_LIMIT_PROBED = 2_000;
+  private static final int OF_LLAP = 20;
+  private static final int HIGHEST_LIMIT_PROBED = 2_000;
 
   /** Its vertex's rows in and out, and four that describe its splits. */
   private static final int OF_A_SCAN = 6;
@@ -53,10 +54,17 @@ public final class TezCounters {
   /** Of a plan whose joins are not converted yet. */
   static TezCounters of(LiveGraph plan, Configuration conf) {
     boolean local = conf.getBoolean("tez.local.mode", false);
- if (local && HiveFeatures.hasAntiJoins()) { // There, only the Tez of Hive 3.1 fails a statement for its counters.
- return UNLIMITED; }
+    if (local
+        && HiveFeatures
+            .hasAntiJoins()) { // There, only the Tez of Hive 3.1 fails a statement for its
+      // counters.
+      return UNLIMITED;
+    }
     List<Operator<?>> operators = plan.lastingOperators();
-    int most = (local ? OF_A_LOCAL_PLAN : OF_ANY_PLAN) + (HiveFeatures.usesLlap(conf) ? OF_LLAP : 0) + operators.size();
+    int most =
+        (local ? OF_A_LOCAL_PLAN : OF_ANY_PLAN)
+            + (HiveFeatures.usesLlap(conf) ? OF_LLAP : 0)
+            + operators.size();
     int joins = 0;
     Set<String> tables = new HashSet<>();
     boolean twice = false;
@@ -69,30 +77,40 @@ public final class TezCounters {
         most++;
       }
     }
-    return new TezCounters(most, joins, twice, ofThisJvm(local ? Integer.MAX_VALUE : ofSession(conf))); }
+    return new TezCounters(
+        most, joins, twice, ofThisJvm(local ? Integer.MAX_VALUE : ofSession(conf)));
+  }
 
- /** An open session keeps the limit that it began with, whatever is set later. */
- private static int ofSession(Configuration statement) {
-   TezSessionState session = SessionState.get().getTezSession();
-   return session != null && session.isOpen() ? Math.min(limitIn(statement), limitIn(session.getConf())) : limitIn(statement);
- }
+  /** An open session keeps the limit that it began with, whatever is set later. */
+  private static int ofSession(Configuration statement) {
+    TezSessionState session = SessionState.get().getTezSession();
+    return session != null && session.isOpen()
+        ? Math.min(limitIn(statement), limitIn(session.getConf()))
+        : limitIn(statement);
+  }
 
- /** Hive hands MapReduce's limit on to Tez, unless Tez has one of its own. */
- private static int limitIn(Configuration conf) {
-   return Integer.parseInt(TezSite.get(conf, "tez.counters.max", conf.getTrimmed("mapreduce.job.counters.max", "1200")));
- }
+  /** Hive hands MapReduce's limit on to Tez, unless Tez has one of its own. */
+  private static int limitIn(Configuration conf) {
+    return Integer.parseInt(
+        TezSite.get(
+            conf, "tez.counters.max", conf.getTrimmed("mapreduce.job.counters.max", "1200")));
+  }
 
- /** The server adds up the counters too, under the limit of the first session that it ever opened. */
- private static int ofThisJvm(int most) {
-   int allowed = 0;
-   Limits limits = new Limits();
-   try {
-     for (; allowed < Math.min(most, HIGHEST_LIMIT_PROBED); allowed++) { limits.checkCounters(allowed + 1); }
-     return most;
-   } catch (LimitExceededException reached) {
-     return allowed;
-   }
- }
+  /**
+   * The server adds up the counters too, under the limit of the first session that it ever opened.
+   */
+  private static int ofThisJvm(int most) {
+    int allowed = 0;
+    Limits limits = new Limits();
+    try {
+      for (; allowed < Math.min(most, HIGHEST_LIMIT_PROBED); allowed++) {
+        limits.checkCounters(allowed + 1);
+      }
+      return most;
+    } catch (LimitExceededException reached) {
+      return allowed;
+    }
+  }
 
   /** Why a map join of Hive's may not become a shuffle. */
   Optional<String> whyNoShuffle() {

@@ -1,11 +1,7 @@
 package io.joinpilot.hive.sql;
-import org.apache.hadoop.hive.ql.parse.ParseException;
-import java.util.Set;
-import org.apache.hadoop.hive.ql.parse.ParseUtils;
-import org.apache.hadoop.conf.Configuration;
+
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
-import org.apache.hadoop.hive.ql.Context;
 
 import io.joinpilot.hive.compat.Operators;
 import java.lang.reflect.Field;
@@ -18,8 +14,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.ql.parse.ParseException;
+import org.apache.hadoop.hive.ql.parse.ParseUtils;
 
 /** Hive's syntax tree by token name: the numbers change from one version to the next. */
 public final class Ast {
@@ -107,28 +108,44 @@ public final class Ast {
     return text.trim().replaceAll("^`|`$", "").toLowerCase(Locale.ROOT);
   }
 
-/** A tree of its own, as Hive takes the statement's apart while it plans. */
- public static ASTNode parse(String sql, Configuration conf) {
-   try { return ParseUtils.parse(sql, new Context(conf)); } catch (ParseException e) { throw new IllegalStateException(e); }
- }
+  /** A tree of its own, as Hive takes the statement's apart while it plans. */
+  public static ASTNode parse(String sql, Configuration conf) {
+    try {
+      return ParseUtils.parse(sql, new Context(conf));
+    } catch (ParseException e) {
+      throw new IllegalStateException(e);
+    }
+  }
 
- /** For each equality that has columns on both sides, and each column of a USING, the names on each side. */
- public static List<List<Set<String>>> equatedColumns(ASTNode statement) {
-   List<List<Set<String>>> equalities = new ArrayList<>();
-   for (ASTNode node : all(statement)) {
-     if (kind(node).matches("EQUAL(_NS)?") && node.getChildCount() == 2) {
-       equalities.add(children(node).stream().map(Ast::columnsIn).collect(toList()));
-     } else if (kind(node).equals("TOK_SUBQUERY_EXPR") && node.getChildCount() == 3) {
-       equalities.add(children(node).stream().skip(1).map(Ast::columnsIn).collect(toList()));
-     } else if (kind(node).equals("TOK_TABCOLNAME") && kind((ASTNode) node.getParent()).endsWith("JOIN")) {
-       children(node).forEach(column -> equalities.add(Collections.nCopies(2, Collections.singleton(identifier(column.getText())))));
-     }
-   }
-   equalities.removeIf(sides -> sides.stream().anyMatch(Set::isEmpty));
-   return equalities;
- }
+  /**
+   * For each equality that has columns on both sides, and each column of a USING, the names on each
+   * side.
+   */
+  public static List<List<Set<String>>> equatedColumns(ASTNode statement) {
+    List<List<Set<String>>> equalities = new ArrayList<>();
+    for (ASTNode node : all(statement)) {
+      if (kind(node).matches("EQUAL(_NS)?") && node.getChildCount() == 2) {
+        equalities.add(children(node).stream().map(Ast::columnsIn).collect(toList()));
+      } else if (kind(node).equals("TOK_SUBQUERY_EXPR") && node.getChildCount() == 3) {
+        equalities.add(children(node).stream().skip(1).map(Ast::columnsIn).collect(toList()));
+      } else if (kind(node).equals("TOK_TABCOLNAME")
+          && kind((ASTNode) node.getParent()).endsWith("JOIN")) {
+        children(node)
+            .forEach(
+                column ->
+                    equalities.add(
+                        Collections.nCopies(
+                            2, Collections.singleton(identifier(column.getText())))));
+      }
+    }
+    equalities.removeIf(sides -> sides.stream().anyMatch(Set::isEmpty));
+    return equalities;
+  }
 
- private static Set<String> columnsIn(ASTNode expression) {
-   return all(expression).stream().filter(node -> kind(node).matches("TOK_TABLE_OR_COL|DOT")).map(node -> identifier(node.getChild(node.getChildCount() - 1).getText())).collect(toSet());
- }
+  private static Set<String> columnsIn(ASTNode expression) {
+    return all(expression).stream()
+        .filter(node -> kind(node).matches("TOK_TABLE_OR_COL|DOT"))
+        .map(node -> identifier(node.getChild(node.getChildCount() - 1).getText()))
+        .collect(toSet());
+  }
 }

@@ -1,8 +1,8 @@
 package io.joinpilot.hive.sql;
-import java.util.Arrays;
 
 import io.joinpilot.join.Action;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,7 +22,8 @@ final class HintText {
     name = hint.group(1).toUpperCase(Locale.ROOT);
     for (String alias : (hint.group(2) == null ? "" : hint.group(2)).split(",", -1)) {
       // A number is the width of a bin, which other systems need and an index does not.
- if (!alias.trim().isEmpty() && !(name.equals(Action.INDEX.hint) && alias.trim().matches("[-+]?[\\d.]+\\w*"))) {
+      if (!alias.trim().isEmpty()
+          && !(name.equals(Action.INDEX.hint) && alias.trim().matches("[-+]?[\\d.]+\\w*"))) {
         aliases.add(Ast.identifier(alias));
       }
     }
@@ -44,14 +45,18 @@ final class HintText {
         return Optional.of(forbidsMapJoins() ? Action.KEEP : Action.BROADCAST);
       case "STREAMTABLE":
         return Optional.of(Action.STREAM);
-      default: return ours();
+      default:
+        return ours();
     }
   }
 
   boolean isUnknownToHive() {
-    return ours().isPresent(); }
+    return ours().isPresent();
+  }
 
- private Optional<Action> ours() { return Arrays.stream(Action.values()).filter(action -> action.hint.equals(name)).findFirst(); }
+  private Optional<Action> ours() {
+    return Arrays.stream(Action.values()).filter(action -> action.hint.equals(name)).findFirst();
+  }
 
   private boolean forbidsMapJoins() {
     return aliases.size() == 1 && aliases.get(0).equals("none");

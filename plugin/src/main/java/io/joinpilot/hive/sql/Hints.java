@@ -11,11 +11,8 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
-import org.apache.hadoop.hive.ql.parse.ParseException;
-import org.apache.hadoop.hive.ql.parse.ParseUtils;
 
 /** Takes our hints out of a statement, so that Hive never meets one that it rejects. */
 public final class Hints {
@@ -106,7 +103,8 @@ public final class Hints {
 
   /** What the statement's CTE of this name reads. Hive takes its own tree apart to plan one. */
   public static CteSources cteSources(String sql, Configuration conf, String name) {
-    ASTNode statement = Ast.parse(sql, conf); return new HintScope(statement).cteSources(statement, name);
+    ASTNode statement = Ast.parse(sql, conf);
+    return new HintScope(statement).cteSources(statement, name);
   }
 
   private static ASTNode block(ASTNode hint) {

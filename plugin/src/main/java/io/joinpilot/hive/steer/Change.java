@@ -1,22 +1,23 @@
 package io.joinpilot.hive.steer;
-import org.apache.hadoop.hive.ql.optimizer.physical.PhysicalContext;
+
+import io.joinpilot.decide.Choice;
+import io.joinpilot.decide.Outcome;
+import io.joinpilot.decide.Request;
+import io.joinpilot.decide.Verdict;
+import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.read.FinalPlan;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.hive.read.PlannedJoin;
+import io.joinpilot.log.PlanRecord;
+import io.joinpilot.log.RunRecord;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.exec.mr.MapRedTask;
-import io.joinpilot.log.PlanRecord;
-import io.joinpilot.hive.compat.ConfSwitch;
-import io.joinpilot.hive.read.JoinSite;
-import io.joinpilot.decide.Request;
+import org.apache.hadoop.hive.ql.optimizer.physical.PhysicalContext;
 import org.apache.hadoop.hive.ql.parse.ParseContext;
-import java.util.ArrayList;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
-import io.joinpilot.hive.read.FinalPlan;
-import java.util.List;
-import io.joinpilot.log.RunRecord;
-import io.joinpilot.decide.Verdict;
-import org.apache.hadoop.hive.ql.exec.Operator;
-import io.joinpilot.decide.Choice;
-import io.joinpilot.hive.read.PlannedJoin;
-import io.joinpilot.decide.Outcome;
 
 /**
  * What one rewrite does to one join. The engines call its steps in the order in which they stand
@@ -36,13 +37,15 @@ public abstract class Change {
   public abstract boolean altersPlan();
 
   /** Notes what it needs of the join while Hive's plan is still whole. */
- public void prepare(JoinSite site) {}
+  public void prepare(JoinSite site) {}
 
- /** On MapReduce, while the join is still the reducer of this job. */
-  public void beforeConversion(MapRedTask job, JoinSite site, PhysicalContext physical) throws SemanticException {}
+  /** On MapReduce, while the join is still the reducer of this job. */
+  public void beforeConversion(MapRedTask job, JoinSite site, PhysicalContext physical)
+      throws SemanticException {}
 
   /** On Tez, once all joins are converted. */
-  public void beforeRemedies(Operator<?> join, JoinSite site, ParseContext parse) throws SemanticException {}
+  public void beforeRemedies(Operator<?> join, JoinSite site, ParseContext parse)
+      throws SemanticException {}
 
   /** Before Hive vectorizes the plan. On MapReduce, only for a join that may still shuffle. */
   public void afterRemedies(Operator<?> join, JoinSite site) {}
@@ -65,7 +68,9 @@ public abstract class Change {
 
   /** An applied request's verdict, given what {@link #findIn} found. */
   public Verdict checked(Verdict verdict, PlannedJoin join, List<PlanRecord.Rewrite> found) {
-    return found.isEmpty() ? new Verdict(verdict.request, Outcome.REFUSED, "Hive's final plan left no place for it") : verdict;
+    return found.isEmpty()
+        ? new Verdict(verdict.request, Outcome.REFUSED, "Hive's final plan left no place for it")
+        : verdict;
   }
 
   /** Fills in any fields of its own, if the final plan has it. */

@@ -27,7 +27,8 @@ public final class GuardSupport {
         return Optional.of("Hive would not run the statement again");
       }
     }
-    return engine == Engine.TEZ || (HiveFeatures.runsLocalTaskInChild(conf) && HiveFeatures.startsChildLocalTask())
+    return engine == Engine.TEZ
+            || (HiveFeatures.runsLocalTaskInChild(conf) && HiveFeatures.startsChildLocalTask())
         ? whyNotIn(engine, conf, engine == Engine.TEZ && conf.getBoolean("tez.local.mode", false))
         : Optional.empty();
   }

@@ -1,12 +1,13 @@
 package io.joinpilot.hive.steer;
-import io.joinpilot.hive.read.JoinSite;
-import io.joinpilot.decide.Request;
-import io.joinpilot.join.Strategy;
-import java.util.Optional;
+
 import io.joinpilot.decide.Candidate;
-import java.util.List;
-import java.util.Collections;
 import io.joinpilot.decide.Choice;
+import io.joinpilot.decide.Request;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.join.Strategy;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 
 /** A way to make a join cheaper, beside the choice of its strategy. It keeps no state. */
 public interface Rewrite {
@@ -15,7 +16,10 @@ public interface Rewrite {
     return Optional.empty();
   }
 
-  /** What it would leave of the cost of a shuffle that takes {@code wait} times as long as an even one. */
+  /**
+   * What it would leave of the cost of a shuffle that takes {@code wait} times as long as an even
+   * one.
+   */
   default double skewedCost(Terms terms, double wait) {
     return wait;
   }

@@ -1,11 +1,13 @@
 package io.joinpilot.hive.steer;
-import io.joinpilot.join.Action;
-import io.joinpilot.hive.read.JoinSite;
+
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.CostModel;
 import io.joinpilot.decide.Request;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.join.Action;
 import java.util.List;
-import io.joinpilot.decide.Choice;
-import static java.util.stream.Collectors.toList;
 
 /** What a rewrite goes by for one join. */
 public final class Terms {

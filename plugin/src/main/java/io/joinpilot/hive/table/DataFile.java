@@ -1,10 +1,9 @@
 package io.joinpilot.hive.table;
-import io.joinpilot.lookup.Deadline;
-import org.apache.hadoop.fs.FileSystem;
 
 import io.joinpilot.cache.Recent;
 import io.joinpilot.estimate.Rows;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.lookup.Deadline;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +13,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +37,11 @@ final class DataFile {
   final PartitionStats partition;
   final String format;
   private final Table table;
- private final FileSystem files;
+  private final FileSystem files;
 
- DataFile(FileSystem files, FileStatus status, PartitionStats partition, Table table, String format) { this.files = files;
+  DataFile(
+      FileSystem files, FileStatus status, PartitionStats partition, Table table, String format) {
+    this.files = files;
     this.status = status;
     this.partition = partition;
     this.table = table;
@@ -77,9 +79,11 @@ final class DataFile {
         Arrays.asList(question));
   }
 
-  MeteredFile metered(long mostBytes, Deadline deadline) { return new MeteredFile(files, status, mostBytes, deadline); }
+  MeteredFile metered(long mostBytes, Deadline deadline) {
+    return new MeteredFile(files, status, mostBytes, deadline);
+  }
 
- FileContents contents(Configuration conf, Deadline deadline) throws IOException {
+  FileContents contents(Configuration conf, Deadline deadline) throws IOException {
     List<Object> key = key();
     Optional<FileContents> known = OPENED.get(key);
     if (known.isPresent()) {
@@ -87,8 +91,10 @@ final class DataFile {
     }
     try {
       FileContents contents = ReadLimits.footer(length(), deadline, () -> open(conf, deadline));
- OPENED.put(key, contents); return contents;
- } catch (Exception e) { deadline.check();
+      OPENED.put(key, contents);
+      return contents;
+    } catch (Exception e) {
+      deadline.check();
       // A file that streaming ingest is still writing has no footer.
       LOG.debug("JoinPilot cannot look into {}", status.getPath(), e);
       return guess();
@@ -96,10 +102,14 @@ final class DataFile {
   }
 
   private FileContents open(Configuration conf, Deadline deadline) throws IOException {
- MeteredFile file = metered(ReadLimits.MOST_HELD_BYTES, deadline);
- switch (format) { case "orc": return OrcFooter.read(conf, file, columns());
- case "parquet": return ParquetFooter.read(conf, file);
- case "text": return TextSample.read(conf, metered(Long.MAX_VALUE, deadline), columns(), delimiter());
+    MeteredFile file = metered(ReadLimits.MOST_HELD_BYTES, deadline);
+    switch (format) {
+      case "orc":
+        return OrcFooter.read(conf, file, columns());
+      case "parquet":
+        return ParquetFooter.read(conf, file);
+      case "text":
+        return TextSample.read(conf, metered(Long.MAX_VALUE, deadline), columns(), delimiter());
       case "avro":
       case "rcfile":
       case "sequencefile":

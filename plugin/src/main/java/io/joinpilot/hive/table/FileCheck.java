@@ -1,5 +1,4 @@
 package io.joinpilot.hive.table;
-import io.joinpilot.lookup.Deadline;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -7,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import io.joinpilot.estimate.Rows;
 import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.StatsState;
+import io.joinpilot.lookup.Deadline;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,16 +35,24 @@ final class FileCheck {
   private static final double TOLERATED_PER_FILE = 5;
 
   private final Table table;
-  private final Configuration conf; private final LookUps lookUps; private final Deadline deadline = new Deadline(ReadLimits.IN_BACKGROUND);
+  private final Configuration conf;
+  private final LookUps lookUps;
+  private final Deadline deadline = new Deadline(ReadLimits.IN_BACKGROUND);
   private final Map<DataFile, FileContents> opened = new LinkedHashMap<>();
   private final List<DataFile> listedFiles = new ArrayList<>();
   private Rows rows = new Rows(0, 0, SizedBy.STATISTICS);
   private double bytes;
   private StatsState state = StatsState.FRESH;
 
-  private FileCheck(Table table, LookUps lookUps) { this.table = table; this.conf = lookUps.conf; this.lookUps = lookUps; }
+  private FileCheck(Table table, LookUps lookUps) {
+    this.table = table;
+    this.conf = lookUps.conf;
+    this.lookUps = lookUps;
+  }
 
-  static TableSize of(Table table, List<PartitionStats> partitions, LookUps lookUps) throws IOException { FileCheck check = new FileCheck(table, lookUps);
+  static TableSize of(Table table, List<PartitionStats> partitions, LookUps lookUps)
+      throws IOException {
+    FileCheck check = new FileCheck(table, lookUps);
     List<PartitionStats> doubted = new ArrayList<>();
     List<PartitionStats> trusted = new ArrayList<>();
     partitions.forEach(p -> (p.claimedState() == StatsState.FRESH ? trusted : doubted).add(p));
@@ -69,7 +77,8 @@ final class FileCheck {
         SideBySide.map(
             chosen,
             partition -> partition.location.get(),
-            partition -> new Listing(partition, table, lookUps.store(partition.location.get()), deadline));
+            partition ->
+                new Listing(partition, table, lookUps.store(partition.location.get()), deadline));
     List<DataFile> files = new ArrayList<>();
     listings.forEach(listing -> files.addAll(listing.files));
     open(files, oddest);

@@ -1,19 +1,21 @@
 package io.joinpilot.hive.table;
+
+import static java.util.stream.Collectors.toList;
+
 import io.joinpilot.cache.Recent;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
+import io.joinpilot.estimate.KeyShares;
+import io.joinpilot.hive.compat.Expressions;
+import io.joinpilot.lookup.Deadline;
 import io.joinpilot.lookup.Workers;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import io.joinpilot.hive.compat.Expressions;
 import java.util.Arrays;
-import io.joinpilot.lookup.Deadline;
-import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
-import io.joinpilot.estimate.KeyShares;
 import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import static java.util.stream.Collectors.toList;
 
 /**
  * The frequent keys of one scan. A first sample ends within the statement's limit of time. If that
@@ -21,7 +23,8 @@ import static java.util.stream.Collectors.toList;
  */
 public final class KeyLookUp {
   private static final Duration WHOLE_SAMPLE = Duration.ofSeconds(3);
-  private static final Recent<List<Object>, KeyShares> LAST = new Recent<>(500, TimeUnit.DAYS.toNanos(1));
+  private static final Recent<List<Object>, KeyShares> LAST =
+      new Recent<>(500, TimeUnit.DAYS.toNanos(1));
 
   private final TableFiles files;
   private final KeySample sample;
@@ -34,13 +37,27 @@ public final class KeyLookUp {
   }
 
   /** Empty if the keys cannot be computed in the server. Reads nothing yet. */
-  static Optional<KeyLookUp> of(TableFiles files, List<ExprNodeDesc> keys, boolean[] nullSafe, List<ExprNodeDesc> conditions) {
+  static Optional<KeyLookUp> of(
+      TableFiles files,
+      List<ExprNodeDesc> keys,
+      boolean[] nullSafe,
+      List<ExprNodeDesc> conditions) {
     boolean filtered = ServerSafe.over(files.table, conditions);
-    // Unfiltered, it counts rows that a row filter may hide, which a key with a literal could probe.
-    boolean probes = Expressions.parts(keys).stream().anyMatch(ExprNodeConstantDesc.class::isInstance);
+    // Unfiltered, it counts rows that a row filter may hide, which a key with a literal could
+    // probe.
+    boolean probes =
+        Expressions.parts(keys).stream().anyMatch(ExprNodeConstantDesc.class::isInstance);
     return !ServerSafe.over(files.table, keys) || (probes && !filtered)
         ? Optional.empty()
-        : Optional.of(new KeyLookUp(files, new KeySample(files.table, keys, nullSafe, filtered ? conditions : Collections.emptyList(), files.lookUps.conf)));
+        : Optional.of(
+            new KeyLookUp(
+                files,
+                new KeySample(
+                    files.table,
+                    keys,
+                    nullSafe,
+                    filtered ? conditions : Collections.emptyList(),
+                    files.lookUps.conf)));
   }
 
   /** What this or an earlier statement has found, with no look at a file. */
@@ -58,13 +75,19 @@ public final class KeyLookUp {
         result.complete(KeyShares.UNKNOWN);
       }
     }
-    return files.lookUps.await(files.table, result).orElseGet(() -> atHand().sampled ? atHand() : KeyShares.AWAITED);
+    return files
+        .lookUps
+        .await(files.table, result)
+        .orElseGet(() -> atHand().sampled ? atHand() : KeyShares.AWAITED);
   }
 
   private void find(Deadline first) {
     KeyShares found = KeyShares.UNKNOWN;
     try {
-      List<DataFile> readable = files.checked().listed.stream().filter(file -> RowRuns.canRead(file, files.table)).collect(toList());
+      List<DataFile> readable =
+          files.checked().listed.stream()
+              .filter(file -> RowRuns.canRead(file, files.table))
+              .collect(toList());
       if (!first.hasPassed() && first.nanosLeft() < WHOLE_SAMPLE.toNanos()) {
         found = sample.take(readable, Duration.ofNanos(first.nanosLeft()), false);
       }

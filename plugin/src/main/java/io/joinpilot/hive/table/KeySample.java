@@ -1,11 +1,10 @@
 package io.joinpilot.hive.table;
-import io.joinpilot.lookup.Deadline;
 
 import io.joinpilot.cache.Recent;
 import io.joinpilot.estimate.KeyShares;
 import io.joinpilot.estimate.KeyTally;
-import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.keys.KeyDigest;
+import io.joinpilot.lookup.Deadline;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,15 +19,10 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.metastore.api.FieldSchema;
-import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluator;
-import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluatorFactory;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.serde2.SerDeException;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,38 +38,55 @@ final class KeySample {
       new Recent<>(500, TimeUnit.MINUTES.toNanos(10));
 
   /** All that the answer depends on beside the files. */
- final List<Object> question;
+  final List<Object> question;
 
- private final Table table;
+  private final Table table;
 
- /** The key's columns, and then the conditions that a row must pass to count. */
- private final List<ExprNodeDesc> expressions;
- private final boolean[] nullSafe;
- private final Configuration conf;
- private boolean cutShort;
+  /** The key's columns, and then the conditions that a row must pass to count. */
+  private final List<ExprNodeDesc> expressions;
 
- KeySample(Table table, List<ExprNodeDesc> keys, boolean[] nullSafe, List<ExprNodeDesc> conditions, Configuration conf) {
-   this.table = table; this.expressions = RowExpressions.copies(keys, conditions); this.nullSafe = nullSafe; this.conf = conf;
-   question = Arrays.asList(Arrays.toString(nullSafe), RowExpressions.texts(expressions));
- }
+  private final boolean[] nullSafe;
+  private final Configuration conf;
+  private boolean cutShort;
 
- /** {@code last} says that no longer sample follows, so that even an unclear answer is kept. */
- KeyShares take(List<DataFile> files, Duration allowance, boolean last) throws Exception {
-   Map<DataFile, Integer> runs = runsByFile(files);
-   List<Object> key = new ArrayList<>(question);
-   for (Map.Entry<DataFile, Integer> file : runs.entrySet()) { key.add(file.getKey().key(file.getValue())); }
-   Optional<KeyShares> known = known(key);
-   if (known.isPresent()) { return known.get(); }
-   // Another statement may take the same sample while this one waits for its turn.
-   KeyShares shares = ReadLimits.sample(() -> known(key).isPresent() ? known(key).get() : read(runs, allowance.toNanos()));
-   if (shares.sampled || last) { (cutShort ? CUT_SHORT : TAKEN).put(key, shares); }
-   return shares;
- }
+  KeySample(
+      Table table,
+      List<ExprNodeDesc> keys,
+      boolean[] nullSafe,
+      List<ExprNodeDesc> conditions,
+      Configuration conf) {
+    this.table = table;
+    this.expressions = RowExpressions.copies(keys, conditions);
+    this.nullSafe = nullSafe;
+    this.conf = conf;
+    question = Arrays.asList(Arrays.toString(nullSafe), RowExpressions.texts(expressions));
+  }
 
- private static Optional<KeyShares> known(List<Object> key) {
-   Optional<KeyShares> whole = TAKEN.get(key);
-   return whole.isPresent() ? whole : CUT_SHORT.get(key);
- }
+  /** {@code last} says that no longer sample follows, so that even an unclear answer is kept. */
+  KeyShares take(List<DataFile> files, Duration allowance, boolean last) throws Exception {
+    Map<DataFile, Integer> runs = runsByFile(files);
+    List<Object> key = new ArrayList<>(question);
+    for (Map.Entry<DataFile, Integer> file : runs.entrySet()) {
+      key.add(file.getKey().key(file.getValue()));
+    }
+    Optional<KeyShares> known = known(key);
+    if (known.isPresent()) {
+      return known.get();
+    }
+    // Another statement may take the same sample while this one waits for its turn.
+    KeyShares shares =
+        ReadLimits.sample(
+            () -> known(key).isPresent() ? known(key).get() : read(runs, allowance.toNanos()));
+    if (shares.sampled || last) {
+      (cutShort ? CUT_SHORT : TAKEN).put(key, shares);
+    }
+    return shares;
+  }
+
+  private static Optional<KeyShares> known(List<Object> key) {
+    Optional<KeyShares> whole = TAKEN.get(key);
+    return whole.isPresent() ? whole : CUT_SHORT.get(key);
+  }
 
   /** In no order of the table's, so that a sample that runs out of time is still a fair one. */
   private static Map<DataFile, Integer> runsByFile(List<DataFile> files) {
@@ -99,21 +110,22 @@ final class KeySample {
   private KeyShares read(Map<DataFile, Integer> runs, long nanos)
       throws IOException, HiveException, SerDeException {
     RowExpressions values = new RowExpressions(table, expressions);
- KeyTally tally = new KeyTally();
- Deadline deadline = new Deadline(Duration.ofNanos(nanos));
- cutShort = false;
- for (Map.Entry<DataFile, Integer> file : runs.entrySet()) {
-   long left = deadline.nanosLeft();
-   cutShort |= left <= 0;
-   if (left > 0) {
-     FileRuns found = new FileRuns(values);
-     long share = Math.min(left, Math.max(left / 4, nanos * file.getValue() / RUNS));
-     RowRuns reader = new RowRuns(file.getKey(), values.row, found, new Deadline(Duration.ofNanos(share)));
-     reader.readEvenly(table, file.getValue(), conf);
-     cutShort |= reader.stoppedEarly();
-     found.addTo(tally, file.getValue());
-   }
- }
+    KeyTally tally = new KeyTally();
+    Deadline deadline = new Deadline(Duration.ofNanos(nanos));
+    cutShort = false;
+    for (Map.Entry<DataFile, Integer> file : runs.entrySet()) {
+      long left = deadline.nanosLeft();
+      cutShort |= left <= 0;
+      if (left > 0) {
+        FileRuns found = new FileRuns(values);
+        long share = Math.min(left, Math.max(left / 4, nanos * file.getValue() / RUNS));
+        RowRuns reader =
+            new RowRuns(file.getKey(), values.row, found, new Deadline(Duration.ofNanos(share)));
+        reader.readEvenly(table, file.getValue(), conf);
+        cutShort |= reader.stoppedEarly();
+        found.addTo(tally, file.getValue());
+      }
+    }
     // That a file's first rows have no frequent key says nothing of its last.
     KeyShares shares = tally.shares();
     return cutShort && shares.skew() < KeyTally.LEAST_SHARE ? KeyShares.UNKNOWN : shares;
@@ -123,24 +135,34 @@ final class KeySample {
   private final class FileRuns implements RowRuns.Sink {
     private final Map<Integer, List<Long>> matching = new HashMap<>();
     private final Map<Integer, List<Long>> withNulls = new HashMap<>();
- private final @Nullable Object[] key = new Object[nullSafe.length];
- private final RowExpressions values;
- private final KeyDigest digest;
- private int rows;
+    private final @Nullable Object[] key = new Object[nullSafe.length];
+    private final RowExpressions values;
+    private final KeyDigest digest;
+    private int rows;
 
- FileRuns(RowExpressions values) { this.values = values; digest = new KeyDigest(values.types, key.length); }
+    FileRuns(RowExpressions values) {
+      this.values = values;
+      digest = new KeyDigest(values.types, key.length);
+    }
 
- @Override public void take(int run, Object row) throws HiveException {
-   rows++;
-   matching.computeIfAbsent(run, unused -> new ArrayList<>());
-   if (values.hold(key.length, expressions.size(), row)) {
-     for (int index = 0; index < key.length; index++) { key[index] = values.value(index, row); }
-     (KeyDigest.canMatch(key, nullSafe) ? matching : withNulls).computeIfAbsent(run, unused -> new ArrayList<>()).add(digest.of(key));
-   }
- }
+    @Override
+    public void take(int run, Object row) throws HiveException {
+      rows++;
+      matching.computeIfAbsent(run, unused -> new ArrayList<>());
+      if (values.hold(key.length, expressions.size(), row)) {
+        for (int index = 0; index < key.length; index++) {
+          key[index] = values.value(index, row);
+        }
+        (KeyDigest.canMatch(key, nullSafe) ? matching : withNulls)
+            .computeIfAbsent(run, unused -> new ArrayList<>())
+            .add(digest.of(key));
+      }
+    }
 
- void addTo(KeyTally all, double weight) {
-   matching.forEach((run, found) -> all.add(found, withNulls.getOrDefault(run, Collections.emptyList()), weight / rows));
- }
+    void addTo(KeyTally all, double weight) {
+      matching.forEach(
+          (run, found) ->
+              all.add(found, withNulls.getOrDefault(run, Collections.emptyList()), weight / rows));
+    }
   }
 }

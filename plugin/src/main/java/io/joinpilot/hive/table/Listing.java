@@ -1,18 +1,16 @@
 package io.joinpilot.hive.table;
-import io.joinpilot.lookup.Deadline;
-import org.apache.hadoop.fs.FileSystem;
 
+import io.joinpilot.lookup.Deadline;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.Table;
@@ -23,7 +21,7 @@ final class Listing {
 
   private static final int MOST_FILES = 20_000;
 
- final PartitionStats partition;
+  final PartitionStats partition;
   final String format;
   final List<DataFile> files = new ArrayList<>();
 
@@ -33,13 +31,16 @@ final class Listing {
   boolean isWhole = true;
 
   private final Table table;
-  private final FileSystem store; private final Deadline deadline;
+  private final FileSystem store;
+  private final Deadline deadline;
 
- Listing(PartitionStats partition, Table table, FileSystem store, Deadline deadline) throws IOException {
+  Listing(PartitionStats partition, Table table, FileSystem store, Deadline deadline)
+      throws IOException {
     this.partition = partition;
     this.table = table;
     format = DataFile.formatOf(partition, table);
-    this.store = store; this.deadline = deadline;
+    this.store = store;
+    this.deadline = deadline;
     collect(partition.location.get());
   }
 
@@ -53,7 +54,9 @@ final class Listing {
 
   private void collect(Path folder) throws IOException {
     deadline.check();
- if (files.size() > MOST_FILES) { throw new IOException("a partition has too many files to be checked"); }
+    if (files.size() > MOST_FILES) {
+      throw new IOException("a partition has too many files to be checked");
+    }
     List<FileStatus> entries;
     try {
       entries = Arrays.asList(store.listStatus(folder, Listing::holdsRows));

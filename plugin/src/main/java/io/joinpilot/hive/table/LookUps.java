@@ -1,26 +1,30 @@
 package io.joinpilot.hive.table;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import org.apache.hadoop.fs.Path;
-import io.joinpilot.lookup.Workers;
-import org.apache.hadoop.hive.ql.metadata.Table;
-import org.apache.hadoop.conf.Configuration;
-import java.io.IOException;
-import java.util.Map;
-import java.util.concurrent.Callable;
-import org.slf4j.Logger;
-import org.apache.hadoop.fs.FileSystem;
-import java.util.LinkedHashSet;
-import java.util.concurrent.Future;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import org.slf4j.LoggerFactory;
-import java.util.Set;
-import io.joinpilot.lookup.TimeLimit;
-import org.apache.hadoop.security.UserGroupInformation;
-import java.util.HashSet;
 
-/** One statement's look-ups in files: as its user, in other threads, and waited for within its limit. */
+import io.joinpilot.lookup.TimeLimit;
+import io.joinpilot.lookup.Workers;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One statement's look-ups in files: as its user, in other threads, and waited for within its
+ * limit.
+ */
 final class LookUps {
   private static final Logger LOG = LoggerFactory.getLogger(LookUps.class);
 
@@ -40,7 +44,9 @@ final class LookUps {
     this.user = user;
   }
 
-  /** Asked of Hadoop once: a look-up that outlasts its session must not open the file system anew. */
+  /**
+   * Asked of Hadoop once: a look-up that outlasts its session must not open the file system anew.
+   */
   FileSystem store(Path path) throws IOException {
     String name = path.toUri().getScheme() + "://" + path.toUri().getAuthority();
     FileSystem known = stores.get(name);
@@ -87,10 +93,18 @@ final class LookUps {
     try {
       return lookUp.isCancelled() ? Optional.empty() : timeLimit.await(lookUp);
     } catch (IOException failure) {
-      warn(table, failure.getCause() == null ? failure : failure.getCause()); return Optional.empty(); } }
+      warn(table, failure.getCause() == null ? failure : failure.getCause());
+      return Optional.empty();
+    }
+  }
 
- /** The message of a function that failed on a sampled row may quote that row. */
- static void warn(Table table, Throwable failure) {
-   LOG.warn("JoinPilot could not read the files of {}: {}", table.getTableName(), failure instanceof IOException && failure.getCause() == null ? failure.toString() : failure.getClass().getName());
- }
+  /** The message of a function that failed on a sampled row may quote that row. */
+  static void warn(Table table, Throwable failure) {
+    LOG.warn(
+        "JoinPilot could not read the files of {}: {}",
+        table.getTableName(),
+        failure instanceof IOException && failure.getCause() == null
+            ? failure.toString()
+            : failure.getClass().getName());
+  }
 }

@@ -1,15 +1,16 @@
 package io.joinpilot.hive.table;
+
 import io.joinpilot.lookup.Deadline;
-import org.apache.hadoop.fs.Path;
 import java.io.IOException;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.conf.Configuration;
 import java.net.URI;
-import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BufferedFSInputStream;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
-import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 
 /**
  * A path through which any of Hive's readers can read one file only so far, and only so long. They
@@ -32,7 +33,8 @@ final class MeteredFile extends Path {
 
   FSDataInputStream open() throws IOException {
     deadline.check();
-    return new FSDataInputStream(new BufferedFSInputStream(new Meter(real.open(status.getPath())), 4096));
+    return new FSDataInputStream(
+        new BufferedFSInputStream(new Meter(real.open(status.getPath())), 4096));
   }
 
   long length() {
@@ -91,7 +93,9 @@ final class MeteredFile extends Path {
     }
   }
 
-  /** Readers only open and describe. A FilterFileSystem would pass some ways to open straight on. */
+  /**
+   * Readers only open and describe. A FilterFileSystem would pass some ways to open straight on.
+   */
   private final class OneFile extends RawLocalFileSystem {
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
@@ -100,7 +104,13 @@ final class MeteredFile extends Path {
 
     @Override
     public FileStatus getFileStatus(Path path) {
-      return new FileStatus(status.getLen(), false, 1, status.getBlockSize(), status.getModificationTime(), MeteredFile.this);
+      return new FileStatus(
+          status.getLen(),
+          false,
+          1,
+          status.getBlockSize(),
+          status.getModificationTime(),
+          MeteredFile.this);
     }
 
     @Override

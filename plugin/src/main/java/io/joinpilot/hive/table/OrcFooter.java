@@ -1,5 +1,4 @@
 package io.joinpilot.hive.table;
-import org.apache.orc.StripeInformation;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -8,12 +7,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.orc.BinaryColumnStatistics;
 import org.apache.orc.ColumnStatistics;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.StringColumnStatistics;
+import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 
 /** Rows and column widths from an ORC file's footer. */
@@ -25,7 +24,9 @@ final class OrcFooter {
 
   private OrcFooter() {}
 
-  static FileContents read(Configuration conf, MeteredFile file, List<String> columns) throws IOException { Reader reader = OrcFile.createReader(file, OrcFile.readerOptions(conf));
+  static FileContents read(Configuration conf, MeteredFile file, List<String> columns)
+      throws IOException {
+    Reader reader = OrcFile.createReader(file, OrcFile.readerOptions(conf));
     try {
       return shape(reader, columns);
     } finally {
@@ -70,18 +71,21 @@ final class OrcFooter {
   }
 
   /** The text of these columns in the largest stripe. A reader decodes its dictionaries whole. */
- static double stripeBytes(Reader reader, boolean[] included) {
-   double bytes = 0;
-   ColumnStatistics[] statistics = reader.getStatistics();
-   for (int id = 0; id < included.length; id++) {
-     boolean text = statistics[id] instanceof StringColumnStatistics || statistics[id] instanceof BinaryColumnStatistics;
- bytes += included[id] && text ? valueBytes(statistics[id]) : 0;
-   }
-   long rows = reader.getStripes().stream().mapToLong(StripeInformation::getNumberOfRows).max().orElse(0);
-   return bytes * (double) rows / (double) Math.max(1, reader.getNumberOfRows());
- }
+  static double stripeBytes(Reader reader, boolean[] included) {
+    double bytes = 0;
+    ColumnStatistics[] statistics = reader.getStatistics();
+    for (int id = 0; id < included.length; id++) {
+      boolean text =
+          statistics[id] instanceof StringColumnStatistics
+              || statistics[id] instanceof BinaryColumnStatistics;
+      bytes += included[id] && text ? valueBytes(statistics[id]) : 0;
+    }
+    long rows =
+        reader.getStripes().stream().mapToLong(StripeInformation::getNumberOfRows).max().orElse(0);
+    return bytes * (double) rows / (double) Math.max(1, reader.getNumberOfRows());
+  }
 
- /** A number counts as the text that it becomes if its column is altered to a string. */
+  /** A number counts as the text that it becomes if its column is altered to a string. */
   private static double valueBytes(ColumnStatistics statistics) {
     if (statistics instanceof StringColumnStatistics) {
       return (double) ((StringColumnStatistics) statistics).getSum();

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.DictionaryPageReadStore;
@@ -19,20 +18,31 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 /** Rows from a Parquet file's footer, and column widths from its first row group. */
 final class ParquetFooter {
   /** Of a column whose dictionary is read without knowing its size. */
- private static final int MOST_EXPANSION = 16;
+  private static final int MOST_EXPANSION = 16;
 
- private ParquetFooter() {}
+  private ParquetFooter() {}
 
- /** What a reader holds of these columns in the largest row group. */
- static long rowGroupBytes(Configuration conf, MeteredFile file, List<String> columns) throws IOException {
-   try (ParquetFileReader reader = ParquetFileReader.open(HadoopInputFile.fromPath(file, conf))) {
-     return reader.getRowGroups().stream().mapToLong(group -> group.getColumns().stream()
-        .filter(chunk -> columns.contains(chunk.getPath().toArray()[0].toLowerCase(Locale.ROOT)))
-        .mapToLong(ColumnChunkMetaData::getTotalUncompressedSize).sum()).max().orElse(0);
-   }
- }
+  /** What a reader holds of these columns in the largest row group. */
+  static long rowGroupBytes(Configuration conf, MeteredFile file, List<String> columns)
+      throws IOException {
+    try (ParquetFileReader reader = ParquetFileReader.open(HadoopInputFile.fromPath(file, conf))) {
+      return reader.getRowGroups().stream()
+          .mapToLong(
+              group ->
+                  group.getColumns().stream()
+                      .filter(
+                          chunk ->
+                              columns.contains(
+                                  chunk.getPath().toArray()[0].toLowerCase(Locale.ROOT)))
+                      .mapToLong(ColumnChunkMetaData::getTotalUncompressedSize)
+                      .sum())
+          .max()
+          .orElse(0);
+    }
+  }
 
-  static FileContents read(Configuration conf, MeteredFile file) throws IOException { try (ParquetFileReader reader = ParquetFileReader.open(HadoopInputFile.fromPath(file, conf))) {
+  static FileContents read(Configuration conf, MeteredFile file) throws IOException {
+    try (ParquetFileReader reader = ParquetFileReader.open(HadoopInputFile.fromPath(file, conf))) {
       Map<String, Double> widths = new HashMap<>();
       List<BlockMetaData> groups = reader.getRowGroups();
       if (!groups.isEmpty() && groups.get(0).getRowCount() > 0) {
@@ -44,8 +54,12 @@ final class ParquetFooter {
           double elementBytes = path.length > 1 ? OrcFooter.ELEMENT_BYTES : 0;
           double values = (double) chunk.getValueCount();
           long dictionaryBytes = chunk.getFirstDataPageOffset() - chunk.getStartingPos();
- boolean fits = chunk.getTotalUncompressedSize() <= ReadLimits.MOST_HELD_BYTES || (dictionaryBytes > 0 && chunk.getTotalUncompressedSize() <= MOST_EXPANSION * chunk.getTotalSize() && dictionaryBytes <= ReadLimits.MOST_HELD_BYTES / MOST_EXPANSION);
- double decoded = fits ? values * dictionaryEntry(dictionaries, column) : 0;
+          boolean fits =
+              chunk.getTotalUncompressedSize() <= ReadLimits.MOST_HELD_BYTES
+                  || (dictionaryBytes > 0
+                      && chunk.getTotalUncompressedSize() <= MOST_EXPANSION * chunk.getTotalSize()
+                      && dictionaryBytes <= ReadLimits.MOST_HELD_BYTES / MOST_EXPANSION);
+          double decoded = fits ? values * dictionaryEntry(dictionaries, column) : 0;
           double bytes =
               values * elementBytes + Math.max(decoded, (double) chunk.getTotalUncompressedSize());
           widths.merge(path[0].toLowerCase(Locale.ROOT), bytes / rows, Double::sum);

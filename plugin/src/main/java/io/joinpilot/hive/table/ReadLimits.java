@@ -1,9 +1,10 @@
 package io.joinpilot.hive.table;
-import io.joinpilot.lookup.JvmWide;
+
 import io.joinpilot.lookup.Deadline;
+import io.joinpilot.lookup.JvmWide;
 import java.time.Duration;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Semaphore;
 
 /** What the look-ups of all statements together may take of the server. */
 final class ReadLimits {
@@ -18,14 +19,25 @@ final class ReadLimits {
   private static final int HEAP_FOR_FOOTERS = 8;
 
   private static final Semaphore FOOTER_MB =
-      JvmWide.get("Footers", new Semaphore((int) Math.max(MOST_HELD_BYTES >> 20, HEAP_MB / HEAP_FOR_FOOTERS)));
+      JvmWide.get(
+          "Footers",
+          new Semaphore((int) Math.max(MOST_HELD_BYTES >> 20, HEAP_MB / HEAP_FOR_FOOTERS)));
   private static final Semaphore SAMPLES =
-      JvmWide.get("Samples", new Semaphore((int) Math.max(1, Math.min(HEAP_MB / HEAP_MB_FOR_A_SAMPLE, Runtime.getRuntime().availableProcessors()))));
+      JvmWide.get(
+          "Samples",
+          new Semaphore(
+              (int)
+                  Math.max(
+                      1,
+                      Math.min(
+                          HEAP_MB / HEAP_MB_FOR_A_SAMPLE,
+                          Runtime.getRuntime().availableProcessors()))));
 
   private ReadLimits() {}
 
   static <T> T footer(long fileBytes, Deadline deadline, Callable<T> read) throws Exception {
-    return deadline.holding(FOOTER_MB, (int) Math.min(MOST_HELD_BYTES >> 20, 1 + (fileBytes >> 20)), read);
+    return deadline.holding(
+        FOOTER_MB, (int) Math.min(MOST_HELD_BYTES >> 20, 1 + (fileBytes >> 20)), read);
   }
 
   static <T> T sample(Callable<T> read) throws Exception {

@@ -1,18 +1,20 @@
 package io.joinpilot.hive.table;
-import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.metadata.Table;
-import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluator;
+
+import static java.util.stream.Collectors.toList;
+
 import io.joinpilot.hive.compat.Expressions;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluator;
 import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluatorFactory;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
-import static java.util.stream.Collectors.toList;
+import org.jspecify.annotations.Nullable;
 
 /** Copies of some expressions over one table, evaluated on the rows of a sample. */
 final class RowExpressions {
@@ -23,7 +25,8 @@ final class RowExpressions {
   RowExpressions(Table table, List<ExprNodeDesc> expressions) throws HiveException {
     // In the types that Hive's plan has for them, which a SerDe may give in place of the declared.
     List<FieldSchema> columns = new ArrayList<>();
-    Expressions.columns(expressions).forEach((name, column) -> columns.add(new FieldSchema(name, column.getTypeString(), "")));
+    Expressions.columns(expressions)
+        .forEach((name, column) -> columns.add(new FieldSchema(name, column.getTypeString(), "")));
     row = new TypedRow(table, columns);
     types = new ObjectInspector[expressions.size()];
     for (ExprNodeDesc expression : expressions) {
@@ -39,7 +42,9 @@ final class RowExpressions {
   }
 
   static List<String> texts(List<ExprNodeDesc> expressions) {
-    return expressions.stream().map(each -> each.getExprString() + each.getTypeString()).collect(toList());
+    return expressions.stream()
+        .map(each -> each.getExprString() + each.getTypeString())
+        .collect(toList());
   }
 
   @Nullable Object value(int index, Object ofRow) throws HiveException {
@@ -49,7 +54,8 @@ final class RowExpressions {
   /** Whether the conditions from {@code first} up to, but not including, {@code end} all hold. */
   boolean hold(int first, int end, Object ofRow) throws HiveException {
     for (int index = first; index < end; index++) {
-      if (!Boolean.TRUE.equals(((PrimitiveObjectInspector) types[index]).getPrimitiveJavaObject(value(index, ofRow)))) {
+      if (!Boolean.TRUE.equals(
+          ((PrimitiveObjectInspector) types[index]).getPrimitiveJavaObject(value(index, ofRow)))) {
         return false;
       }
     }

@@ -1,13 +1,15 @@
 package io.joinpilot.hive.table;
-import io.joinpilot.lookup.Deadline;
-import java.util.function.UnaryOperator;
-import java.time.Duration;
+
 import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.lookup.Deadline;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.io.orc.OrcFile;
@@ -52,7 +54,9 @@ final class RowRuns {
   /** Of one part of a file. */
   private static final long MOST_BYTES_READ = 256 << 20;
 
-  /** A first read may be slow for loading classes alone, and is not stopped until this much later. */
+  /**
+   * A first read may be slow for loading classes alone, and is not stopped until this much later.
+   */
   private static final Duration GRACE = Duration.ofSeconds(2);
 
   private final DataFile file;
@@ -87,19 +91,23 @@ final class RowRuns {
     return stoppedEarly;
   }
 
-  void readFirst(Table table, int rows, Configuration conf) throws IOException, HiveException, SerDeException {
+  void readFirst(Table table, int rows, Configuration conf)
+      throws IOException, HiveException, SerDeException {
     rowsPerRun = rows;
     readEvenly(table, 1, conf);
   }
 
   /** At even steps through the file. */
-  void readEvenly(Table table, int runs, Configuration conf) throws IOException, HiveException, SerDeException {
+  void readEvenly(Table table, int runs, Configuration conf)
+      throws IOException, HiveException, SerDeException {
     if (file.format.equals("orc")) {
       seekInOrc(runs, conf);
       return;
     }
     JobConf job = ReaderSettings.of(table, typed.names, conf);
-    if (file.format.equals("parquet") && ParquetFooter.rowGroupBytes(job, metered(ReadLimits.MOST_HELD_BYTES), typed.names) > MOST_COLUMN_BYTES) {
+    if (file.format.equals("parquet")
+        && ParquetFooter.rowGroupBytes(job, metered(ReadLimits.MOST_HELD_BYTES), typed.names)
+            > MOST_COLUMN_BYTES) {
       stoppedEarly = true;
       return;
     }
@@ -109,12 +117,18 @@ final class RowRuns {
     boolean compressed = new CompressionCodecFactory(conf).getCodec(file.status.getPath()) != null;
     boolean inBlocks = IN_BLOCKS.contains(file.format) && file.length() > runs * BLOCK_BYTES;
     boolean splits = runs == 1 || (!compressed && (file.format.equals("text") || inBlocks));
-    int parts = splits ? runs : compressed ? 1 : (int) Math.min(runs, 1 + file.length() / PARQUET_PART_BYTES);
+    int parts =
+        splits
+            ? runs
+            : compressed ? 1 : (int) Math.min(runs, 1 + file.length() / PARQUET_PART_BYTES);
     // What cannot be entered in the middle is read through, passing over most of its rows.
     double step = splits ? 0 : Math.max(1, rows(format, job) / runs);
     for (int part : shuffled(parts)) {
       long start = file.length() * part / parts;
-      long end = Math.min(file.length() * (part + 1) / parts, inBlocks && !compressed ? start + RUN_BYTES : Long.MAX_VALUE);
+      long end =
+          Math.min(
+              file.length() * (part + 1) / parts,
+              inBlocks && !compressed ? start + RUN_BYTES : Long.MAX_VALUE);
       try {
         if (end > start && hasTime()) {
           if (inBlocks && !compressed && end < file.length()) {
@@ -128,9 +142,16 @@ final class RowRuns {
     }
   }
 
-  /** A reader makes room for a whole block before it reads it, but searches for the next in a small buffer. */
-  private void requireBlockEnd(InputFormat<?, ?> format, JobConf job, long after) throws IOException {
-    format.getRecordReader(split(after, file.length(), ReadLimits.MOST_HELD_BYTES), job, Reporter.NULL).close();
+  /**
+   * A reader makes room for a whole block before it reads it, but searches for the next in a small
+   * buffer.
+   */
+  private void requireBlockEnd(InputFormat<?, ?> format, JobConf job, long after)
+      throws IOException {
+    format
+        .getRecordReader(
+            split(after, file.length(), ReadLimits.MOST_HELD_BYTES), job, Reporter.NULL)
+        .close();
   }
 
   private FileSplit split(long start, long end, long mostBytes) {
@@ -147,7 +168,8 @@ final class RowRuns {
     if (!contents.guessed) {
       return contents.rows;
     }
-    try (RecordReader<K, V> reader = format.getRecordReader(split(0, file.length(), MOST_BYTES_READ), job, Reporter.NULL)) {
+    try (RecordReader<K, V> reader =
+        format.getRecordReader(split(0, file.length(), MOST_BYTES_READ), job, Reporter.NULL)) {
       K key = reader.createKey();
       V value = reader.createValue();
       double rows = 0;
@@ -159,7 +181,13 @@ final class RowRuns {
   }
 
   /** A run begins every {@code step} rows. With a step of 0, the part has one run. */
-  private <K, V> void readPart(InputFormat<K, V> format, FileSplit split, JobConf job, Deserializer serde, int firstRun, double step)
+  private <K, V> void readPart(
+      InputFormat<K, V> format,
+      FileSplit split,
+      JobConf job,
+      Deserializer serde,
+      int firstRun,
+      double step)
       throws IOException, HiveException, SerDeException {
     try (RecordReader<K, V> reader = format.getRecordReader(split, job, Reporter.NULL)) {
       K key = reader.createKey();
@@ -188,21 +216,29 @@ final class RowRuns {
       boolean[] included = new boolean[schema.getMaximumId() + 1];
       included[0] = true;
       included[row.getId()] = true;
-      for (int position : typed.open(file, inner == null ? whole : (StructObjectInspector) inner.getFieldObjectInspector())) {
+      for (int position :
+          typed.open(
+              file,
+              inner == null ? whole : (StructObjectInspector) inner.getFieldObjectInspector())) {
         TypeDescription field = row.getChildren().get(position);
         Arrays.fill(included, field.getId(), field.getMaximumId() + 1, true);
       }
       if (OrcFooter.stripeBytes(reader, included) > MOST_COLUMN_BYTES) {
         stoppedEarly = true;
       } else {
-        readRuns(reader, included, runs, next -> inner == null ? next : whole.getStructFieldData(next, inner));
+        readRuns(
+            reader,
+            included,
+            runs,
+            next -> inner == null ? next : whole.getStructFieldData(next, inner));
       }
     } finally {
       OrcFooter.close(reader);
     }
   }
 
-  private void readRuns(Reader reader, boolean[] included, int runs, UnaryOperator<Object> unwrap) throws IOException, HiveException {
+  private void readRuns(Reader reader, boolean[] included, int runs, UnaryOperator<Object> unwrap)
+      throws IOException, HiveException {
     org.apache.hadoop.hive.ql.io.orc.RecordReader rows = reader.rows(included);
     try {
       for (int run : shuffled(runs)) {

@@ -1,38 +1,26 @@
 package io.joinpilot.hive.table;
-import io.joinpilot.lookup.Deadline;
-import java.time.Duration;
-import org.apache.hadoop.hive.serde2.SerDeException;
 
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import io.joinpilot.cache.Recent;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.lookup.Deadline;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
-import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluator;
-import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluatorFactory;
-import org.apache.hadoop.hive.ql.exec.FetchOperator;
-import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.FetchWork;
-import org.apache.hadoop.hive.ql.plan.TableDesc;
-import org.apache.hadoop.hive.serde2.objectinspector.InspectableObject;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
-import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.hive.serde2.SerDeException;
 
 /**
  * Tries a scan's conditions on the first rows of a few of its files, through Hive's own readers.
@@ -46,7 +34,6 @@ final class RowSample {
   private static final Recent<List<Object>, double[]> TAKEN = new Recent<>(2_000, Long.MAX_VALUE);
 
   private final Table table;
-  
 
   /** Only rows that pass the first {@link #given} of them count. */
   private final List<ExprNodeDesc> conditions;
@@ -78,15 +65,18 @@ final class RowSample {
         : Optional.empty();
   }
 
-  OptionalDouble share(List<DataFile> files) throws Exception { List<DataFile> readable = files.stream().filter(file -> RowRuns.canRead(file, table)).collect(toList());
+  OptionalDouble share(List<DataFile> files) throws Exception {
+    List<DataFile> readable =
+        files.stream().filter(file -> RowRuns.canRead(file, table)).collect(toList());
     double weights = 0;
     double share = 0;
     double rows = 0;
     for (DataFile file : FileCheck.spread(readable, FILES)) {
-      List<Object> key =
-          file.key(given, RowExpressions.texts(conditions));
+      List<Object> key = file.key(given, RowExpressions.texts(conditions));
       Optional<double[]> known = TAKEN.get(key);
-      double[] counts = known.isPresent() ? known.get() : ReadLimits.sample(() -> count(file)); if (counts[0] > 0) { TAKEN.put(key, counts);
+      double[] counts = known.isPresent() ? known.get() : ReadLimits.sample(() -> count(file));
+      if (counts[0] > 0) {
+        TAKEN.put(key, counts);
         rows += counts[0];
         weights += (double) file.length();
         share += (double) file.length() * counts[1] / counts[0];
@@ -99,10 +89,17 @@ final class RowSample {
   }
 
   private double[] count(DataFile file) throws IOException, HiveException, SerDeException {
- RowExpressions tests = new RowExpressions(table, conditions);
- double[] counts = new double[2];
- RowRuns.Sink counter = (run, row) -> { if (tests.hold(0, given, row)) { counts[0]++; counts[1] += tests.hold(given, conditions.size(), row) ? 1 : 0; } };
- new RowRuns(file, tests.row, counter, new Deadline(TIME_PER_FILE)).readFirst(table, ROWS_PER_FILE, conf);
- return counts;
- }
+    RowExpressions tests = new RowExpressions(table, conditions);
+    double[] counts = new double[2];
+    RowRuns.Sink counter =
+        (run, row) -> {
+          if (tests.hold(0, given, row)) {
+            counts[0]++;
+            counts[1] += tests.hold(given, conditions.size(), row) ? 1 : 0;
+          }
+        };
+    new RowRuns(file, tests.row, counter, new Deadline(TIME_PER_FILE))
+        .readFirst(table, ROWS_PER_FILE, conf);
+    return counts;
+  }
 }

@@ -1,18 +1,14 @@
 package io.joinpilot.hive.table;
-import java.util.concurrent.FutureTask;
+
 import io.joinpilot.lookup.TimeLimit;
 import io.joinpilot.lookup.Workers;
-
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -20,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Look-ups that each wait on a distant file system, made at the same time and as the same user. */
 final class SideBySide {
-  
 
   private SideBySide() {}
 
@@ -41,16 +36,18 @@ final class SideBySide {
     }
     UserGroupInformation user = UserGroupInformation.getCurrentUser();
     List<Future<R>> pending = new ArrayList<>();
- for (T subject : subjects) {
-   FutureTask<R> answer = new FutureTask<>(() -> lookUp.of(subject));
-   pending.add(answer);
-   if (!Workers.tryStart(user, answer)) { answer.run(); }
- }
- TimeLimit limit = new TimeLimit(ReadLimits.IN_BACKGROUND);
- for (Future<R> answer : pending) {
-   answers.add(limit.await(answer).orElseThrow(InterruptedIOException::new));
- }
- return answers;
+    for (T subject : subjects) {
+      FutureTask<R> answer = new FutureTask<>(() -> lookUp.of(subject));
+      pending.add(answer);
+      if (!Workers.tryStart(user, answer)) {
+        answer.run();
+      }
+    }
+    TimeLimit limit = new TimeLimit(ReadLimits.IN_BACKGROUND);
+    for (Future<R> answer : pending) {
+      answers.add(limit.await(answer).orElseThrow(InterruptedIOException::new));
+    }
+    return answers;
   }
 
   static boolean isLocal(@Nullable Path path) {

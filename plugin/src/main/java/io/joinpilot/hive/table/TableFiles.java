@@ -1,25 +1,27 @@
 package io.joinpilot.hive.table;
-import java.util.concurrent.FutureTask;
+
 import io.joinpilot.cache.Recent;
+import io.joinpilot.join.StatsState;
+import io.joinpilot.lookup.TimeLimit;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
-import java.util.OptionalDouble;
-import org.jspecify.annotations.Nullable;
-import org.apache.hadoop.hive.ql.metadata.Table;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.ArrayList;
-import io.joinpilot.lookup.TimeLimit;
-import java.io.InterruptedIOException;
 import java.util.Optional;
-import io.joinpilot.join.StatsState;
+import java.util.OptionalDouble;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.jspecify.annotations.Nullable;
 
 /** What can be found out from one scan's files, and what earlier statements found there. */
 final class TableFiles {
   private static final long REMEMBERED_NANOS = TimeUnit.DAYS.toNanos(1);
-  private static final Recent<List<Object>, TableSize> LAST_SIZES = new Recent<>(2_000, REMEMBERED_NANOS);
+  private static final Recent<List<Object>, TableSize> LAST_SIZES =
+      new Recent<>(2_000, REMEMBERED_NANOS);
 
   final Table table;
   final LookUps lookUps;
@@ -27,6 +29,7 @@ final class TableFiles {
   private final List<PartitionStats> partitions;
   private @Nullable List<Object> version;
   private boolean asked;
+  private boolean late;
   private Optional<TableSize> size = Optional.empty();
 
   TableFiles(Table table, List<PartitionStats> partitions, LookUps lookUps) {
@@ -35,11 +38,15 @@ final class TableFiles {
     this.lookUps = lookUps;
   }
 
-  /** The same at each call. Empty if the file system failed, or had not answered in time at the first. */
+  /**
+   * The same at each call. Empty if the file system failed, or had not answered in time at the
+   * first.
+   */
   Optional<TableSize> size() {
     if (!asked) {
       asked = true;
       size = latestSize();
+      late = !size.isPresent() && !check.isDone();
     }
     return size;
   }
@@ -48,6 +55,10 @@ final class TableFiles {
     lookUps.expect(this);
     lookUps.begin();
     return lookUps.await(table, check);
+  }
+
+  boolean wereLate() {
+    return late;
   }
 
   boolean wereAskedFor() {
@@ -68,17 +79,25 @@ final class TableFiles {
   /** For a look-up in another thread, which makes the check itself if none has begun. */
   TableSize checked() throws IOException {
     check.run();
-    return new TimeLimit(ReadLimits.IN_BACKGROUND).await(check).orElseThrow(InterruptedIOException::new);
+    return new TimeLimit(ReadLimits.IN_BACKGROUND)
+        .await(check)
+        .orElseThrow(InterruptedIOException::new);
   }
 
-  /** These partitions as this user reads them, for as long as the metastore says the same of them. */
+  /**
+   * These partitions as this user reads them, for as long as the metastore says the same of them.
+   */
   synchronized List<Object> version() {
     if (version == null) {
       long claims = 0;
       for (PartitionStats partition : partitions) {
-        claims += 31L * Objects.hashCode(partition.storage.getLocation()) + partition.parameters.hashCode();
+        claims +=
+            31L * Objects.hashCode(partition.storage.getLocation())
+                + partition.parameters.hashCode();
       }
-      version = Arrays.asList(lookUps.user.getUserName(), table.getDbName(), table.getTableName(), claims);
+      version =
+          Arrays.asList(
+              lookUps.user.getUserName(), table.getDbName(), table.getTableName(), claims);
     }
     return version;
   }
@@ -88,6 +107,10 @@ final class TableFiles {
     if (!sample.isPresent()) {
       return OptionalDouble.empty();
     }
-    return lookUps.await(table, lookUps.start(() -> sample.get().share(new ArrayList<>(checked().opened.keySet())))).orElse(OptionalDouble.empty());
+    return lookUps
+        .await(
+            table,
+            lookUps.start(() -> sample.get().share(new ArrayList<>(checked().opened.keySet()))))
+        .orElse(OptionalDouble.empty());
   }
 }

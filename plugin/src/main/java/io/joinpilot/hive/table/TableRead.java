@@ -2,7 +2,6 @@ package io.joinpilot.hive.table;
 
 import static java.util.stream.Collectors.toList;
 
-import io.joinpilot.estimate.KeyShares;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.TableFacts;
@@ -121,7 +120,10 @@ public final class TableRead implements TableFacts {
     return !columnStats().isEmpty();
   }
 
-  /** If the files are not to be checked, or cannot be, an earlier check or the metastore's word stands. */
+  /**
+   * If the files are not to be checked, or cannot be, an earlier check or the metastore's word
+   * stands.
+   */
   public TableSize size(boolean checkFiles) {
     if (claimed == null) {
       claimed = given.orElseGet(() -> files.lastDoubt().orElseGet(() -> TableSize.claimed(parts)));
@@ -130,23 +132,36 @@ public final class TableRead implements TableFacts {
   }
 
   /** Has the files checked in the background, together with the next that are asked for. */
- public void expectCheck() { if (!given.isPresent()) { files.lookUps.expect(files); } }
+  public void expectCheck() {
+    if (!given.isPresent()) {
+      files.lookUps.expect(files);
+    }
+  }
 
- /** Also by a check that ended after the plan was made. */
- public TableSize latestSize() { return given.isPresent() ? given.get() : files.latestSize().orElseGet(() -> size(false)); }
+  /** Also by a check that ended after the plan was made. */
+  public TableSize latestSize() {
+    return given.isPresent() ? given.get() : files.latestSize().orElseGet(() -> size(false));
+  }
 
- public OptionalDouble sampledShare(List<ExprNodeDesc> passed, List<ExprNodeDesc> conditions) {
+  public OptionalDouble sampledShare(List<ExprNodeDesc> passed, List<ExprNodeDesc> conditions) {
     return given.isPresent() ? OptionalDouble.empty() : files.sampledShare(passed, conditions);
   }
 
   /** Of the rows that pass the conditions. */
-  public Optional<KeyLookUp> keys(List<ExprNodeDesc> keys, boolean[] nullSafe, List<ExprNodeDesc> conditions) {
- return given.isPresent() ? Optional.empty() : KeyLookUp.of(files, keys, nullSafe, conditions); }
+  public Optional<KeyLookUp> keys(
+      List<ExprNodeDesc> keys, boolean[] nullSafe, List<ExprNodeDesc> conditions) {
+    return given.isPresent() ? Optional.empty() : KeyLookUp.of(files, keys, nullSafe, conditions);
+  }
 
   /** Why the files could not be checked, if they could not. */
   public Optional<String> lookupProblem() {
     return files.wereAskedFor() && !files.size().isPresent()
-        ? Optional.of("the files of " + name() + (files.check.isDone() ? " could not be checked in time, or at all" : " were not checked within joinpilot.lookup.timeout"))
+        ? Optional.of(
+            "the files of "
+                + name()
+                + (files.wereLate()
+                    ? " were not checked within joinpilot.lookup.timeout"
+                    : " could not be checked"))
         : Optional.empty();
   }
 

@@ -1,11 +1,11 @@
 package io.joinpilot.hive.table;
-import io.joinpilot.log.PlanRecord;
-import io.joinpilot.join.Words;
 
 import io.joinpilot.estimate.Rows;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.join.SizedBy;
 import io.joinpilot.join.StatsState;
+import io.joinpilot.join.Words;
+import io.joinpilot.log.PlanRecord;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +25,9 @@ public final class TableSize {
   public final StatsState state;
 
   /** False for the metastore's word alone. */
- public final boolean checked;
+  public final boolean checked;
 
- /** The files that were looked into. */
+  /** The files that were looked into. */
   final Map<DataFile, FileContents> opened;
 
   /** The files of the partitions that were listed. */
@@ -41,7 +41,11 @@ public final class TableSize {
       double bytes,
       StatsState state,
       Map<DataFile, FileContents> opened,
-      List<DataFile> listed, boolean allOpened, boolean checked) { this.checked = checked; this.listed = listed;
+      List<DataFile> listed,
+      boolean allOpened,
+      boolean checked) {
+    this.checked = checked;
+    this.listed = listed;
     this.rows = rows;
     this.bytes = bytes;
     this.state = state;
@@ -50,16 +54,22 @@ public final class TableSize {
   }
 
   TableSize(Rows rows, double bytes, StatsState state) {
-    this(rows, bytes, state, Collections.emptyMap(), Collections.emptyList(), false, true); }
+    this(rows, bytes, state, Collections.emptyMap(), Collections.emptyList(), false, true);
+  }
 
- /** The files may have changed since, so it has no bound. */
- TableSize asRemembered() { return new TableSize(new Rows(rows.likely, Rows.UNKNOWN, rows.source), bytes, state); }
+  /** The files may have changed since, so it has no bound. */
+  TableSize asRemembered() {
+    return new TableSize(new Rows(rows.likely, Rows.UNKNOWN, rows.source), bytes, state);
+  }
 
- /** As the log and the console have it. Only the files can show that statistics are fresh. */
- public static String stats(List<TableSize> sizes) {
-   StatsState worst = sizes.stream().map(size -> size.state).reduce(StatsState::worst).orElse(StatsState.MISSING);
-   return worst == StatsState.FRESH && sizes.stream().anyMatch(size -> !size.checked) ? PlanRecord.Input.UNCHECKED : Words.of(worst);
- }
+  /** As the log and the console have it. Only the files can show that statistics are fresh. */
+  public static String stats(List<TableSize> sizes) {
+    StatsState worst =
+        sizes.stream().map(size -> size.state).reduce(StatsState::worst).orElse(StatsState.MISSING);
+    return worst == StatsState.FRESH && sizes.stream().anyMatch(size -> !size.checked)
+        ? PlanRecord.Input.UNCHECKED
+        : Words.of(worst);
+  }
 
   /** A figure as users see it: whole, or null if it is unknown. */
   public static @Nullable Long orNull(double figure) {
@@ -82,7 +92,14 @@ public final class TableSize {
       state = state.worst(claimed);
     }
     SizedBy source = state == StatsState.FRESH ? SizedBy.STATISTICS : SizedBy.GUESS;
-    return new TableSize(new Rows(rows, Rows.UNKNOWN, source), bytes, state, Collections.emptyMap(), Collections.emptyList(), false, false);
+    return new TableSize(
+        new Rows(rows, Rows.UNKNOWN, source),
+        bytes,
+        state,
+        Collections.emptyMap(),
+        Collections.emptyList(),
+        false,
+        false);
   }
 
   /** Empty for a table whose rows are in files of its own. */

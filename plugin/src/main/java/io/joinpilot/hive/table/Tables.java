@@ -1,8 +1,7 @@
 package io.joinpilot.hive.table;
-import io.joinpilot.lookup.TimeLimit;
-import org.apache.hadoop.security.UserGroupInformation;
 
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.lookup.TimeLimit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -22,6 +21,7 @@ import org.apache.hadoop.hive.ql.hooks.ReadEntity;
 import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /** The table scans of one statement, which share one allowance of time for looking at files. */
@@ -34,11 +34,17 @@ public final class Tables {
   private @Nullable Map<Path, Partition> partitionsByPath;
   private boolean together;
 
-  public Tables(Configuration conf, TimeLimit limit, UserGroupInformation user) { this(conf, limit, user, name -> new CteSources(Collections.emptyList(), false, false));
+  public Tables(Configuration conf, TimeLimit limit, UserGroupInformation user) {
+    this(conf, limit, user, name -> new CteSources(Collections.emptyList(), false, false));
   }
 
   /** {@code ctes} looks up a materialized CTE by its name. */
-  public Tables(Configuration conf, TimeLimit limit, UserGroupInformation user, Function<String, CteSources> ctes) { this.lookUps = new LookUps(conf, limit, user);
+  public Tables(
+      Configuration conf,
+      TimeLimit limit,
+      UserGroupInformation user,
+      Function<String, CteSources> ctes) {
+    this.lookUps = new LookUps(conf, limit, user);
     this.ctes = ctes;
   }
 
@@ -51,8 +57,6 @@ public final class Tables {
   public void beginChecks() {
     lookUps.begin();
   }
-
-  
 
   /** A finished plan names its partitions by path alone; these entities have their statistics. */
   public void use(Collection<ReadEntity> statementInputs) {
@@ -93,7 +97,9 @@ public final class Tables {
             : Optional.empty();
     TableFiles files = new TableFiles(table, parts, lookUps);
     TableRead read = new TableRead(table, alias, columns, parts, cte, files);
-    if (together) { read.expectCheck(); }
+    if (together) {
+      read.expectCheck();
+    }
     return read;
   }
 

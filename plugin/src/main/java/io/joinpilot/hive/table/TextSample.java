@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.hive.metastore.api.SerDeInfo;
 import org.apache.hadoop.hive.serde2.lazy.LazyUtils;
 import org.apache.hadoop.io.compress.CompressionCodec;
@@ -46,7 +45,11 @@ final class TextSample {
   }
 
   static FileContents read(
-      Configuration conf, MeteredFile file, List<String> columns, String delimiter) throws IOException { CompressionCodec codec = new CompressionCodecFactory(conf).getCodec(file); TextSample sample = new TextSample(columns.size(), delimiter); try (FSDataInputStream raw = file.open();
+      Configuration conf, MeteredFile file, List<String> columns, String delimiter)
+      throws IOException {
+    CompressionCodec codec = new CompressionCodecFactory(conf).getCodec(file);
+    TextSample sample = new TextSample(columns.size(), delimiter);
+    try (FSDataInputStream raw = file.open();
         InputStream text = codec == null ? raw : codec.createInputStream(raw)) {
       boolean whole = sample.count(text, codec == null ? PLAIN_BYTES : DECOMPRESSED_BYTES);
       Map<String, Double> widths = sample.widths(columns);

@@ -81,8 +81,9 @@ final class TezJoin extends PlannedJoin {
       input.partial = input.rows != null && !countsAllRows(plan, feeders);
       outcome.inputs.add(input);
     }
-    outcome.outputRows = failure.isEmpty() && countsAllRows(plan, copies) ? rows(task, copies) : null;
- if (outcome.inputs.stream().anyMatch(input -> input.rows != null) && stoppedEarly(task)) {
+    outcome.outputRows =
+        failure.isEmpty() && countsAllRows(plan, copies) ? rows(task, copies) : null;
+    if (outcome.inputs.stream().anyMatch(input -> input.rows != null) && stoppedEarly(task)) {
       outcome.inputs.forEach(input -> input.partial |= !input.broadcast);
     }
     return outcome;
@@ -107,9 +108,13 @@ final class TezJoin extends PlannedJoin {
     return false;
   }
 
-  @Override public List<Operator<?>> copies() { return copies; }
+  @Override
+  public List<Operator<?>> copies() {
+    return copies;
+  }
 
- @Override public boolean isGuarded() {
+  @Override
+  public boolean isGuarded() {
     return guards().findAny().isPresent();
   }
 

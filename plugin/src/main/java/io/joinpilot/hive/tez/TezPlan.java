@@ -1,9 +1,8 @@
 package io.joinpilot.hive.tez;
-import io.joinpilot.hive.compat.JoinTypes;
-import org.apache.hadoop.hive.ql.plan.JoinDesc;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
+import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Works;
 import io.joinpilot.hive.read.FinalPlan;
@@ -31,6 +30,7 @@ import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.exec.tez.TezTask;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.CommonMergeJoinDesc;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
@@ -246,9 +246,13 @@ public final class TezPlan implements FinalPlan {
     return times.millis(vertex);
   }
 
-  @Override public OptionalLong dagMillis() { return times.dagMillis(); }
+  @Override
+  public OptionalLong dagMillis() {
+    return times.dagMillis();
+  }
 
- @Override public OptionalLong queuedMillis() {
+  @Override
+  public OptionalLong queuedMillis() {
     return times.queuedMillis();
   }
 
@@ -282,7 +286,8 @@ public final class TezPlan implements FinalPlan {
       case SORT_MERGE_BUCKET:
         return "the inputs are already bucketed and sorted on the key";
       default:
-        return !site.node.hasKeys() && JoinTypes.of((JoinDesc) join.operator.getConf()) == JoinType.INNER
+        return !site.node.hasKeys()
+                && JoinTypes.of((JoinDesc) join.operator.getConf()) == JoinType.INNER
             ? "by Hive's estimate, no input is within both hive.xprod.mapjoin.small.table.rows and "
                 + limit
             : "by Hive's estimate, no input that it may hash is within both "

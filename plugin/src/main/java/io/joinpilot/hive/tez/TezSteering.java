@@ -1,5 +1,4 @@
 package io.joinpilot.hive.tez;
-import io.joinpilot.hive.steer.Change;
 
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveApi;
@@ -11,6 +10,7 @@ import io.joinpilot.hive.faults.SteeredPlan;
 import io.joinpilot.hive.read.Compiled;
 import io.joinpilot.hive.read.JoinSites;
 import io.joinpilot.hive.read.LiveGraph;
+import io.joinpilot.hive.steer.Change;
 import io.joinpilot.hive.steer.DecidedJoin;
 import io.joinpilot.hive.steer.JoinDecider;
 import io.joinpilot.hive.steer.Steering;
@@ -194,8 +194,15 @@ public final class TezSteering implements Steering {
       LiveGraph live = new LiveGraph(parse, tables);
       List<Operator<?>> all = live.operators();
       decider.keeper().ifPresent(keeper -> keeper.keepRowByRow(all, decider.runSettings()));
-      for (Map.Entry<Operator<?>, DecidedJoin> join : toRewrite.entrySet()) { for (Change change : join.getValue().alterations()) { change.beforeRemedies(join.getKey(), join.getValue().site, parse); } } remedies.mend(hashTables.describe(operators(parse), live.tables(all), decider.runSettings()));
-      toRewrite.forEach((join, decided) -> decided.alterations().forEach(change -> change.afterRemedies(join, decided.site)));
+      for (Map.Entry<Operator<?>, DecidedJoin> join : toRewrite.entrySet()) {
+        for (Change change : join.getValue().alterations()) {
+          change.beforeRemedies(join.getKey(), join.getValue().site, parse);
+        }
+      }
+      remedies.mend(hashTables.describe(operators(parse), live.tables(all), decider.runSettings()));
+      toRewrite.forEach(
+          (join, decided) ->
+              decided.alterations().forEach(change -> change.afterRemedies(join, decided.site)));
       toRewrite.clear();
     }
     if (plansCte) {
@@ -210,8 +217,6 @@ public final class TezSteering implements Steering {
       }
     }
   }
-
-  
 
   /**
    * Hive never asks about a FULL OUTER join, and while map joins were off it passed over the

@@ -1,5 +1,4 @@
 package io.joinpilot.hive.tez;
-import static java.util.Collections.emptyList;
 
 import io.joinpilot.hive.compat.HiveApi;
 import java.util.Collections;
@@ -25,9 +24,11 @@ final class TezTimes {
     return noted(PerfLogger.TEZ_RUN_VERTEX + vertex);
   }
 
-  OptionalLong dagMillis() { return noted(PerfLogger.TEZ_RUN_DAG); }
+  OptionalLong dagMillis() {
+    return noted(PerfLogger.TEZ_RUN_DAG);
+  }
 
- /** The wait for a session, which is where a full queue holds a statement up. */
+  /** The wait for a session, which is where a full queue holds a statement up. */
   OptionalLong queuedMillis() {
     OptionalLong session = noted("TezGetSession");
     return session.isPresent()

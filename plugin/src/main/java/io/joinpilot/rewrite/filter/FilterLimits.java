@@ -1,15 +1,16 @@
 package io.joinpilot.rewrite.filter;
-import io.joinpilot.hive.read.JoinSite;
-import io.joinpilot.plan.Expr;
-import java.util.ArrayList;
-import io.joinpilot.join.Engine;
-import java.util.Optional;
-import io.joinpilot.plan.JoinNode;
-import java.util.stream.IntStream;
-import java.util.List;
+
 import io.joinpilot.hive.compat.HiveKeys;
-import io.joinpilot.join.JoinType;
 import io.joinpilot.hive.read.JoinInput;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.join.Engine;
+import io.joinpilot.join.JoinType;
+import io.joinpilot.plan.Expr;
+import io.joinpilot.plan.JoinNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Which inputs of one join can be filtered on Tez, and by what. */
 final class FilterLimits {
@@ -31,9 +32,13 @@ final class FilterLimits {
       }
     }
     if (join.preserves(input)) {
-      return Optional.of(join.inputs().get(input).alias() + " is a preserved side, whose rows are kept without a match");
+      return Optional.of(
+          join.inputs().get(input).alias()
+              + " is a preserved side, whose rows are kept without a match");
     }
-    return filters(input).isEmpty() ? Optional.of(whyNone(input)) : join.sites.counters.whyNoMoreOperators();
+    return filters(input).isEmpty()
+        ? Optional.of(whyNone(input))
+        : join.sites.counters.whyNoMoreOperators();
   }
 
   private String whyNone(int input) {
@@ -60,9 +65,20 @@ final class FilterLimits {
     for (int key = 0; isPlain() && key < node.inputs.get(input).keys.size(); key++) {
       for (int source = 0; source < join.inputs().size(); source++) {
         Expr theirs = node.inputs.get(source).keys.get(key);
-        if (source != input && !join.inputs().get(source).followsUnion() && theirs.type.equals(node.inputs.get(input).keys.get(key).type)
-            && theirs.kind == Expr.Kind.COLUMN && target(input, key).isPresent()) {
-          filters.add(new RuntimeFilter(input, source, key, join.inputs().get(input).sized().shareMatchedBy(join.inputs().get(source).sized(), key)));
+        if (source != input
+            && !join.inputs().get(source).followsUnion()
+            && theirs.type.equals(node.inputs.get(input).keys.get(key).type)
+            && theirs.kind == Expr.Kind.COLUMN
+            && target(input, key).isPresent()) {
+          filters.add(
+              new RuntimeFilter(
+                  input,
+                  source,
+                  key,
+                  join.inputs()
+                      .get(input)
+                      .sized()
+                      .shareMatchedBy(join.inputs().get(source).sized(), key)));
         }
       }
     }

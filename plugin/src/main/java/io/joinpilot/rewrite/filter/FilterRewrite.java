@@ -1,19 +1,20 @@
 package io.joinpilot.rewrite.filter;
-import io.joinpilot.join.Engine;
-import java.util.Optional;
-import io.joinpilot.hive.steer.Change;
-import io.joinpilot.hive.steer.Rewrite;
-import io.joinpilot.join.Action;
-import io.joinpilot.hive.read.JoinSite;
-import io.joinpilot.decide.Request;
-import java.util.ArrayList;
-import java.util.List;
+
 import io.joinpilot.decide.Candidate;
-import io.joinpilot.join.SizedBy;
-import java.util.Comparator;
-import io.joinpilot.hive.steer.Terms;
 import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.Prices;
+import io.joinpilot.decide.Request;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.hive.steer.Change;
+import io.joinpilot.hive.steer.Rewrite;
+import io.joinpilot.hive.steer.Terms;
+import io.joinpilot.join.Action;
+import io.joinpilot.join.Engine;
+import io.joinpilot.join.SizedBy;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 
 /** {@code filter}: one input's scan drops the rows for which another input has no key. */
 public final class FilterRewrite implements Rewrite {
@@ -30,9 +31,15 @@ public final class FilterRewrite implements Rewrite {
     FilterChange change = new FilterChange(this);
     FilterLimits limits = new FilterLimits(terms.site);
     requests.forEach(request -> change.serve(request, limits, terms, choice));
-    if (requests.isEmpty() && terms.site.sites.engine == Engine.TEZ && terms.isAutosShuffle(choice)) {
-      best(terms.site, limits).filter(best -> best.fits(terms.site, terms.budget))
-          .ifPresent(best -> change.add(terms.site, best, new Request(Request.AUTO, Action.FILTER, best.target, "")));
+    if (requests.isEmpty()
+        && terms.site.sites.engine == Engine.TEZ
+        && terms.isAutosShuffle(choice)) {
+      best(terms.site, limits)
+          .filter(best -> best.fits(terms.site, terms.budget))
+          .ifPresent(
+              best ->
+                  change.add(
+                      terms.site, best, new Request(Request.AUTO, Action.FILTER, best.target, "")));
     }
     return change.verdicts.isEmpty() ? Optional.empty() : Optional.of(change);
   }
@@ -43,11 +50,16 @@ public final class FilterRewrite implements Rewrite {
     for (int target = 0; target < join.inputs().size(); target++) {
       Candidate input = join.inputs().get(target);
       // A filter would split a shuffle that several joins share.
-      if (PRICES.shuffle(input) > VERTEX && input.sharers() == 1 && !input.isPrunedAtRunTime() && !limits.whyNot(target).isPresent()) {
+      if (PRICES.shuffle(input) > VERTEX
+          && input.sharers() == 1
+          && !input.isPrunedAtRunTime()
+          && !limits.whyNot(target).isPresent()) {
         filters.addAll(limits.filters(target));
       }
     }
-    return filters.stream().filter(filter -> gain(join, filter) > 0).max(Comparator.comparingDouble(filter -> gain(join, filter)));
+    return filters.stream()
+        .filter(filter -> gain(join, filter) > 0)
+        .max(Comparator.comparingDouble(filter -> gain(join, filter)));
   }
 
   private static double gain(JoinSite join, RuntimeFilter filter) {

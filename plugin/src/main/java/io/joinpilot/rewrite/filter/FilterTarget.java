@@ -1,9 +1,9 @@
 package io.joinpilot.rewrite.filter;
-import io.joinpilot.hive.read.JoinSites;
-import io.joinpilot.hive.read.Origin;
-import io.joinpilot.hive.read.JoinInput;
 
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.read.JoinInput;
+import io.joinpilot.hive.read.JoinSites;
+import io.joinpilot.hive.read.Origin;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

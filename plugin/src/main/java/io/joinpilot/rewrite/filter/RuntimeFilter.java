@@ -1,4 +1,5 @@
 package io.joinpilot.rewrite.filter;
+
 import io.joinpilot.decide.Join;
 
 /**

@@ -59,9 +59,11 @@ final class RuntimeFilters {
   }
 
   /** Returns the name by which the scan asks for the filter, or nothing if there can be none. */
-  Optional<String> add(Operator<?> join, JoinSite site, Optional<FilterTarget> target, RuntimeFilter filter) throws SemanticException {
+  Optional<String> add(
+      Operator<?> join, JoinSite site, Optional<FilterTarget> target, RuntimeFilter filter)
+      throws SemanticException {
     Operator<?> sink = Operators.parents(join).get(filter.source);
-    
+
     if (!target.isPresent() || !Operators.isShuffle(sink)) {
       return Optional.empty();
     }

@@ -1,11 +1,15 @@
 package io.joinpilot.rewrite.index;
+
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.hadoop.hive.ql.exec.persistence.AbstractRowContainer;
 import java.util.function.IntConsumer;
+import org.apache.hadoop.hive.ql.exec.persistence.AbstractRowContainer;
+import org.jspecify.annotations.Nullable;
 
 /** Some of an index's rows, each once, in the form in which Hive's joins read the rows of a key. */
-final class Candidates implements AbstractRowContainer<List<Object>>, AbstractRowContainer.RowIterator<List<Object>>, IntConsumer {
+final class Candidates
+    implements AbstractRowContainer<List<Object>>,
+        AbstractRowContainer.RowIterator<List<Object>>,
+        IntConsumer {
   final List<List<Object>> rows;
   private final int[] ids;
   private final boolean[] taken;

@@ -1,22 +1,27 @@
 package io.joinpilot.rewrite.index;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
+
+import static java.util.Objects.requireNonNull;
+
+import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.Reflection;
+import java.lang.reflect.Field;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
-import java.lang.reflect.Field;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
-import io.joinpilot.hive.compat.Reflection;
-import org.slf4j.Logger;
-import java.util.List;
-import io.joinpilot.hive.compat.Operators;
-import java.util.HashMap;
-import static java.util.Objects.requireNonNull;
 import org.apache.hadoop.hive.ql.exec.persistence.AbstractRowContainer;
 import org.apache.hadoop.hive.ql.exec.persistence.MapJoinRowContainer;
 import org.apache.hadoop.hive.ql.exec.persistence.MapJoinTableContainer;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A map join's indexes: one for each key of its hash table that has many rows, built when it is first met. */
+/**
+ * A map join's indexes: one for each key of its hash table that has many rows, built when it is
+ * first met.
+ */
 final class HashedIndexes {
   private static final Logger LOG = LoggerFactory.getLogger(HashedIndexes.class);
 
@@ -29,7 +34,7 @@ final class HashedIndexes {
 
   private final Map<Class<?>, Optional<Field>> lookUps = new HashMap<>();
   private final Map<Class<?>, Field> offsets = new HashMap<>();
-  
+
   private long bytes;
 
   HashedIndexes(IndexedInputs inputs, MapJoinDesc join) {
@@ -38,11 +43,17 @@ final class HashedIndexes {
     hasKeys = !Operators.copy(join.getKeys().get((byte) hashed)).isEmpty();
   }
 
-  /** For the one streamed row that storage has. {@code lookedUp} are the hash tables' readers, by input. */
+  /**
+   * For the one streamed row that storage has. {@code lookedUp} are the hash tables' readers, by
+   * input.
+   */
   void join(MapJoinTableContainer.ReusableGetAdaptor[] lookedUp) throws HiveException {
     MapJoinRowContainer ofKey = lookedUp[hashed].getCurrentRows();
     // For a NULL key, Hive puts a row of NULLs or none in place of what it has found.
-    Optional<IndexedInputs.Block> block = ofKey == null || !(inputs.rows(hashed) instanceof MapJoinRowContainer) ? Optional.empty() : indexOf(ofKey);
+    Optional<IndexedInputs.Block> block =
+        ofKey == null || !(inputs.rows(hashed) instanceof MapJoinRowContainer)
+            ? Optional.empty()
+            : indexOf(ofKey);
     if (block.isPresent()) {
       block.get().joinTo(inputs.rows(1 - hashed).rowIter().first());
     } else {
@@ -62,30 +73,44 @@ final class HashedIndexes {
     }
     AbstractRowContainer.RowIterator<List<Object>> each = rows.rowIter();
     int count = 0;
-    for (List<Object> row = each.first(); row != null && count < IndexedInputs.LEAST_ROWS; row = each.next()) {
+    for (List<Object> row = each.first();
+        row != null && count < IndexedInputs.LEAST_ROWS;
+        row = each.next()) {
       count++;
     }
     if (hasKeys && count < IndexedInputs.LEAST_ROWS) {
       return Optional.empty();
     }
-    IndexedInputs.Block block = inputs.copy(hashed, each.first(), each, inputs.plan.mostBytes - bytes);
+    IndexedInputs.Block block =
+        inputs.copy(hashed, each.first(), each, inputs.plan.mostBytes - bytes);
     Optional<IndexedInputs.Block> whole = Optional.of(block).filter(all -> all.following == null);
     bytes += whole.isPresent() ? block.bytes : 0;
     if (!whole.isPresent()) {
-      LOG.warn("JoinPilot tries every pair of one key, as an index of its rows would pass the budget");
+      LOG.warn(
+          "JoinPilot tries every pair of one key, as an index of its rows would pass the budget");
     }
     byKey.put(key, whole);
     return whole;
   }
 
-  /** A table of objects has a container for each key. A packed one reuses its container, which knows where the rows begin. */
+  /**
+   * A table of objects has a container for each key. A packed one reuses its container, which knows
+   * where the rows begin.
+   */
   private Object identity(MapJoinRowContainer ofKey) {
-    Optional<Field> lookUp = lookUps.computeIfAbsent(ofKey.getClass(), type -> Reflection.field(type, "hashMapResult"));
+    Optional<Field> lookUp =
+        lookUps.computeIfAbsent(ofKey.getClass(), type -> Reflection.field(type, "hashMapResult"));
     if (!lookUp.isPresent()) {
       return new Same(ofKey);
     }
     Object result = requireNonNull(Reflection.get(lookUp.get(), ofKey));
-    return requireNonNull(Reflection.get(offsets.computeIfAbsent(result.getClass(), type -> Reflection.field(type, "firstOffset").orElseThrow(IllegalStateException::new)), result));
+    return requireNonNull(
+        Reflection.get(
+            offsets.computeIfAbsent(
+                result.getClass(),
+                type ->
+                    Reflection.field(type, "firstOffset").orElseThrow(IllegalStateException::new)),
+            result));
   }
 
   /** Some containers are lists, which would compare by their rows. */

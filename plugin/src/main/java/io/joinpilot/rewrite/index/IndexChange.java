@@ -1,28 +1,30 @@
 package io.joinpilot.rewrite.index;
-import io.joinpilot.decide.Outcome;
-import java.util.Arrays;
-import org.apache.hadoop.hive.ql.exec.Task;
-import java.util.Optional;
-import org.apache.hadoop.hive.ql.plan.JoinDesc;
-import java.util.Collections;
-import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
-import org.jspecify.annotations.Nullable;
-import io.joinpilot.log.PlanRecord;
-import io.joinpilot.hive.steer.Change;
-import io.joinpilot.hive.steer.Rewrite;
-import io.joinpilot.hive.read.JoinSite;
-import org.apache.hadoop.hive.ql.plan.FilterDesc;
-import io.joinpilot.decide.Request;
-import io.joinpilot.join.Words;
-import io.joinpilot.hive.read.FinalPlan;
-import java.util.List;
-import io.joinpilot.hive.compat.Operators;
-import org.apache.hadoop.hive.ql.exec.Operator;
-import io.joinpilot.hive.read.PlannedJoin;
-import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import io.joinpilot.hive.compat.Expressions;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.decide.Outcome;
+import io.joinpilot.decide.Request;
+import io.joinpilot.hive.compat.Expressions;
+import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.read.FinalPlan;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.hive.read.PlannedJoin;
+import io.joinpilot.hive.steer.Change;
+import io.joinpilot.hive.steer.Rewrite;
+import io.joinpilot.join.Words;
+import io.joinpilot.log.PlanRecord;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.FilterDesc;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
+import org.jspecify.annotations.Nullable;
 
 /** The index of one join. */
 final class IndexChange extends Change {
@@ -34,13 +36,22 @@ final class IndexChange extends Change {
     this.plan = plan;
   }
 
-  /** {@code instead} is the input that is indexed, if it is not the one that {@code served} names. */
-  void judge(Request request, Optional<String> obstacle, Request served, String instead, double pairs) {
+  /**
+   * {@code instead} is the input that is indexed, if it is not the one that {@code served} names.
+   */
+  void judge(
+      Request request, Optional<String> obstacle, Request served, String instead, double pairs) {
     if (obstacle.isPresent()) {
       settle(request, Outcome.REFUSED, obstacle.get());
     } else if (request.equals(served)) {
-      settle(request, Outcome.APPLIED, (instead.isEmpty() ? "" : "the index is on " + instead + ", ")
-          + "in place of a nested loop" + (Double.isFinite(pairs) ? " over about " + Words.count(Math.round(pairs)) + " pairs of rows" : ""));
+      settle(
+          request,
+          Outcome.APPLIED,
+          (instead.isEmpty() ? "" : "the index is on " + instead + ", ")
+              + "in place of a nested loop"
+              + (Double.isFinite(pairs)
+                  ? " over about " + Words.count(Math.round(pairs)) + " pairs of rows"
+                  : ""));
     } else {
       settle(request, Outcome.OVERRIDDEN, "by " + served.source + ": one index serves the join");
     }
@@ -52,15 +63,17 @@ final class IndexChange extends Change {
   }
 
   /**
-   * Tez's specialized map joins pair rows in code of their own. Hive uses the general one if any key is null-safe, and
-   * looks at no mark beyond the last key.
+   * Tez's specialized map joins pair rows in code of their own. Hive uses the general one if any
+   * key is null-safe, and looks at no mark beyond the last key.
    */
   @Override
   public void afterRemedies(Operator<?> join, JoinSite site) {
     if (Operators.isMapJoin(join)) {
       JoinDesc desc = (JoinDesc) join.getConf();
       int keys = site.node.inputs.get(0).keys.size();
-      boolean[] marks = Arrays.copyOf(desc.getNullSafes() == null ? new boolean[0] : desc.getNullSafes(), keys + 1);
+      boolean[] marks =
+          Arrays.copyOf(
+              desc.getNullSafes() == null ? new boolean[0] : desc.getNullSafes(), keys + 1);
       marks[keys] = true;
       desc.setNullSafes(marks);
     }
@@ -68,29 +81,42 @@ final class IndexChange extends Change {
 
   @Override
   public boolean inFinalPlan(PlannedJoin join, List<Task<?>> roots) {
-    boolean possible = join.copies().stream().allMatch(copy -> IndexedOperators.canReplace(copy) && keepsItsCondition(copy));
+    boolean possible =
+        join.copies().stream()
+            .allMatch(copy -> IndexedOperators.canReplace(copy) && keepsItsCondition(copy));
     if (possible) {
       join.copies().forEach(copy -> IndexedOperators.replace(copy, requireNonNull(plan), roots));
     }
     return possible;
   }
 
-  /** Hive may have let another part of the statement share the join, and that part needs the pairs that this one drops. */
+  /**
+   * Hive may have let another part of the statement share the join, and that part needs the pairs
+   * that this one drops.
+   */
   private boolean keepsItsCondition(Operator<?> join) {
     JoinDesc desc = (JoinDesc) join.getConf();
     if (desc instanceof MapJoinDesc && ((MapJoinDesc) desc).isHybridHashJoin()) {
       return false;
     }
     List<ExprNodeDesc> conditions = Operators.copy(desc.getResidualFilterExprs());
-    for (Operator<?> last = join; last.getNumChild() == 1 && last.getChildOperators().get(0).getName().matches("FIL|FOR|SEL"); ) {
+    for (Operator<?> last = join;
+        last.getNumChild() == 1
+            && last.getChildOperators().get(0).getName().matches("FIL|FOR|SEL"); ) {
       last = last.getChildOperators().get(0);
       if (last.getConf() instanceof FilterDesc) {
         conditions.add(((FilterDesc) last.getConf()).getPredicate());
       }
     }
-    List<ExprNodeDesc> operands = requireNonNull(plan).branches.stream().flatMap(branch -> branch.comparisons.stream())
-        .flatMap(comparison -> comparison.forms.stream()).map(forms -> forms.get(0)).collect(toList());
-    return Expressions.columns(conditions).keySet().containsAll(Expressions.columns(operands).keySet());
+    List<ExprNodeDesc> operands =
+        requireNonNull(plan).branches.stream()
+            .flatMap(branch -> branch.comparisons.stream())
+            .flatMap(comparison -> comparison.forms.stream())
+            .map(forms -> forms.get(0))
+            .collect(toList());
+    return Expressions.columns(conditions)
+        .keySet()
+        .containsAll(Expressions.columns(operands).keySet());
   }
 
   @Override
@@ -99,9 +125,14 @@ final class IndexChange extends Change {
       return Collections.emptyList();
     }
     int preserved = requireNonNull(plan).preserved;
-    int indexed = preserved >= 0 ? 1 - preserved : join.hashed.size() == 1 ? join.hashed.iterator().next() : -1;
+    int indexed =
+        preserved >= 0
+            ? 1 - preserved
+            : join.hashed.size() == 1 ? join.hashed.iterator().next() : -1;
     // A reducer indexes whichever input has fewer rows of the key.
-    PlanRecord.Rewrite found = PlanRecord.Rewrite.of("index", indexed < 0 ? null : site.inputs().get(indexed).alias(), "indexed");
+    PlanRecord.Rewrite found =
+        PlanRecord.Rewrite.of(
+            "index", indexed < 0 ? null : site.inputs().get(indexed).alias(), "indexed");
     found.marksPlan = true;
     return Collections.singletonList(found);
   }

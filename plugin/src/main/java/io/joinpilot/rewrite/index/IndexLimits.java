@@ -1,27 +1,29 @@
 package io.joinpilot.rewrite.index;
-import io.joinpilot.plan.Expr;
-import io.joinpilot.hive.expr.Doubts;
-import java.util.Arrays;
-import java.util.Optional;
+
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.Functions;
-import java.util.Collections;
-import io.joinpilot.plan.PairCondition;
-import org.apache.hadoop.hive.conf.HiveConf;
-import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
-import io.joinpilot.hive.read.JoinSite;
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.expr.Doubts;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.join.JoinType;
+import io.joinpilot.plan.Expr;
+import io.joinpilot.plan.PairCondition;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
+import org.apache.hadoop.hive.ql.udf.UDFToLong;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBridge;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
-import io.joinpilot.join.JoinType;
-import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import io.joinpilot.hive.compat.Expressions;
-import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
-import static java.util.stream.Collectors.toList;
-import org.apache.hadoop.hive.ql.udf.UDFToLong;
 
 /** Whether a join can be indexed, and what its tasks then need of its condition. */
 final class IndexLimits {
@@ -32,8 +34,10 @@ final class IndexLimits {
   IndexLimits(JoinSite join) {
     this.join = join;
     if (join.node.pairs.branches.isEmpty()) {
-      refuse(join.inputs().size() > 2 ? "Hive has merged it into a join of more than two inputs"
-          : "its condition is neither a range, with a lower and an upper bound, nor an OR of equalities and ranges");
+      refuse(
+          join.inputs().size() > 2
+              ? "Hive has merged it into a join of more than two inputs"
+              : "its condition is neither a range, with a lower and an upper bound, nor an OR of equalities and ranges");
     } else if (join.type() == JoinType.FULL) {
       refuse("a FULL OUTER join preserves both sides");
     } else if (join.sharesItsShuffle()) {
@@ -54,7 +58,8 @@ final class IndexLimits {
   }
 
   IndexPlan plan(long mostBytes) {
-    return new IndexPlan(branches, preserved(), !join.preserves(0) && !join.preserves(1), mostBytes);
+    return new IndexPlan(
+        branches, preserved(), !join.preserves(0) && !join.preserves(1), mostBytes);
   }
 
   private void refuse(String why) {
@@ -63,19 +68,34 @@ final class IndexLimits {
 
   private IndexPlan.Branch translate(PairCondition.Branch given) {
     List<IndexPlan.Comparison> comparisons = new ArrayList<>();
- for (PairCondition.Comparison each : given.comparisons) {
-   List<String> types = each.operands.stream().map(operand -> operand.type).collect(toList());
-   Optional<Scale> scale = Scale.of(types.get(0), types.get(1));
-   if (!scale.isPresent()) {
-     refuse("it compares " + types.get(0) + " with " + types.get(1) + "; an index takes numbers, dates and timestamps, or text, alike on both sides");
-   }
-   comparisons.add(new IndexPlan.Comparison(scale.orElse(Scale.NUMBER), each.nullSafe,
-      each.operands.stream().map(operand -> forms(join.sites.plan.original(operand), given.isRange)).collect(toList()),
-      each.waivers.stream().map(this::conditions).collect(toList())));
- }
- return new IndexPlan.Branch(given.isRange, comparisons); }
+    for (PairCondition.Comparison each : given.comparisons) {
+      List<String> types = each.operands.stream().map(operand -> operand.type).collect(toList());
+      Optional<Scale> scale = Scale.of(types.get(0), types.get(1));
+      if (!scale.isPresent()) {
+        refuse(
+            "it compares "
+                + types.get(0)
+                + " with "
+                + types.get(1)
+                + "; an index takes numbers, dates and timestamps, or text, alike on both sides");
+      }
+      comparisons.add(
+          new IndexPlan.Comparison(
+              scale.orElse(Scale.NUMBER),
+              each.nullSafe,
+              each.operands.stream()
+                  .map(operand -> forms(join.sites.plan.original(operand), given.isRange))
+                  .collect(toList()),
+              each.waivers.stream().map(this::conditions).collect(toList())));
+    }
+    return new IndexPlan.Branch(given.isRange, comparisons);
+  }
 
- private List<ExprNodeDesc> conditions(List<Expr> waivers) { return waivers.stream().map(waiver -> forms(join.sites.plan.original(waiver), false).get(0)).collect(toList()); }
+  private List<ExprNodeDesc> conditions(List<Expr> waivers) {
+    return waivers.stream()
+        .map(waiver -> forms(join.sites.plan.original(waiver), false).get(0))
+        .collect(toList());
+  }
 
   /** The index computes a value row by row. A filter after the join may compute it vectorized. */
   private List<ExprNodeDesc> forms(ExprNodeDesc value, boolean isBound) {
@@ -83,14 +103,17 @@ final class IndexLimits {
     if (!Functions.areRepeatable(alone)) {
       refuse("its condition calls a function that is not deterministic");
     }
-    boolean inTheJoin = Expressions.parts(Operators.copy(join.desc.getResidualFilterExprs())).stream().anyMatch(part -> part == value);
+    boolean inTheJoin =
+        Expressions.parts(Operators.copy(join.desc.getResidualFilterExprs())).stream()
+            .anyMatch(part -> part == value);
     Doubts doubts = new Doubts((HiveConf) join.sites.conf);
     if (inTheJoin || !join.isVectorized() || !doubts.anyIn(value)) {
       return new ArrayList<>(Collections.singletonList(value.clone()));
     }
     ExprNodeDesc wide = widened(value);
     if (!isBound || doubts.anyIn(wide)) {
-      refuse("its condition has a call that may give another value when it is vectorized; compute that value in a subquery");
+      refuse(
+          "its condition has a call that may give another value when it is vectorized; compute that value in a subquery");
     }
     return new ArrayList<>(Arrays.asList(value.clone(), wide));
   }
@@ -100,11 +123,19 @@ final class IndexLimits {
     if (!value.getTypeString().matches("tinyint|smallint|int")) {
       return value.clone();
     }
-    Optional<GenericUDF> sum = Expressions.function(value).filter(function -> Functions.name(function).matches("plus|minus"));
+    Optional<GenericUDF> sum =
+        Expressions.function(value)
+            .filter(function -> Functions.name(function).matches("plus|minus"));
     try {
       return sum.isPresent()
-          ? ExprNodeGenericFuncDesc.newInstance(FunctionRegistry.cloneGenericUDF(sum.get()), Operators.arguments(value).stream().map(IndexLimits::widened).collect(toList()))
-          : new ExprNodeGenericFuncDesc(TypeInfoFactory.longTypeInfo, new GenericUDFBridge("bigint", false, UDFToLong.class.getName()), Expressions.ADDED, new ArrayList<>(Collections.singletonList(value.clone())));
+          ? ExprNodeGenericFuncDesc.newInstance(
+              FunctionRegistry.cloneGenericUDF(sum.get()),
+              Operators.arguments(value).stream().map(IndexLimits::widened).collect(toList()))
+          : new ExprNodeGenericFuncDesc(
+              TypeInfoFactory.longTypeInfo,
+              new GenericUDFBridge("bigint", false, UDFToLong.class.getName()),
+              Expressions.ADDED,
+              new ArrayList<>(Collections.singletonList(value.clone())));
     } catch (UDFArgumentException e) {
       throw new IllegalStateException(e);
     }

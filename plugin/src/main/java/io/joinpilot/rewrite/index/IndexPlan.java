@@ -1,20 +1,26 @@
 package io.joinpilot.rewrite.index;
-import java.util.Arrays;
-import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.function.Function;
+
 import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 
 /**
  * What a task needs to index one join. It travels inside the plan as lists of Hive's and Java's own
- * classes: where tasks run in the server, Hive reads a plan back with the classes of whichever session added the jar first.
+ * classes: where tasks run in the server, Hive reads a plan back with the classes of whichever
+ * session added the jar first.
  */
 final class IndexPlan {
   /** Every pair that matches meets one of these. */
   final List<Branch> branches;
 
-  /** The input whose rows must each be judged against all of the other's at once; -1 for an inner join. */
+  /**
+   * The input whose rows must each be judged against all of the other's at once; -1 for an inner
+   * join.
+   */
   final int preserved;
 
   /** Whether a row with no match gives none. */
@@ -31,11 +37,19 @@ final class IndexPlan {
   }
 
   static IndexPlan unpack(List<?> parts) {
-    return new IndexPlan(each(parts.get(0), Branch::unpack), (Integer) parts.get(1), (Boolean) parts.get(2), (Long) parts.get(3));
+    return new IndexPlan(
+        each(parts.get(0), Branch::unpack),
+        (Integer) parts.get(1),
+        (Boolean) parts.get(2),
+        (Long) parts.get(3));
   }
 
   List<?> pack() {
-    return list(branches.stream().map(Branch::pack).collect(toList()), preserved, dropsUnmatched, mostBytes);
+    return list(
+        branches.stream().map(Branch::pack).collect(toList()),
+        preserved,
+        dropsUnmatched,
+        mostBytes);
   }
 
   private static List<?> list(Object... parts) {
@@ -46,7 +60,10 @@ final class IndexPlan {
     return ((List<?>) lists).stream().map(parts -> unpack.apply((List<?>) parts)).collect(toList());
   }
 
-  /** Equalities, or a range: a comparison in which the first input's value is the lesser, and one in which it is the greater. */
+  /**
+   * Equalities, or a range: a comparison in which the first input's value is the lesser, and one in
+   * which it is the greater.
+   */
   static final class Branch {
     final boolean isRange;
     final List<Comparison> comparisons;
@@ -65,7 +82,10 @@ final class IndexPlan {
     }
   }
 
-  /** Of a value of each input. Its expressions are by input, and are written over the join's output columns. */
+  /**
+   * Of a value of each input. Its expressions are by input, and are written over the join's output
+   * columns.
+   */
   static final class Comparison {
     final Scale scale;
     final boolean nullSafe;
@@ -76,7 +96,11 @@ final class IndexPlan {
     /** If one of these holds for a row, the comparison need not. */
     final List<List<ExprNodeDesc>> waivers;
 
-    Comparison(Scale scale, boolean nullSafe, List<List<ExprNodeDesc>> forms, List<List<ExprNodeDesc>> waivers) {
+    Comparison(
+        Scale scale,
+        boolean nullSafe,
+        List<List<ExprNodeDesc>> forms,
+        List<List<ExprNodeDesc>> waivers) {
       this.scale = scale;
       this.nullSafe = nullSafe;
       this.forms = forms;
@@ -85,7 +109,11 @@ final class IndexPlan {
 
     @SuppressWarnings("unchecked")
     private static Comparison unpack(List<?> parts) {
-      return new Comparison(Scale.valueOf((String) parts.get(0)), (Boolean) parts.get(1), (List<List<ExprNodeDesc>>) parts.get(2), (List<List<ExprNodeDesc>>) parts.get(3));
+      return new Comparison(
+          Scale.valueOf((String) parts.get(0)),
+          (Boolean) parts.get(1),
+          (List<List<ExprNodeDesc>>) parts.get(2),
+          (List<List<ExprNodeDesc>>) parts.get(3));
     }
 
     private List<?> pack() {

@@ -1,25 +1,27 @@
 package io.joinpilot.rewrite.index;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
-import io.joinpilot.hive.compat.Reflection;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import java.util.ArrayList;
-import java.util.List;
-import io.joinpilot.hive.compat.Operators;
-import java.util.Arrays;
-import java.lang.reflect.Field;
-import org.jspecify.annotations.Nullable;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
-import io.joinpilot.hive.compat.ObjectSizes;
+
 import static java.util.Objects.requireNonNull;
-import org.apache.hadoop.hive.ql.exec.persistence.AbstractRowContainer;
+
+import io.joinpilot.hive.compat.ObjectSizes;
+import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.Reflection;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.hadoop.hive.ql.exec.CommonJoinOperator;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
+import org.apache.hadoop.hive.ql.exec.persistence.AbstractRowContainer;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.serde2.io.ShortWritable;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The two inputs of one join operator in a task, with the rows that Hive holds of the current key.
- * It hands Hive's own code only the pairs that may match. That code still tries the whole condition on each, and still
- * decides what becomes of a row with no match.
+ * It hands Hive's own code only the pairs that may match. That code still tries the whole condition
+ * on each, and still decides what becomes of a row with no match.
  */
 final class IndexedInputs {
   /** A nested loop over fewer rows is no slower. */
@@ -44,17 +46,27 @@ final class IndexedInputs {
   }
 
   @SuppressWarnings("unchecked")
-  IndexedInputs(IndexPlan plan, CommonJoinOperator<?> join, Byte[] order, List<ObjectInspector>[] inspectors, Step hivesJoin) throws HiveException {
+  IndexedInputs(
+      IndexPlan plan,
+      CommonJoinOperator<?> join,
+      Byte[] order,
+      List<ObjectInspector>[] inspectors,
+      Step hivesJoin)
+      throws HiveException {
     this.plan = plan;
     this.hivesJoin = hivesJoin;
-    storage = (AbstractRowContainer<List<Object>>[]) requireNonNull(Reflection.get(field("storage"), join));
+    storage =
+        (AbstractRowContainer<List<Object>>[])
+            requireNonNull(Reflection.get(field("storage"), join));
     List<String> names = join.getConf().getOutputColumnNames();
     List<ObjectInspector> rows = new ArrayList<>();
     for (int input = 0; input < 2; input++) {
       tags[input] = order[input];
       List<ObjectInspector> columns = Operators.copy(inspectors[tags[input]]);
       types.add(columns);
-      rows.add(ObjectInspectorFactory.getStandardStructObjectInspector(new ArrayList<>(names.subList(0, columns.size())), columns));
+      rows.add(
+          ObjectInspectorFactory.getStandardStructObjectInspector(
+              new ArrayList<>(names.subList(0, columns.size())), columns));
       names = names.subList(columns.size(), names.size());
     }
     for (IndexPlan.Branch branch : plan.branches) {
@@ -69,7 +81,8 @@ final class IndexedInputs {
   }
 
   static Field field(String name) {
-    return Reflection.field(CommonJoinOperator.class, name).orElseThrow(() -> new NoSuchFieldError(name));
+    return Reflection.field(CommonJoinOperator.class, name)
+        .orElseThrow(() -> new NoSuchFieldError(name));
   }
 
   AbstractRowContainer<List<Object>> rows(int input) {
@@ -85,14 +98,23 @@ final class IndexedInputs {
   }
 
   /** Copies rows from {@code first} on, until they end or take this many bytes. */
-  Block copy(int input, List<Object> first, AbstractRowContainer.RowIterator<List<Object>> rest, long mostBytes) throws HiveException {
+  Block copy(
+      int input,
+      List<Object> first,
+      AbstractRowContainer.RowIterator<List<Object>> rest,
+      long mostBytes)
+      throws HiveException {
     Block block = new Block(input);
     List<ObjectInspector> columns = types.get(input);
     List<Object> row = first;
     for (; row != null && block.bytes <= mostBytes; row = rest.next()) {
       List<Object> copy = new ArrayList<>(row.size());
       for (int column = 0; column < columns.size(); column++) {
-        copy.add(ObjectInspectorUtils.copyToStandardObject(row.get(column), columns.get(column), ObjectInspectorUtils.ObjectInspectorCopyOption.WRITABLE));
+        copy.add(
+            ObjectInspectorUtils.copyToStandardObject(
+                row.get(column),
+                columns.get(column),
+                ObjectInspectorUtils.ObjectInspectorCopyOption.WRITABLE));
         block.bytes += VALUE_BYTES + ObjectSizes.of(row.get(column), columns.get(column));
       }
       if (row.size() > columns.size()) {
@@ -122,14 +144,19 @@ final class IndexedInputs {
       this.input = input;
     }
 
-    void release() { rows.clear(); branches.clear(); candidates = null; }
+    void release() {
+      rows.clear();
+      branches.clear();
+      candidates = null;
+    }
 
- /** Joins these rows to the one row that storage has of the other input. */
+    /** Joins these rows to the one row that storage has of the other input. */
     void joinTo(List<Object> row) throws HiveException {
       if (candidates == null) {
         candidates = new Candidates(rows);
         for (int branch = 0; branch < readers.size(); branch++) {
-          branches.add(new BranchIndex(plan.branches.get(branch).isRange, readers.get(branch), input, rows));
+          branches.add(
+              new BranchIndex(plan.branches.get(branch).isRange, readers.get(branch), input, rows));
         }
       }
       Candidates found = candidates;

@@ -1,31 +1,33 @@
 package io.joinpilot.rewrite.index;
+
+import static java.util.Objects.requireNonNull;
+
 import io.joinpilot.hive.compat.ObjectSizes;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.exec.Task;
-import io.joinpilot.hive.compat.Reflection;
-import org.apache.hadoop.hive.ql.plan.BaseWork;
-import io.joinpilot.hive.compat.Works;
-import org.apache.hadoop.hive.ql.exec.MapJoinOperator;
-import java.util.List;
 import io.joinpilot.hive.compat.Operators;
-import org.apache.hadoop.hive.ql.exec.Operator;
-import org.apache.hadoop.conf.Configuration;
+import io.joinpilot.hive.compat.Reflection;
+import io.joinpilot.hive.compat.Works;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.hadoop.hive.ql.exec.JoinOperator;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.exec.CommonMergeJoinOperator;
+import org.apache.hadoop.hive.ql.exec.JoinOperator;
+import org.apache.hadoop.hive.ql.exec.MapJoinOperator;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.exec.vector.VectorMapJoinOperator;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.MergeJoinWork;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
-import java.util.HashMap;
-import org.apache.hadoop.hive.ql.exec.CommonMergeJoinOperator;
-import static java.util.Objects.requireNonNull;
-import org.apache.hadoop.hive.ql.exec.vector.VectorMapJoinOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Hive's join operators, each with one step changed: the one that pairs the rows of a key. They take the place of the
- * originals in the finished plan, so that all else about it stays as it is.
+ * Hive's join operators, each with one step changed: the one that pairs the rows of a key. They
+ * take the place of the originals in the finished plan, so that all else about it stays as it is.
  */
 @SuppressWarnings("serial")
 final class IndexedOperators {
@@ -45,10 +47,24 @@ final class IndexedOperators {
     void use(List<?> packed);
   }
 
-  /** In local mode an operator's class may outlive its session, whose class loader Hive then closes. */
+  /**
+   * In local mode an operator's class may outlive its session, whose class loader Hive then closes.
+   */
   private static void loadHelpers() {
-    Stream.of(IndexPlan.class, IndexedInputs.class, HashedIndexes.class, ShuffledIndexes.class, BranchIndex.class, OperandReader.class, Scale.class, SpanTree.class,
-        Candidates.class, Reflection.class, Operators.class, ObjectSizes.class).forEach(Class::getDeclaredClasses);
+    Stream.of(
+            IndexPlan.class,
+            IndexedInputs.class,
+            HashedIndexes.class,
+            ShuffledIndexes.class,
+            BranchIndex.class,
+            OperandReader.class,
+            Scale.class,
+            SpanTree.class,
+            Candidates.class,
+            Reflection.class,
+            Operators.class,
+            ObjectSizes.class)
+        .forEach(Class::getDeclaredClasses);
   }
 
   static boolean canReplace(Operator<?> join) {
@@ -59,10 +75,17 @@ final class IndexedOperators {
     Operator<?> indexed = requireNonNull(BY_ORIGINAL.get(join.getClass())).get();
     Reflection.copyFields(join, indexed);
     ((Indexed) indexed).use(plan.pack());
-    Operators.parents(join).forEach(parent -> parent.getChildOperators().replaceAll(each -> join.equals(each) ? indexed : each));
-    Operators.children(join).forEach(child -> child.getParentOperators().replaceAll(each -> join.equals(each) ? indexed : each));
+    Operators.parents(join)
+        .forEach(
+            parent ->
+                parent.getChildOperators().replaceAll(each -> join.equals(each) ? indexed : each));
+    Operators.children(join)
+        .forEach(
+            child ->
+                child.getParentOperators().replaceAll(each -> join.equals(each) ? indexed : each));
     for (BaseWork work : Works.all(roots)) {
-      if (work instanceof MergeJoinWork && join.equals(((MergeJoinWork) work).getMergeJoinOperator())) {
+      if (work instanceof MergeJoinWork
+          && join.equals(((MergeJoinWork) work).getMergeJoinOperator())) {
         ((MergeJoinWork) work).setMergeJoinOperator((CommonMergeJoinOperator) indexed);
       }
       for (BaseWork part : Works.parts(work)) {
@@ -77,24 +100,39 @@ final class IndexedOperators {
   public static final class MapJoin extends MapJoinOperator implements Indexed {
     private static final long serialVersionUID = 1L;
 
-    static { loadHelpers(); }
+    static {
+      loadHelpers();
+    }
 
     private List<?> plan = new ArrayList<>();
     private transient @Nullable HashedIndexes indexes;
 
     @Override
-    public void use(List<?> packed) { plan = packed; }
+    public void use(List<?> packed) {
+      plan = packed;
+    }
 
     @Override
     public void initializeOp(Configuration conf) throws HiveException {
       super.initializeOp(conf);
       // A reused container initializes the operator again, perhaps over another hash table.
- indexes = null;
+      indexes = null;
     }
 
     @Override
     protected void checkAndGenObject() throws HiveException {
-      if (indexes == null) { indexes = new HashedIndexes(new IndexedInputs(IndexPlan.unpack(plan), this, order, joinValuesStandardObjectInspectors, super::checkAndGenObject), getConf()); } indexes.join(hashMapRowGetters);
+      if (indexes == null) {
+        indexes =
+            new HashedIndexes(
+                new IndexedInputs(
+                    IndexPlan.unpack(plan),
+                    this,
+                    order,
+                    joinValuesStandardObjectInspectors,
+                    super::checkAndGenObject),
+                getConf());
+      }
+      indexes.join(hashMapRowGetters);
     }
   }
 
@@ -102,24 +140,39 @@ final class IndexedOperators {
   public static final class VectorizedMapJoin extends VectorMapJoinOperator implements Indexed {
     private static final long serialVersionUID = 1L;
 
-    static { loadHelpers(); }
+    static {
+      loadHelpers();
+    }
 
     private List<?> plan = new ArrayList<>();
     private transient @Nullable HashedIndexes indexes;
 
     @Override
-    public void use(List<?> packed) { plan = packed; }
+    public void use(List<?> packed) {
+      plan = packed;
+    }
 
     @Override
     public void initializeOp(Configuration conf) throws HiveException {
       super.initializeOp(conf);
       // A reused container initializes the operator again, perhaps over another hash table.
- indexes = null;
+      indexes = null;
     }
 
     @Override
     protected void checkAndGenObject() throws HiveException {
-      if (indexes == null) { indexes = new HashedIndexes(new IndexedInputs(IndexPlan.unpack(plan), this, order, joinValuesStandardObjectInspectors, super::checkAndGenObject), getConf()); } indexes.join(hashMapRowGetters);
+      if (indexes == null) {
+        indexes =
+            new HashedIndexes(
+                new IndexedInputs(
+                    IndexPlan.unpack(plan),
+                    this,
+                    order,
+                    joinValuesStandardObjectInspectors,
+                    super::checkAndGenObject),
+                getConf());
+      }
+      indexes.join(hashMapRowGetters);
     }
   }
 
@@ -127,18 +180,30 @@ final class IndexedOperators {
   public static final class ReducerJoin extends JoinOperator implements Indexed {
     private static final long serialVersionUID = 1L;
 
-    static { loadHelpers(); }
+    static {
+      loadHelpers();
+    }
 
     private List<?> plan = new ArrayList<>();
     private transient @Nullable ShuffledIndexes indexes;
 
     @Override
-    public void use(List<?> packed) { plan = packed; }
+    public void use(List<?> packed) {
+      plan = packed;
+    }
 
     @Override
     public void initializeOp(Configuration conf) throws HiveException {
       super.initializeOp(conf);
-      indexes = new ShuffledIndexes(new IndexedInputs(IndexPlan.unpack(plan), this, order, joinValuesStandardObjectInspectors, super::checkAndGenObject), this);
+      indexes =
+          new ShuffledIndexes(
+              new IndexedInputs(
+                  IndexPlan.unpack(plan),
+                  this,
+                  order,
+                  joinValuesStandardObjectInspectors,
+                  super::checkAndGenObject),
+              this);
     }
 
     @Override
@@ -151,18 +216,30 @@ final class IndexedOperators {
   public static final class MergeJoin extends CommonMergeJoinOperator implements Indexed {
     private static final long serialVersionUID = 1L;
 
-    static { loadHelpers(); }
+    static {
+      loadHelpers();
+    }
 
     private List<?> plan = new ArrayList<>();
     private transient @Nullable ShuffledIndexes indexes;
 
     @Override
-    public void use(List<?> packed) { plan = packed; }
+    public void use(List<?> packed) {
+      plan = packed;
+    }
 
     @Override
     public void initializeOp(Configuration conf) throws HiveException {
       super.initializeOp(conf);
-      indexes = new ShuffledIndexes(new IndexedInputs(IndexPlan.unpack(plan), this, order, joinValuesStandardObjectInspectors, super::checkAndGenObject), this);
+      indexes =
+          new ShuffledIndexes(
+              new IndexedInputs(
+                  IndexPlan.unpack(plan),
+                  this,
+                  order,
+                  joinValuesStandardObjectInspectors,
+                  super::checkAndGenObject),
+              this);
     }
 
     @Override

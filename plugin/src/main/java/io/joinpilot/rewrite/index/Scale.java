@@ -1,13 +1,15 @@
 package io.joinpilot.rewrite.index;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+
 import java.util.Optional;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.io.DateWritableV2;
 import org.apache.hadoop.hive.serde2.io.TimestampWritableV2;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 
 /**
- * Puts the values of one family of types on a line. Values that Hive finds equal get the same place, and a value that
- * it finds less never gets a later one. Different values may share a place, as the join's condition has the last word.
+ * Puts the values of one family of types on a line. Values that Hive finds equal get the same
+ * place, and a value that it finds less never gets a later one. Different values may share a place,
+ * as the join's condition has the last word.
  */
 enum Scale {
   NUMBER,
@@ -20,14 +22,18 @@ enum Scale {
   static Optional<Scale> of(String one, String other) {
     Optional<Scale> scale = of(one);
     // Beside a float, Hive would round the other to a float.
-    return scale.equals(of(other)) && one.equals("float") == other.equals("float") ? scale : Optional.empty();
+    return scale.equals(of(other)) && one.equals("float") == other.equals("float")
+        ? scale
+        : Optional.empty();
   }
 
   private static Optional<Scale> of(String type) {
     if (type.matches("\\w*int|float|double|decimal\\(.*|boolean")) {
       return Optional.of(NUMBER);
     }
-    return type.matches("date|timestamp") ? Optional.of(TIME) : type.matches("string|(var)?char\\(.*") ? Optional.of(TEXT) : Optional.empty();
+    return type.matches("date|timestamp")
+        ? Optional.of(TIME)
+        : type.matches("string|(var)?char\\(.*") ? Optional.of(TEXT) : Optional.empty();
   }
 
   /** Not for text, whose places depend on the other values. */
@@ -38,16 +44,20 @@ enum Scale {
     Object time = type.getPrimitiveWritableObject(value);
     return time instanceof DateWritableV2
         ? SECONDS_PER_DAY * ((DateWritableV2) time).getDays()
-        : (double) ((TimestampWritableV2) time).getSeconds() + 1e-9 * ((TimestampWritableV2) time).getNanos();
+        : (double) ((TimestampWritableV2) time).getSeconds()
+            + 1e-9 * ((TimestampWritableV2) time).getNanos();
   }
 
   long hash(Object value, PrimitiveObjectInspector type) {
     // Adding zero makes -0.0 and 0.0 one.
-    return this == TEXT ? unpadded(PrimitiveObjectInspectorUtils.getString(value, type)).hashCode() : Double.doubleToLongBits(place(value, type) + 0.0);
+    return this == TEXT
+        ? unpadded(PrimitiveObjectInspectorUtils.getString(value, type)).hashCode()
+        : Double.doubleToLongBits(place(value, type) + 0.0);
   }
 
   /**
-   * The least or the greatest text that this one may count as. Hive's comparisons agree only on ASCII, and some pad or strip spaces.
+   * The least or the greatest text that this one may count as. Hive's comparisons agree only on
+   * ASCII, and some pad or strip spaces.
    */
   static String extent(Object value, PrimitiveObjectInspector type, boolean greatest) {
     String text = PrimitiveObjectInspectorUtils.getString(value, type);
@@ -60,6 +70,10 @@ enum Scale {
   }
 
   private static String unpadded(String text) {
-    int end = text.length(); while (end > 0 && text.charAt(end - 1) == ' ') { end--; } return text.substring(0, end);
+    int end = text.length();
+    while (end > 0 && text.charAt(end - 1) == ' ') {
+      end--;
+    }
+    return text.substring(0, end);
   }
 }

@@ -15,7 +15,7 @@ import org.apache.hadoop.io.IntWritable;
 /** Passes each row on, and one that a hot key must meet once for each salt. The salt comes last. */
 public final class CopyFunction extends GenericUDTF {
   private ArrayList<String> columns = new ArrayList<>();
-  
+
   private String id = "";
 
   private transient IntObjectInspector saltType =
@@ -27,7 +27,7 @@ public final class CopyFunction extends GenericUDTF {
 
   public CopyFunction(List<String> columns, String id) {
     this.columns = new ArrayList<>(columns);
-    
+
     this.id = id;
   }
 

@@ -79,7 +79,8 @@ public final class SaltFunction extends GenericUDF {
     // A reused container keeps its vectorized plan, and does not initialize a function again.
     MapredContext current = MapredContext.get();
     if (attempt == null || !Objects.equals(current, task)) {
-      salter.takeLateKeys(current); attempt = salter.newAttempt(types);
+      salter.takeLateKeys(current);
+      attempt = salter.newAttempt(types);
       task = current;
     }
     salt.set(attempt.salt(row));

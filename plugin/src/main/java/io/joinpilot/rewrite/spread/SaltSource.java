@@ -1,23 +1,27 @@
 package io.joinpilot.rewrite.spread;
-import java.util.Arrays;
-import java.util.Optional;
-import io.joinpilot.hive.read.JoinEdge;
-import io.joinpilot.hive.compat.Functions;
-import java.util.Collections;
-import io.joinpilot.hive.table.ServerSafe;
-import io.joinpilot.hive.read.JoinSites;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import io.joinpilot.hive.read.JoinSite;
-import io.joinpilot.hive.read.Origin;
-import org.apache.hadoop.hive.ql.plan.FilterDesc;
-import java.util.List;
-import io.joinpilot.hive.compat.Operators;
-import org.apache.hadoop.hive.ql.exec.Operator;
-import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import io.joinpilot.hive.read.JoinInput;
+
 import static java.util.stream.Collectors.toList;
 
-/** What an input's salts can be made of, so that a task that is run again gives each row the same. */
+import io.joinpilot.hive.compat.Functions;
+import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.read.JoinEdge;
+import io.joinpilot.hive.read.JoinInput;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.hive.read.JoinSites;
+import io.joinpilot.hive.read.Origin;
+import io.joinpilot.hive.table.ServerSafe;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.FilterDesc;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+
+/**
+ * What an input's salts can be made of, so that a task that is run again gives each row the same.
+ */
 final class SaltSource {
   /** More would tell rows apart no better, and cost more. */
   private static final int MOST_STABLE_COLUMNS = 6;
@@ -44,11 +48,14 @@ final class SaltSource {
   }
 
   private boolean comesInOrder() {
-    for (Operator<?> operator : Operators.reach(JoinEdge.sources(input.edges), sites.graph::upstream)) {
+    for (Operator<?> operator :
+        Operators.reach(JoinEdge.sources(input.edges), sites.graph::upstream)) {
       Object desc = operator.getConf();
       if (!KEEP_ORDER.contains(operator.getName())
           || sites.graph.table(operator).filter(read -> read.table.isNonNative()).isPresent()
-          || (desc instanceof FilterDesc && !Functions.areRepeatable(Collections.singletonList(((FilterDesc) desc).getPredicate())))) {
+          || (desc instanceof FilterDesc
+              && !Functions.areRepeatable(
+                  Collections.singletonList(((FilterDesc) desc).getPredicate())))) {
         return false;
       }
     }
@@ -67,6 +74,9 @@ final class SaltSource {
 
   private boolean areRepeatable(List<ExprNodeDesc> expressions) {
     List<Origin> origins = input.joinKeys().origins(expressions);
-    return !origins.isEmpty() && origins.stream().allMatch(origin -> ServerSafe.over(sites.plan.table(origin.scan).table, origin.expressions));
+    return !origins.isEmpty()
+        && origins.stream()
+            .allMatch(
+                origin -> ServerSafe.over(sites.plan.table(origin.scan).table, origin.expressions));
   }
 }

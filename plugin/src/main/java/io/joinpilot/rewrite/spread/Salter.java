@@ -1,13 +1,14 @@
 package io.joinpilot.rewrite.spread;
-import org.apache.hadoop.hive.ql.exec.MapredContext;
-import io.joinpilot.hive.keys.KeyDigest;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.joinpilot.hive.keys.KeyDigest;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.hadoop.hive.ql.exec.MapredContext;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.jspecify.annotations.Nullable;
 
@@ -19,16 +20,17 @@ public final class Salter implements Serializable {
 
   private static final long serialVersionUID = 1L;
 
-  private int salts; private long[] shared = {};
+  private int salts;
+  private long[] shared = {};
   private long[] copied = {};
   private boolean[] nullSafe = {};
   private boolean sharesNulls;
   private SaltMode mode = SaltMode.BY_VALUES;
 
   /** The setting in which keys that were found after compiling reach every task, or nothing. */
- private String lateSetting = "";
+  private String lateSetting = "";
 
- /** For Kryo. */
+  /** For Kryo. */
   public Salter() {}
 
   public Salter(Spread spread, int input, boolean[] nullSafe, SaltMode mode) {
@@ -40,28 +42,44 @@ public final class Salter implements Serializable {
     this.mode = mode;
   }
 
-  Salter awaiting(String setting) { lateSetting = setting; return this; }
+  Salter awaiting(String setting) {
+    lateSetting = setting;
+    return this;
+  }
 
- /** The value of that setting. */
- String asText() { return salts + ";" + sharesNulls + ";" + asText(shared) + ";" + asText(copied); }
+  /** The value of that setting. */
+  String asText() {
+    return salts + ";" + sharesNulls + ";" + asText(shared) + ";" + asText(copied);
+  }
 
- private static String asText(long[] digests) { return Arrays.stream(digests).mapToObj(Long::toString).collect(joining(",")); }
+  private static String asText(long[] digests) {
+    return Arrays.stream(digests).mapToObj(Long::toString).collect(joining(","));
+  }
 
- private static long[] digests(String text) { return text.isEmpty() ? new long[0] : Arrays.stream(text.split(",", -1)).mapToLong(Long::parseLong).toArray(); }
+  private static long[] digests(String text) {
+    return text.isEmpty()
+        ? new long[0]
+        : Arrays.stream(text.split(",", -1)).mapToLong(Long::parseLong).toArray();
+  }
 
- /** All tasks of a job have the same settings, so either all take the late keys or none does. */
- void takeLateKeys(@Nullable MapredContext task) {
-   String text = lateSetting.isEmpty() ? "" : requireNonNull(task, "a salt needs its task's settings").getJobConf().get(lateSetting, "");
-   if (!text.isEmpty()) {
-     String[] parts = text.split(";", -1);
-     salts = Integer.parseInt(parts[0]);
-     sharesNulls = Boolean.parseBoolean(parts[1]);
-     shared = digests(parts[2]);
-     copied = digests(parts[3]);
-   }
- }
+  /** All tasks of a job have the same settings, so either all take the late keys or none does. */
+  void takeLateKeys(@Nullable MapredContext task) {
+    String text =
+        lateSetting.isEmpty()
+            ? ""
+            : requireNonNull(task, "a salt needs its task's settings")
+                .getJobConf()
+                .get(lateSetting, "");
+    if (!text.isEmpty()) {
+      String[] parts = text.split(";", -1);
+      salts = Integer.parseInt(parts[0]);
+      sharesNulls = Boolean.parseBoolean(parts[1]);
+      shared = digests(parts[2]);
+      copied = digests(parts[3]);
+    }
+  }
 
- private static long[] sorted(Set<Long> digests) {
+  private static long[] sorted(Set<Long> digests) {
     return digests.stream().mapToLong(Long::longValue).sorted().toArray();
   }
 
@@ -89,7 +107,12 @@ public final class Salter implements Serializable {
     }
 
     /** For a row that must be copied, once for each salt, their number with a minus sign. */
- int salt(@Nullable Object[] row) { int turn; if (KeyDigest.canMatch(row, nullSafe)) { if (shared.length + copied.length == 0) { return 0; }
+    int salt(@Nullable Object[] row) {
+      int turn;
+      if (KeyDigest.canMatch(row, nullSafe)) {
+        if (shared.length + copied.length == 0) {
+          return 0;
+        }
         long key = ofKey.of(row);
         turn = Arrays.binarySearch(shared, key);
         if (turn < 0) {

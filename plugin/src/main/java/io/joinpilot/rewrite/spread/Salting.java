@@ -1,16 +1,14 @@
 package io.joinpilot.rewrite.spread;
-import io.joinpilot.hive.read.PlanGraph;
 
 import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Splice;
-import io.joinpilot.hive.read.InputKeys;
+import io.joinpilot.hive.read.PlanGraph;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.hadoop.hive.ql.exec.ColumnInfo;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
@@ -30,16 +28,24 @@ final class Salting {
   private Salting() {}
 
   /** Changes nothing unless the join reads a shuffle for each input. */
-  static void apply(Operator<?> join, Spread spread, List<Salter> salters, List<List<ExprNodeDesc>> stableColumns) {
- List<Operator<?>> sinks = Operators.parents(join);
- if (Operators.isMapJoin(join) || !sinks.stream().allMatch(Operators::isShuffle)) { return; }
+  static void apply(
+      Operator<?> join,
+      Spread spread,
+      List<Salter> salters,
+      List<List<ExprNodeDesc>> stableColumns) {
+    List<Operator<?>> sinks = Operators.parents(join);
+    if (Operators.isMapJoin(join) || !sinks.stream().allMatch(Operators::isShuffle)) {
+      return;
+    }
     // All that can fail comes first: a join that is salted on one side would lose rows.
     List<Runnable> changes = new ArrayList<>();
     for (int position = 0; position < sinks.size(); position++) {
       changes.add(
           prepare(
               sinks.get(position),
-              salters.get(position), stableColumns.get(position), spread.copies(position)));
+              salters.get(position),
+              stableColumns.get(position),
+              spread.copies(position)));
     }
     changes.forEach(Runnable::run);
     JoinDesc desc = (JoinDesc) join.getConf();
@@ -59,12 +65,17 @@ final class Salting {
   }
 
   static boolean isIn(PlanGraph graph, Operator<?> join) {
- return graph.inputs(join).get(0).stream().filter(Operators::isShuffle).flatMap(sink -> HiveApi.keyCols((ReduceSinkDesc) sink.getConf()).stream()).anyMatch(key -> Operators.copy(key.getCols()).contains(SaltFunction.COLUMN)); }
+    return graph.inputs(join).get(0).stream()
+        .filter(Operators::isShuffle)
+        .flatMap(sink -> HiveApi.keyCols((ReduceSinkDesc) sink.getConf()).stream())
+        .anyMatch(key -> Operators.copy(key.getCols()).contains(SaltFunction.COLUMN));
+  }
 
- private static Runnable prepare(Operator<?> sink, Salter salter, List<ExprNodeDesc> stableColumns, boolean copies) {
- ReduceSinkDesc desc = (ReduceSinkDesc) sink.getConf();
- List<ExprNodeDesc> arguments = new ArrayList<>(HiveApi.keyCols(desc));
- arguments.addAll(stableColumns);
+  private static Runnable prepare(
+      Operator<?> sink, Salter salter, List<ExprNodeDesc> stableColumns, boolean copies) {
+    ReduceSinkDesc desc = (ReduceSinkDesc) sink.getConf();
+    List<ExprNodeDesc> arguments = new ArrayList<>(HiveApi.keyCols(desc));
+    arguments.addAll(stableColumns);
     Map<String, ExprNodeDesc> columns = columnsRead(desc);
     columns.put(SaltFunction.COLUMN, SaltFunction.call(salter, sink.getOperatorId(), arguments));
     return () -> {

@@ -1,10 +1,10 @@
 package io.joinpilot.rewrite.spread;
-import java.util.TreeSet;
 
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * How a shuffle join's NULL and hot keys are shared among its tasks. Each row of a hot key takes
@@ -22,12 +22,15 @@ public final class Spread {
   /** The digests of the hot keys of each input that is spread. Its NULLs always are. */
   private final Map<Integer, Set<Long>> hot;
 
-  /** The inputs whose samples end after compiling, and those that must be able to copy rows for them. */
- final Set<Integer> awaited = new TreeSet<>();
+  /**
+   * The inputs whose samples end after compiling, and those that must be able to copy rows for
+   * them.
+   */
+  final Set<Integer> awaited = new TreeSet<>();
 
- final Set<Integer> mayHaveToCopy = new TreeSet<>();
+  final Set<Integer> mayHaveToCopy = new TreeSet<>();
 
- public Spread(Map<Integer, Set<Long>> hot, int salts, int keys, double share) {
+  public Spread(Map<Integer, Set<Long>> hot, int salts, int keys, double share) {
     this.hot = hot;
     this.salts = salts;
     this.keys = keys;
@@ -35,9 +38,12 @@ public final class Spread {
   }
 
   public boolean spreads(int input) {
-    return hot.containsKey(input) || awaited.contains(input); }
+    return hot.containsKey(input) || awaited.contains(input);
+  }
 
- boolean copies(int input) { return mayHaveToCopy.contains(input) || !copiedBy(input).isEmpty(); }
+  boolean copies(int input) {
+    return mayHaveToCopy.contains(input) || !copiedBy(input).isEmpty();
+  }
 
   public Set<Long> sharedBy(int input) {
     return hot.getOrDefault(input, Collections.emptySet());

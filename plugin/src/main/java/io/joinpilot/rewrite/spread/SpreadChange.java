@@ -1,32 +1,36 @@
 package io.joinpilot.rewrite.spread;
-import java.util.Optional;
-import java.util.Collections;
-import io.joinpilot.log.PlanRecord;
-import io.joinpilot.hive.steer.Rewrite;
-import io.joinpilot.hive.read.JoinSite;
-import io.joinpilot.decide.Request;
-import java.util.ArrayList;
-import io.joinpilot.join.Strategy;
-import java.util.List;
-import org.apache.hadoop.hive.ql.exec.Operator;
-import io.joinpilot.decide.Choice;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import io.joinpilot.hive.steer.Change;
-import java.util.UUID;
-import io.joinpilot.hive.compat.ConfSwitch;
-import io.joinpilot.join.Action;
-import io.joinpilot.join.Words;
-import io.joinpilot.hive.read.FinalPlan;
-import io.joinpilot.decide.Verdict;
-import io.joinpilot.hive.steer.Terms;
-import io.joinpilot.hive.read.PlannedJoin;
-import io.joinpilot.decide.Outcome;
-import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-/** The salts of one join. If a sample ends after compiling, they get their keys just before the run. */
+import io.joinpilot.decide.Choice;
+import io.joinpilot.decide.Outcome;
+import io.joinpilot.decide.Request;
+import io.joinpilot.decide.Verdict;
+import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.read.FinalPlan;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.hive.read.PlannedJoin;
+import io.joinpilot.hive.steer.Change;
+import io.joinpilot.hive.steer.Rewrite;
+import io.joinpilot.hive.steer.Terms;
+import io.joinpilot.join.Action;
+import io.joinpilot.join.Strategy;
+import io.joinpilot.join.Words;
+import io.joinpilot.log.PlanRecord;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The salts of one join. If a sample ends after compiling, they get their keys just before the run.
+ */
 final class SpreadChange extends Change {
   private final String lateSetting = "joinpilot.internal.salts." + UUID.randomUUID() + ".";
   private final List<Salter> salters = new ArrayList<>();
@@ -68,8 +72,13 @@ final class SpreadChange extends Change {
     for (int position = 0; position < site.inputs().size(); position++) {
       SaltSource source = new SaltSource(site, position);
       SaltMode mode = source.mode().orElse(SaltMode.KEY_ONLY);
-      salters.add(new Salter(keys, position, site.inputs().get(position).joinKeys().nullSafe(), mode).awaiting(awaitsLookUp() ? lateSetting + position : ""));
-      stableColumns.add(mode == SaltMode.BY_VALUES && keys.spreads(position) ? source.stableColumns() : Collections.emptyList());
+      salters.add(
+          new Salter(keys, position, site.inputs().get(position).joinKeys().nullSafe(), mode)
+              .awaiting(awaitsLookUp() ? lateSetting + position : ""));
+      stableColumns.add(
+          mode == SaltMode.BY_VALUES && keys.spreads(position)
+              ? source.stableColumns()
+              : Collections.emptyList());
     }
     Salting.apply(join, keys, salters, stableColumns);
     salted = true;
@@ -87,17 +96,29 @@ final class SpreadChange extends Change {
     boolean byAuto = before.get(0).request.source.equals(Request.AUTO);
     List<Request> requests = byAuto ? SpreadRewrite.ofAuto(terms) : terms.asking(Action.SPREAD);
     SpreadPlanner planner = SpreadRewrite.plan(terms, requireNonNull(limits), requests);
-    Spread late = planner.spread().orElseGet(() -> new Spread(Collections.emptyMap(), 1, 0, Double.NaN));
+    Spread late =
+        planner.spread().orElseGet(() -> new Spread(Collections.emptyMap(), 1, 0, Double.NaN));
     int inputs = terms.site.inputs().size();
     // Only what the plan has operators for can be done.
-    if (IntStream.range(0, inputs).anyMatch(input -> (late.spreads(input) && !planned.spreads(input)) || (late.copies(input) && !planned.copies(input)))) {
+    if (IntStream.range(0, inputs)
+        .anyMatch(
+            input ->
+                (late.spreads(input) && !planned.spreads(input))
+                    || (late.copies(input) && !planned.copies(input)))) {
       return;
     }
-    List<String> texts = IntStream.range(0, inputs).mapToObj(input -> new Salter(late, input, new boolean[0], SaltMode.KEY_ONLY).asText()).collect(toList());
-    IntStream.range(0, inputs).forEach(input -> settings.set(lateSetting + input, texts.get(input)));
+    List<String> texts =
+        IntStream.range(0, inputs)
+            .mapToObj(input -> new Salter(late, input, new boolean[0], SaltMode.KEY_ONLY).asText())
+            .collect(toList());
+    IntStream.range(0, inputs)
+        .forEach(input -> settings.set(lateSetting + input, texts.get(input)));
     take(planner);
     if (verdicts.isEmpty()) {
-      settle(before.get(0).request, Outcome.REFUSED, "the sample ended after compiling, and showed no need for it");
+      settle(
+          before.get(0).request,
+          Outcome.REFUSED,
+          "the sample ended after compiling, and showed no need for it");
     }
   }
 
@@ -105,7 +126,9 @@ final class SpreadChange extends Change {
   public List<PlanRecord.Rewrite> findIn(FinalPlan plan, PlannedJoin join, JoinSite site) {
     int keys = spread.map(each -> each.keys).orElse(0);
     return keys > 0 && Salting.isIn(plan, join.operator)
-        ? Collections.singletonList(PlanRecord.Rewrite.of("spread", null, keys + (keys == 1 ? " key" : " keys") + " spread"))
+        ? Collections.singletonList(
+            PlanRecord.Rewrite.of(
+                "spread", null, keys + (keys == 1 ? " key" : " keys") + " spread"))
         : Collections.emptyList();
   }
 
@@ -116,16 +139,20 @@ final class SpreadChange extends Change {
     }
     return join.strategy == Strategy.SHUFFLE || join.strategy == Strategy.CONDITIONAL
         ? new Verdict(verdict.request, Outcome.REFUSED, "Hive kept its own shuffle for this join")
-        : new Verdict(verdict.request, Outcome.OVERRIDDEN, "by hive: this is a " + Words.of(join.strategy).replace('_', ' ') + " join");
+        : new Verdict(
+            verdict.request,
+            Outcome.OVERRIDDEN,
+            "by hive: this is a " + Words.of(join.strategy).replace('_', ' ') + " join");
   }
 
   @Override
   public void describe(PlanRecord.Join record) {
-    spread.ifPresent(keys -> {
-      PlanRecord.SpreadKeys described = new PlanRecord.SpreadKeys();
-      described.keys = keys.keys;
-      described.share = Words.rounded(keys.share);
-      record.spread = described;
-    });
+    spread.ifPresent(
+        keys -> {
+          PlanRecord.SpreadKeys described = new PlanRecord.SpreadKeys();
+          described.keys = keys.keys;
+          described.share = Words.rounded(keys.share);
+          record.spread = described;
+        });
   }
 }

@@ -1,16 +1,20 @@
 package io.joinpilot.rewrite.spread;
+
+import io.joinpilot.hive.read.JoinInput;
+import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.join.Words;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.joinpilot.hive.read.JoinSite;
-import java.util.Set;
-import io.joinpilot.join.Words;
-import java.util.List;
 import java.util.OptionalLong;
-import java.util.HashMap;
+import java.util.Set;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import io.joinpilot.hive.read.JoinInput;
 
-/** What Hive's plan allows of spreading one join. It keeps its answers for when that plan has changed. */
+/**
+ * What Hive's plan allows of spreading one join. It keeps its answers for when that plan has
+ * changed.
+ */
 final class SpreadLimits implements SpreadPlanner.Limits {
   private final JoinSite join;
   private final Map<Integer, Optional<String>> obstacles = new HashMap<>();
@@ -22,22 +26,29 @@ final class SpreadLimits implements SpreadPlanner.Limits {
 
   @Override
   public Optional<String> whyNotSpread(int input) {
-    return obstacles.computeIfAbsent(input, position -> {
-      Optional<String> ofServer = join.sites.surroundings.whyNotInTasks();
-      ofServer = ofServer.isPresent() ? ofServer : join.sites.counters.whyNoMoreOperators();
-      return ofServer.isPresent() ? ofServer : whyNot(position);
-    });
+    return obstacles.computeIfAbsent(
+        input,
+        position -> {
+          Optional<String> ofServer = join.sites.surroundings.whyNotInTasks();
+          ofServer = ofServer.isPresent() ? ofServer : join.sites.counters.whyNoMoreOperators();
+          return ofServer.isPresent() ? ofServer : whyNot(position);
+        });
   }
 
   @Override
   public Optional<String> whyNotCopied(int input) {
-    return join.mayBeDivided(input) ? Optional.empty()
-        : Optional.of("copies of the other side's rows would be duplicated in the result of this " + Words.of(join.type()) + " join");
+    return join.mayBeDivided(input)
+        ? Optional.empty()
+        : Optional.of(
+            "copies of the other side's rows would be duplicated in the result of this "
+                + Words.of(join.type())
+                + " join");
   }
 
   @Override
   public Set<Long> declaredHotKeys(int input) {
-    return declared.computeIfAbsent(input, position -> join.inputs().get(position).joinKeys().declared());
+    return declared.computeIfAbsent(
+        input, position -> join.inputs().get(position).joinKeys().declared());
   }
 
   @Override
@@ -51,23 +62,30 @@ final class SpreadLimits implements SpreadPlanner.Limits {
       return Optional.of("this join has no key");
     }
     if (join.sharesItsShuffle()) {
-      return Optional.of("Hive has merged this join's shuffle with another, which needs each key in one reducer");
+      return Optional.of(
+          "Hive has merged this join's shuffle with another, which needs each key in one reducer");
     }
     for (JoinInput input : join.inputs()) {
       List<ExprNodeDesc> keys = input.joinKeys().keys;
       for (int key = 0; key < keys.size(); key++) {
         String type = kind(keys.get(key));
-        if (type.matches("void|.*<.*") || (type.matches("float|double") && nansMayMeet(key)) || !type.equals(kind(first.get(key)))) {
-          return Optional.of("a key of type " + keys.get(key).getTypeString() + " cannot be spread");
+        if (type.matches("void|.*<.*")
+            || (type.matches("float|double") && nansMayMeet(key))
+            || !type.equals(kind(first.get(key)))) {
+          return Optional.of(
+              "a key of type " + keys.get(key).getTypeString() + " cannot be spread");
         }
       }
       if (input.joinKeys().areRandom()) {
         return Optional.of("its key is computed by a function that is not deterministic");
       }
     }
-    return new SaltSource(join, position).mode().isPresent() ? Optional.empty()
-        : Optional.of("a task that is run again could send the rows of " + join.inputs().get(position).alias()
-            + " to other reducers, as none of their values comes straight from a table");
+    return new SaltSource(join, position).mode().isPresent()
+        ? Optional.empty()
+        : Optional.of(
+            "a task that is run again could send the rows of "
+                + join.inputs().get(position).alias()
+                + " to other reducers, as none of their values comes straight from a table");
   }
 
   /** Hive's shuffles do not agree on whether two of them are equal. */

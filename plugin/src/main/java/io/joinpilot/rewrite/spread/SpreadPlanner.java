@@ -1,13 +1,10 @@
 package io.joinpilot.rewrite.spread;
+
+import io.joinpilot.decide.Candidate;
+import io.joinpilot.decide.Join;
 import io.joinpilot.decide.Outcome;
 import io.joinpilot.decide.Request;
-import java.util.stream.IntStream;
-import io.joinpilot.decide.Candidate;
-import java.util.OptionalLong;
 import io.joinpilot.decide.Verdict;
-import java.util.TreeSet;
-import io.joinpilot.decide.Join;
-
 import io.joinpilot.estimate.KeyShares;
 import io.joinpilot.join.Words;
 import java.util.ArrayList;
@@ -17,8 +14,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /** Chooses the keys to spread in one shuffle join, for the requests that ask for it. */
 final class SpreadPlanner {
@@ -37,7 +37,10 @@ final class SpreadPlanner {
 
   final List<Verdict> verdicts = new ArrayList<>();
 
-  private final Join join; private final Limits limits; private final boolean canAwait; private final Set<Integer> awaited = new TreeSet<>();
+  private final Join join;
+  private final Limits limits;
+  private final boolean canAwait;
+  private final Set<Integer> awaited = new TreeSet<>();
   private final long budget;
   private final Map<Integer, Set<Long>> hot = new TreeMap<>();
   private int salts;
@@ -47,26 +50,37 @@ final class SpreadPlanner {
   private double bytesPerSalt;
 
   /** What the join's plan allows. */
- interface Limits {
-   /** Why not even the NULL keys of this input can be spread. */
-   default Optional<String> whyNotSpread(int input) { return Optional.empty(); }
+  interface Limits {
+    /** Why not even the NULL keys of this input can be spread. */
+    default Optional<String> whyNotSpread(int input) {
+      return Optional.empty();
+    }
 
-   /** Why the other inputs' rows may not be copied to meet the hot keys of this one. */
-   default Optional<String> whyNotCopied(int input) { return Optional.empty(); }
+    /** Why the other inputs' rows may not be copied to meet the hot keys of this one. */
+    default Optional<String> whyNotCopied(int input) {
+      return Optional.empty();
+    }
 
-   /** The digests of the keys that its table names in SKEWED BY. */
-   default Set<Long> declaredHotKeys(int input) { return Collections.emptySet(); }
+    /** The digests of the keys that its table names in SKEWED BY. */
+    default Set<Long> declaredHotKeys(int input) {
+      return Collections.emptySet();
+    }
 
-   /**
-    * The digest of a key that a rule lists; empty for NULL, which needs no listing.
-    *
-    * @throws IllegalArgumentException if it does not fit the key's types
-    */
-   default OptionalLong digest(int input, List<String> value) { return OptionalLong.empty(); }
- }
+    /**
+     * The digest of a key that a rule lists; empty for NULL, which needs no listing.
+     *
+     * @throws IllegalArgumentException if it does not fit the key's types
+     */
+    default OptionalLong digest(int input, List<String> value) {
+      return OptionalLong.empty();
+    }
+  }
 
- /** {@code canAwait} is whether the keys can still be filled in just before the run. */
- SpreadPlanner(Join join, Limits limits, List<Request> requests, long budget, boolean canAwait) { this.join = join; this.limits = limits; this.canAwait = canAwait;
+  /** {@code canAwait} is whether the keys can still be filled in just before the run. */
+  SpreadPlanner(Join join, Limits limits, List<Request> requests, long budget, boolean canAwait) {
+    this.join = join;
+    this.limits = limits;
+    this.canAwait = canAwait;
     this.budget = budget;
     salts = (int) Math.min(MOST_SALTS, SALTS_PER_REDUCER * join.reducers());
     // A key that is hot in two inputs is shared in the one that has more rows of it.
@@ -85,11 +99,13 @@ final class SpreadPlanner {
       share = Double.isNaN(share) || share(input) > share ? share(input) : share;
     }
     Spread spread = new Spread(hot, salts, keys, share);
- spread.awaited.addAll(awaited);
- for (int input : awaited) {
-   IntStream.range(0, join.inputs().size()).filter(other -> other != input && !limits.whyNotCopied(input).isPresent()).forEach(spread.mayHaveToCopy::add);
- }
- return hot.isEmpty() && awaited.isEmpty() ? Optional.empty() : Optional.of(spread);
+    spread.awaited.addAll(awaited);
+    for (int input : awaited) {
+      IntStream.range(0, join.inputs().size())
+          .filter(other -> other != input && !limits.whyNotCopied(input).isPresent())
+          .forEach(spread.mayHaveToCopy::add);
+    }
+    return hot.isEmpty() && awaited.isEmpty() ? Optional.empty() : Optional.of(spread);
   }
 
   /** The share of its input's rows from which on a key is hot. */
@@ -116,13 +132,23 @@ final class SpreadPlanner {
     KeyShares shares = input.keyShares();
     if (request.values.isEmpty()) {
       keys.addAll(limits.declaredHotKeys(request.input));
- shares.frequent.keySet().stream().filter(key -> shares.of(key) >= hotShare(join)).forEach(keys::add);
- if (!shares.frequent.isEmpty()) {
-   double enough = hotShare(join) * join.outputRows();
-   join.outputByKey().entrySet().stream().filter(key -> key.getValue() >= enough).forEach(key -> keys.add(key.getKey()));
- }
- if (canAwait && join.inputs().stream().anyMatch(Candidate::awaitsSample)) { awaited.add(request.input); } }
- String unsampled = input.awaitsSample() ? " were not sampled within joinpilot.lookup.timeout" : " cannot be sampled";
+      shares.frequent.keySet().stream()
+          .filter(key -> shares.of(key) >= hotShare(join))
+          .forEach(keys::add);
+      if (!shares.frequent.isEmpty()) {
+        double enough = hotShare(join) * join.outputRows();
+        join.outputByKey().entrySet().stream()
+            .filter(key -> key.getValue() >= enough)
+            .forEach(key -> keys.add(key.getKey()));
+      }
+      if (canAwait && join.inputs().stream().anyMatch(Candidate::awaitsSample)) {
+        awaited.add(request.input);
+      }
+    }
+    String unsampled =
+        input.awaitsSample()
+            ? " were not sampled within joinpilot.lookup.timeout"
+            : " cannot be sampled";
     Optional<String> whyNoKeys = keys.isEmpty() ? Optional.empty() : take(request.input, keys);
     if (hasManyNulls(request.input)) {
       hot.putIfAbsent(request.input, new HashSet<>());

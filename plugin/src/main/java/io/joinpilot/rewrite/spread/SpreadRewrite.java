@@ -1,21 +1,23 @@
 package io.joinpilot.rewrite.spread;
-import io.joinpilot.decide.Skew;
+
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.Outcome;
-import java.util.Optional;
-import java.util.stream.IntStream;
+import io.joinpilot.decide.Prices;
+import io.joinpilot.decide.Request;
+import io.joinpilot.decide.Skew;
+import io.joinpilot.decide.Verdict;
+import io.joinpilot.hive.read.JoinInput;
+import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.hive.steer.Change;
 import io.joinpilot.hive.steer.Rewrite;
+import io.joinpilot.hive.steer.Terms;
 import io.joinpilot.join.Action;
-import io.joinpilot.hive.read.JoinSite;
-import io.joinpilot.decide.Request;
 import io.joinpilot.join.Strategy;
 import java.util.List;
-import io.joinpilot.decide.Verdict;
-import io.joinpilot.hive.steer.Terms;
-import io.joinpilot.decide.Choice;
-import io.joinpilot.decide.Prices;
-import io.joinpilot.hive.read.JoinInput;
-import static java.util.stream.Collectors.toList;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** {@code spread}: shares the rows of a shuffle join's NULL and hot keys among its reducers. */
 public final class SpreadRewrite implements Rewrite {
@@ -24,7 +26,9 @@ public final class SpreadRewrite implements Rewrite {
 
   @Override
   public double skewedCost(Terms terms, double wait) {
-    return plan(terms, new SpreadLimits(terms.site), ofAuto(terms)).spread().isPresent() ? SALTED_COST : wait;
+    return plan(terms, new SpreadLimits(terms.site), ofAuto(terms)).spread().isPresent()
+        ? SALTED_COST
+        : wait;
   }
 
   @Override
@@ -32,9 +36,14 @@ public final class SpreadRewrite implements Rewrite {
     List<Request> asked = terms.asking(Action.SPREAD);
     SpreadChange change = new SpreadChange(this);
     if (choice.kind == Choice.Kind.BROADCAST) {
-      asked.forEach(request -> change.verdicts.add(new Verdict(request, Outcome.OVERRIDDEN, "by " + choice.source + ": nothing shuffles")));
+      asked.forEach(
+          request ->
+              change.verdicts.add(
+                  new Verdict(
+                      request, Outcome.OVERRIDDEN, "by " + choice.source + ": nothing shuffles")));
     } else if (!asked.isEmpty() || terms.isAutosShuffle(choice)) {
-      SpreadPlanner planner = plan(terms, new SpreadLimits(terms.site), asked.isEmpty() ? ofAuto(terms) : asked);
+      SpreadPlanner planner =
+          plan(terms, new SpreadLimits(terms.site), asked.isEmpty() ? ofAuto(terms) : asked);
       if (!asked.isEmpty() || planner.spread().isPresent()) {
         change.take(planner);
       }
@@ -52,8 +61,13 @@ public final class SpreadRewrite implements Rewrite {
     List<JoinInput> inputs = terms.site.inputs();
     double all = inputs.stream().mapToDouble(Prices::rows).sum();
     return IntStream.range(0, inputs.size())
-        .filter(input -> skewed.contains(input)
-            || (terms.canAwait && inputs.get(input).awaitsSample() && Skew.couldMatter(terms.site.reducers(), Prices.rows(inputs.get(input)), all)))
+        .filter(
+            input ->
+                skewed.contains(input)
+                    || (terms.canAwait
+                        && inputs.get(input).awaitsSample()
+                        && Skew.couldMatter(
+                            terms.site.reducers(), Prices.rows(inputs.get(input)), all)))
         .mapToObj(input -> new Request(Request.AUTO, Action.SPREAD, input, ""))
         .collect(toList());
   }

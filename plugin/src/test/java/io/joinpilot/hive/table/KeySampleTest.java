@@ -1,10 +1,9 @@
 package io.joinpilot.hive.table;
-import io.joinpilot.lookup.TimeLimit;
-import org.apache.hadoop.security.UserGroupInformation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.estimate.KeyShares;
+import io.joinpilot.lookup.TimeLimit;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -21,11 +20,11 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
-import org.apache.hadoop.hive.serde2.SerDeException;
 import org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.hadoop.mapred.TextInputFormat;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -96,6 +95,14 @@ class KeySampleTest {
         new ExprNodeGenericFuncDesc(TypeInfoFactory.intTypeInfo, new Slow(), List.of(column));
     List<PartitionStats> whole = List.of(PartitionStats.of(table, table.getParameters()));
     return new KeySample(table, List.of(key), new boolean[1], List.of(), conf)
-        .take(FileCheck.of(table, whole, new LookUps(conf, new TimeLimit(allowance), UserGroupInformation.getCurrentUser())).listed, allowance, true);
+        .take(
+            FileCheck.of(
+                    table,
+                    whole,
+                    new LookUps(
+                        conf, new TimeLimit(allowance), UserGroupInformation.getCurrentUser()))
+                .listed,
+            allowance,
+            true);
   }
 }

@@ -1,15 +1,14 @@
 package io.joinpilot.hive.table;
-import io.joinpilot.lookup.TimeLimit;
-import org.apache.hadoop.security.UserGroupInformation;
-import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.joinpilot.lookup.TimeLimit;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
@@ -23,6 +22,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.mapred.TextInputFormat;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -30,13 +30,14 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LookUpsTest {
   private static final Semaphore ASKED = new Semaphore(0);
-  
 
   private static final AtomicReference<CountDownLatch> LET_GO = new AtomicReference<>();
 
   @TempDir java.nio.file.Path folder;
   private final Configuration conf = new Configuration();
-  private final TimeLimit limit = new TimeLimit(Duration.ofSeconds(2)); private final LookUps lookUps = new LookUps(conf, limit, UserGroupInformation.createRemoteUser("reader"));
+  private final TimeLimit limit = new TimeLimit(Duration.ofSeconds(2));
+  private final LookUps lookUps =
+      new LookUps(conf, limit, UserGroupInformation.createRemoteUser("reader"));
 
   /** Does not answer until it is let go. */
   static final class Hanging extends RawLocalFileSystem {
@@ -52,7 +53,9 @@ class LookUpsTest {
       try {
         letGo.await();
       } catch (InterruptedException e) {
-        throw new InterruptedIOException(); } return new FileStatus[0];
+        throw new InterruptedIOException();
+      }
+      return new FileStatus[0];
     }
   }
 
@@ -60,7 +63,7 @@ class LookUpsTest {
   void twoFileSystems() throws IOException {
     LET_GO.set(new CountDownLatch(1));
     ASKED.drainPermits();
-    
+
     conf.setClass("fs.hanging.impl", Hanging.class, FileSystem.class);
     Files.write(folder.resolve("rows"), "1\n2\n3\n".getBytes(StandardCharsets.UTF_8));
     // A first check loads Hadoop's classes, which must not count against the short allowance.
@@ -82,7 +85,6 @@ class LookUpsTest {
     assertThat(hanging.size()).isEmpty();
 
     assertThat(healthy.size().map(size -> size.rows.likely)).contains(3.0);
-    
   }
 
   @Test
@@ -100,15 +102,16 @@ class LookUpsTest {
 
   @Test
   void aCheckThatEndsLateChangesNoSizeThatAPlanWentBy() {
- TableFiles slow = table("hanging:///late");
- limit.renew(Duration.ZERO);
- assertThat(slow.size()).isEmpty();
+    TableFiles slow = table("hanging:///late");
+    limit.renew(Duration.ZERO);
+    assertThat(slow.size()).isEmpty();
 
- LET_GO.get().countDown();
- limit.renew(Duration.ofMinutes(1));
+    LET_GO.get().countDown();
+    limit.renew(Duration.ofMinutes(1));
 
- assertThat(slow.latestSize()).isPresent();
- assertThat(slow.size()).isEmpty(); }
+    assertThat(slow.latestSize()).isPresent();
+    assertThat(slow.size()).isEmpty();
+  }
 
   private TableFiles table(String location) {
     Table table = new Table("shop", "sales");

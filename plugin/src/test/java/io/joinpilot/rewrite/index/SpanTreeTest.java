@@ -1,14 +1,18 @@
 package io.joinpilot.rewrite.index;
-import java.util.List;
-import java.util.stream.DoubleStream;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.Random;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class SpanTreeTest {
-  private static final double[] ODD = {Double.NaN, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, -0.0, 0.0};
+  private static final double[] ODD = {
+    Double.NaN, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, -0.0, 0.0
+  };
 
   private static double any(Random random) {
     return random.nextInt(8) == 0 ? ODD[random.nextInt(ODD.length)] : random.nextInt(40) - 20;
@@ -28,7 +32,12 @@ class SpanTreeTest {
 
       new SpanTree(starts, ends).find(latest, earliest, ids::add);
 
-      assertThat(ids).containsExactlyInAnyOrderElementsOf(IntStream.range(0, count).filter(id -> starts[id] <= latest && ends[id] >= earliest).boxed().toList());
+      assertThat(ids)
+          .containsExactlyInAnyOrderElementsOf(
+              IntStream.range(0, count)
+                  .filter(id -> starts[id] <= latest && ends[id] >= earliest)
+                  .boxed()
+                  .toList());
       found += ids.size();
     }
     assertThat(found).isGreaterThan(10_000);

@@ -1,9 +1,9 @@
 package io.joinpilot.rewrite.spread;
-import io.joinpilot.hive.keys.KeyDigest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.hive.expr.VectorProgram;
+import io.joinpilot.hive.keys.KeyDigest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.joinpilot.rewrite.spread;
-import io.joinpilot.hive.keys.KeyDigest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.joinpilot.hive.keys.KeyDigest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,11 +1,10 @@
 package io.joinpilot.rewrite.spread;
-import io.joinpilot.decide.Request;
-import io.joinpilot.decide.MadeUpJoin;
-import io.joinpilot.decide.MadeUpJoin.Input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.joinpilot.decide.MadeUpJoin;
 import io.joinpilot.decide.MadeUpJoin.Input;
+import io.joinpilot.decide.Request;
 import io.joinpilot.estimate.KeyShares;
 import io.joinpilot.join.Action;
 import java.util.List;
@@ -30,7 +29,12 @@ class SpreadPlannerTest {
       List<Request> requests =
           List.of(new Request("r", Action.SPREAD, 0, ""), new Request("r", Action.SPREAD, 1, ""));
       Optional<Spread> spread =
-          new SpreadPlanner(MadeUpJoin.inner(inputs.get(0), inputs.get(1)), new SpreadPlanner.Limits() {}, requests, budget, false)
+          new SpreadPlanner(
+                  MadeUpJoin.inner(inputs.get(0), inputs.get(1)),
+                  new SpreadPlanner.Limits() {},
+                  requests,
+                  budget,
+                  false)
               .spread();
       if (spread.isPresent()) {
         double bytes = 0;

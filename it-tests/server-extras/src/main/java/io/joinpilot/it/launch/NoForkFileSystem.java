@@ -1,12 +1,12 @@
 package io.joinpilot.it.launch;
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.DelegateToFileSystem;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -24,7 +24,7 @@ import org.apache.hadoop.hive.ql.io.ProxyLocalFileSystem;
 public final class NoForkFileSystem extends ProxyLocalFileSystem {
   private static final Duration SLOW = Duration.ofMillis(1_500);
 
- public NoForkFileSystem() {
+  public NoForkFileSystem() {
     fs = new Raw();
   }
 
@@ -43,8 +43,12 @@ public final class NoForkFileSystem extends ProxyLocalFileSystem {
   public FileStatus[] listStatus(Path folder, PathFilter filter) throws IOException {
     if (folder.getName().equals("closed_to_joinpilot")
         && Thread.currentThread().getName().equals("joinpilot-files")) {
-      throw new IOException("as the test asks"); }
- if (folder.getName().startsWith("slow_for_joinpilot") && Thread.currentThread().getName().equals("joinpilot-files")) { LockSupport.parkNanos(SLOW.toNanos()); }
+      throw new IOException("as the test asks");
+    }
+    if (folder.getName().startsWith("slow_for_joinpilot")
+        && Thread.currentThread().getName().equals("joinpilot-files")) {
+      LockSupport.parkNanos(SLOW.toNanos());
+    }
     return super.listStatus(folder, filter);
   }
 

@@ -1,0 +1,134 @@
+package io.joinpilot.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.joinpilot.it.fixture.ProcessResult;
+import io.joinpilot.it.fixture.Project;
+import io.joinpilot.it.support.Lab;
+import io.joinpilot.it.support.Numbers;
+import io.joinpilot.it.support.Pilot;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+/** The trial command, in a JVM of 128 MB, against real HiveServer2. */
+class TrialIT {
+  private static final String JOIN = " FROM f JOIN d1 ON f.k = d1.k";
+
+  private static ProcessResult trial(boolean loaded, String script, String... options)
+      throws IOException {
+    String load =
+        "ADD JAR " + Project.pluginJar() + "; SET " + Pilot.ANALYZER_HOOKS + "=" + Pilot.HOOK + ";";
+    Path file =
+        Files.writeString(
+            Lab.server().root().resolve("nightly.sql"),
+            (loaded ? load : "") + script.replace("\n", "\r\n"));
+    List<String> arguments =
+        new ArrayList<>(List.of("trial", "--url", Lab.server().url(), file.toString()));
+    arguments.addAll(List.of(options));
+    return Lab.server().joinPilot("128m", arguments);
+  }
+
+  private static List<String> results(ProcessResult trial) {
+    return Pattern.compile(
+            "(?m)nightly.sql:(\\d+: (?:same \\w+|different rows|not repeatable|failed[^;]*|skipped))")
+        .matcher(trial.output())
+        .results()
+        .map(line -> line.group(1))
+        .toList();
+  }
+
+  @Test
+  void givesEachResultAndChangesNoTable() throws IOException {
+    Lab.once("tried", "CREATE TABLE tried (id int)", "INSERT INTO tried VALUES (7)");
+    Path rules =
+        Lab.on("tez")
+            .file(
+                "version: 1\nrules:\n- {name: never, when: {table: d2}, then: reject}\n- {name: apart, when: {table: d1}, then: shuffle}\n");
+
+    ProcessResult trial =
+        trial(
+            true,
+            """
+        SET hivevar:least=3; -- the first line
+        INSERT OVERWRITE TABLE tried SELECT f.id%1$s WHERE f.id > ${least};
+        SELECT d1.s, sum(f.id / 7.0D), collect_list(f.id)%1$s GROUP BY d1.s;
+        SELECT *%1$s LIMIT 5;
+        SELECT count(*) FROM f;
+        SELECT f.id, uuid()%1$s;
+        SELECT f.id%1$s JOIN d2 ON f.k2 = d2.k2;
+        SELECT no_such_column%1$s;
+        DROP TABLE tried;
+        """
+                .formatted(JOIN),
+            "--rules",
+            rules.toString(),
+            "--runs",
+            "2");
+
+    assertThat(results(trial))
+        .as(trial.output())
+        .containsExactly(
+            "2: same rows",
+            "3: same rows",
+            "4: same rows",
+            "5: same plan",
+            "6: not repeatable",
+            "7: failed when steered",
+            "8: failed on both sides",
+            "9: skipped");
+    assertThat(trial.output()).contains("by apart");
+    assertThat(trial.exitCode()).isEqualTo(1);
+    assertThat(Lab.on("tez").run("SELECT * FROM tried").rows()).containsExactly(List.of("7"));
+  }
+
+  @Test
+  void tellsDifferentRows() throws IOException {
+    // The steered side's setting changes what the query means.
+    ProcessResult trial =
+        trial(
+            true,
+            "SELECT f.id, from_unixtime(0)" + JOIN,
+            "--set",
+            "joinpilot.shuffle=d1",
+            "--set",
+            "hive.local.time.zone=Asia/Tokyo",
+            "--runs",
+            "1",
+            "--json");
+
+    assertThat(trial.output()).contains("\"result\": \"different rows\"").doesNotContain("1970");
+    assertThat(trial.exitCode()).isEqualTo(1);
+  }
+
+  @Test
+  void comparesTenMillionRows() throws IOException {
+    Lab.once(
+        "thousands",
+        "CREATE TABLE thousands STORED AS ORC AS SELECT k, 1 one" + Numbers.upTo(3_200));
+
+    ProcessResult trial =
+        trial(
+            true,
+            "SELECT a.k, b.k other FROM thousands a JOIN thousands b ON a.one = b.one",
+            "--set",
+            "joinpilot.broadcast=thousands",
+            "--runs",
+            "1");
+
+    assertThat(results(trial)).as(trial.output()).containsExactly("1: same rows");
+    assertThat(trial.exitCode()).isZero();
+  }
+
+  @Test
+  void comparesNothingWhereItCannotSwitchPlans() throws IOException {
+    ProcessResult trial = trial(false, "SELECT f.id" + JOIN, "--auto");
+
+    assertThat(trial.output()).contains("Nothing is compared: JoinPilot is not loaded");
+    assertThat(trial.exitCode()).isEqualTo(1);
+  }
+}

@@ -1,0 +1,64 @@
+package io.joinpilot.trial;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The statements of a file that Beeline could run. */
+public final class Script {
+  private static final Pattern BEELINE_COMMAND = Pattern.compile("(?m)^[ \\t]*!\\w.*$");
+
+  private Script() {}
+
+  /** One statement, without its semicolon. */
+  public static final class Entry {
+    final String place;
+    final String sql;
+
+    public Entry(String place, String sql) {
+      this.place = place;
+      this.sql = sql;
+    }
+  }
+
+  public static List<Entry> parse(String name, String file) {
+    String text = file.replace("\uFEFF", "").replaceAll("\r\n?", "\n");
+    List<Entry> entries = new ArrayList<>();
+    int line = 1;
+    int counted = 0;
+    int start = -1;
+    for (SqlText.Token token : new SqlText(withoutBeelines(text) + "\n;").tokens) {
+      if (token.word.equals(";") && start >= 0) {
+        line += (int) text.substring(counted, start).chars().filter(each -> each == '\n').count();
+        counted = start;
+        entries.add(
+            new Entry(
+                name + ":" + line,
+                text.substring(start, Math.min(text.length(), token.start))
+                    .replace("\\;", ";")
+                    .trim()));
+        start = -1;
+      } else if (start < 0 && !token.word.equals(";")) {
+        start = token.start;
+      }
+    }
+    if (start >= 0) {
+      throw new IllegalArgumentException(name + ": a quote or a comment is never closed");
+    }
+    return entries;
+  }
+
+  /**
+   * Such a command ends with its line, and is no SQL. Spaces keep the places of all that follows.
+   */
+  private static String withoutBeelines(String text) {
+    StringBuilder blanked = new StringBuilder(text);
+    for (Matcher command = BEELINE_COMMAND.matcher(text); command.find(); ) {
+      for (int at = command.start(); at < command.end(); at++) {
+        blanked.setCharAt(at, ' ');
+      }
+    }
+    return blanked.toString();
+  }
+}
