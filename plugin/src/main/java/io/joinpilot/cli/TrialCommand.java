@@ -13,6 +13,7 @@ import io.joinpilot.trial.Finding;
 import io.joinpilot.trial.Script;
 import io.joinpilot.trial.Server;
 import io.joinpilot.trial.Trial;
+import java.io.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.ByteBuffer;
@@ -207,13 +208,18 @@ final class TrialCommand implements Callable<Integer> {
     }
   }
 
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is newer than Java 8.
   private String password() {
     if (passwordFile != null) {
       return read(passwordFile).replace("\uFEFF", "").split("\\R", -1)[0];
-    } else if (askPassword && System.console() == null) {
+    } else if (!askPassword) {
+      return "";
+    }
+    Console console = System.console();
+    if (console == null) {
       throw wrongCall("There is no terminal to ask for a password on; use --password-file.");
     }
-    return askPassword ? new String(System.console().readPassword("Password for %s: ", user)) : "";
+    return new String(console.readPassword("Password for %s: ", user));
   }
 
   private ParameterException wrongCall(String message) {

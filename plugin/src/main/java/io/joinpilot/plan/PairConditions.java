@@ -62,7 +62,7 @@ final class PairConditions {
               ? range(found)
               : Optional.of(new PairCondition.Branch(false, equalities));
       if (!branch.isPresent() || branches.size() == MOST_BRANCHES) {
-        return Collections.emptyList();
+        return new ArrayList<>();
       }
       branches.add(branch.get());
     }

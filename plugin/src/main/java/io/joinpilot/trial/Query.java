@@ -49,7 +49,7 @@ final class Query {
         queries.add(new Query(common, from + sql.between(select, end)));
       }
     }
-    return queries;
+    return Collections.unmodifiableList(queries);
   }
 
   /** Its last part is the first whose parenthesis no comma or AS follows. */

@@ -98,6 +98,7 @@ final class IndexLimits {
   }
 
   /** The index computes a value row by row. A filter after the join may compute it vectorized. */
+  @SuppressWarnings("ReferenceEquality") // The same expression may also stand in a later filter.
   private List<ExprNodeDesc> forms(ExprNodeDesc value, boolean isBound) {
     List<ExprNodeDesc> alone = Collections.singletonList(value);
     if (!Functions.areRepeatable(alone)) {

@@ -50,6 +50,7 @@ final class IndexedOperators {
   /**
    * In local mode an operator's class may outlive its session, whose class loader Hive then closes.
    */
+  @SuppressWarnings("ReturnValueIgnored") // Asking for the nested classes loads them.
   private static void loadHelpers() {
     Stream.of(
             IndexPlan.class,
