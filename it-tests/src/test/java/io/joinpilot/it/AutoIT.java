@@ -105,6 +105,7 @@ class AutoIT {
     assertThat(first.run().joins.get(0).strategy).isEqualTo("shuffle");
     assertThat(List.of(second.input("f").rows, second.input("f").sizedBy))
         .containsExactly(6L, "history");
+    assertThat(second.join().decidedBy).isNotEqualTo("history");
     assertThat(second.input("f").rowsMax).isEqualTo(600);
     assertThat(second.run().joins.get(0).strategy)
         .isEqualTo(engine.equals("tez") ? "map" : "shuffle");

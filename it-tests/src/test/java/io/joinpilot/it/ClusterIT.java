@@ -248,25 +248,31 @@ class ClusterIT {
   }
 
   @Test
-void indexedJoinsRunInContainers() {
-  String range = "SELECT /*+ RANGE_JOIN(s) */ count(*), count(s.lo) FROM points p LEFT JOIN spans s ON p.k BETWEEN s.lo AND s.hi";
-  String either = "SELECT /*+ RANGE_JOIN(s), SHUFFLE(s) */ count(*) FROM points p JOIN spans s ON p.k = s.lo OR p.k = s.hi";
-  try (HiveSession hive = connect("ann", "tez")) {
-    hive.run("CREATE TABLE points AS SELECT k" + Numbers.upTo(2_000));
-    hive.run("CREATE TABLE spans AS SELECT k * 10 lo, k * 10 + 4 hi FROM points WHERE k < 100");
-    for (String engine : List.of("tez", "mr")) {
-      hive.set("hive.execution.engine", engine);
-      Result outer = hive.run(range);
-      Result shuffled = hive.run(either);
+  void indexedJoinsRunInContainers() {
+    String range =
+        "SELECT /*+ RANGE_JOIN(s) */ count(*), count(s.lo) FROM points p LEFT JOIN spans s ON p.k BETWEEN s.lo AND s.hi";
+    String either =
+        "SELECT /*+ RANGE_JOIN(s), SHUFFLE(s) */ count(*) FROM points p JOIN spans s ON p.k = s.lo OR p.k = s.hi";
+    try (HiveSession hive = connect("ann", "tez")) {
+      hive.run("CREATE TABLE points AS SELECT k" + Numbers.upTo(2_000));
+      hive.run("CREATE TABLE spans AS SELECT k * 10 lo, k * 10 + 4 hi FROM points WHERE k < 100");
+      for (String engine : List.of("tez", "mr")) {
+        hive.set("hive.execution.engine", engine);
+        Result outer = hive.run(range);
+        Result shuffled = hive.run(either);
 
-      assertThat(outer.rows()).containsExactly(List.of("2000", "500"));
-      assertThat(shuffled.rows()).containsExactly(List.of("200"));
-      assertThat(List.of(outer, shuffled)).allSatisfy(ran -> assertThat(ran.console().toString()).contains("index s applied", "application_"));
+        assertThat(outer.rows()).containsExactly(List.of("2000", "500"));
+        assertThat(shuffled.rows()).containsExactly(List.of("200"));
+        assertThat(List.of(outer, shuffled))
+            .allSatisfy(
+                ran ->
+                    assertThat(ran.console().toString())
+                        .contains("index s applied", "application_"));
+      }
     }
   }
-}
 
-private static List<LogRecord> records() throws IOException {
+  private static List<LogRecord> records() throws IOException {
     Path copy = Files.createTempDirectory(work, "log").resolve("copy");
     server.download(LOG, copy);
     return new LogTail(copy).await(all -> true);

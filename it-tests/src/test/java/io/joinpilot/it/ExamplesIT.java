@@ -1,5 +1,4 @@
 package io.joinpilot.it;
-import java.nio.file.Files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Scripts;
 import io.joinpilot.it.support.Told;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -81,18 +81,21 @@ class ExamplesIT {
   }
 
   @OnBothEngines
-void addressLookUp(String engine) throws IOException {
-  List<Step> steps = run("address-look-up.sql", engine);
-  String page = Files.readString(Project.projectRoot().resolve("docs/examples/address-look-up.md"));
-  List<String> shown = page.lines().filter(line -> line.startsWith("JoinPilot: ")).toList();
+  void addressLookUp(String engine) throws IOException {
+    List<Step> steps = run("address-look-up.sql", engine);
+    String page =
+        Files.readString(Project.projectRoot().resolve("docs/examples/address-look-up.md"));
+    List<String> shown = page.lines().filter(line -> line.startsWith("JoinPilot: ")).toList();
 
-  assertThat(shown).hasSize(2);
-  assertThat(steps.get(0).ran().console()).contains(shown.get(0));
-  assertThat(steps.get(1).ran().console()).contains(shown.get(1)).doesNotContain("nested loop");
-  assertThat(steps).map(step -> Lab.sorted(step.ran().rows())).containsOnly(List.of("[north, 5750]", "[south, 17250]"));
-}
+    assertThat(shown).hasSize(2);
+    assertThat(steps.get(0).ran().console()).contains(shown.get(0));
+    assertThat(steps.get(1).ran().console()).contains(shown.get(1)).doesNotContain("nested loop");
+    assertThat(steps)
+        .map(step -> Lab.sorted(step.ran().rows()))
+        .containsOnly(List.of("[north, 5750]", "[south, 17250]"));
+  }
 
-private static List<Step> run(String script, String engine) throws IOException {
+  private static List<Step> run(String script, String engine) throws IOException {
     List<Step> steps = new ArrayList<>();
     try (Pilot pilot = Pilot.withAddJar(Lab.server(), engine)) {
       for (String sql :

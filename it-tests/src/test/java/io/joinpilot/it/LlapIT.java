@@ -107,6 +107,11 @@ class LlapIT {
       Told ran = pilot.run(sql);
       Lab.assertRowsOf(sql, ran.rows());
       assertThat(ran.join().requests.get(0).reason).contains("raise tez.counters.max");
+
+      pilot.set("tez.counters.max", 1_200);
+      assertThat(pilot.explain(sql).join().requests.get(0).reason)
+          .as("the open session keeps its limit")
+          .contains("raise tez.counters.max");
     }
   }
 

@@ -107,7 +107,9 @@ class ManyConnectionsIT {
         try (Pilot pilot = Pilot.withAddJar(server, session % 2 == 0 ? "tez" : "mr")) {
           assertThat(
                   pilot
-                      .rules("name: r, when: { rows: '< 9' }, then: shuffle")
+                      .rules(
+                          "name: r, when: { rows: '< 9' }, then: shuffle",
+                          "name: sampled, when: { key_skew: '> 99%' }, then: warn")
                       .run(EXPLAIN)
                       .join()
                       .decidedBy)

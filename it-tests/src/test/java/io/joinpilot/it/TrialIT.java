@@ -59,7 +59,7 @@ class TrialIT {
         SELECT d1.s, sum(f.id / 7.0D), collect_list(f.id)%1$s GROUP BY d1.s;
         SELECT *%1$s LIMIT 5;
         SELECT count(*) FROM f;
-        SELECT f.id, uuid()%1$s;
+        SELECT f.id, current_timestamp%1$s;
         SELECT f.id%1$s JOIN d2 ON f.k2 = d2.k2;
         SELECT no_such_column%1$s;
         DROP TABLE tried;

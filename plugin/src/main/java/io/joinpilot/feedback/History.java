@@ -4,6 +4,7 @@ import io.joinpilot.cache.Lru;
 import io.joinpilot.log.LogFolder;
 import io.joinpilot.log.PlanRecord;
 import io.joinpilot.log.RunRecord;
+import io.joinpilot.lookup.TimeLimit;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.LocalDate;
@@ -11,6 +12,7 @@ import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -18,7 +20,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * What earlier runs teach about a join, named by its statement's fingerprint and its own signature.
- * An input is its position in the plan record, from 0. Thread-safe; no call waits on a file system.
+ * An input is its position in the plan record, from 0. Thread-safe; only a run that is to be held
+ * out waits for the log to be read.
  */
 public final class History {
   private static final Logger LOG = LoggerFactory.getLogger(History.class);
@@ -34,12 +37,16 @@ public final class History {
   private final Lessons lessons = new Lessons(Clock.systemUTC());
   private long lastLoad = System.nanoTime() - REFRESH_NANOS;
   private boolean loading;
+  private final CompletableFuture<Boolean> firstLoad = new CompletableFuture<>();
 
   /** Apart from the lessons, which are read from the log itself. */
   public final RunStore runTimes;
 
   private History(boolean hasFolder) {
     runTimes = new RunStore(hasFolder);
+    if (!hasFolder) {
+      firstLoad.complete(true);
+    }
   }
 
   /** Starts to read the folder if that is due, so call it early in a statement. */
@@ -65,9 +72,16 @@ public final class History {
     lessons.learn(plan, run);
   }
 
-  /** Whether Hive's own plan of this statement has failed in a run that was held out. */
-  public boolean hasFailedHeldOut(String fingerprint, String engine) {
-    return lessons.hasFailedHeldOut(fingerprint, engine);
+  /**
+   * Whether it is known, in time, that Hive's own plan of this statement has not failed in a run
+   * that was held out.
+   */
+  public boolean mayHoldOut(String fingerprint, String engine, TimeLimit limit) {
+    try {
+      return limit.await(firstLoad).isPresent() && !lessons.hasFailedHeldOut(fingerprint, engine);
+    } catch (IOException cancelled) {
+      return false;
+    }
   }
 
   /** Why this input should not be broadcast again under this budget, if an earlier run says so. */
@@ -108,6 +122,7 @@ public final class History {
   }
 
   private synchronized void endLoad() {
+    firstLoad.complete(true);
     loading = false;
     lastLoad = System.nanoTime();
     LOADS.release();

@@ -92,8 +92,11 @@ final class Decisions implements JoinDecider {
     }
     gathered = true;
     if (mayAskAnything()) {
-      History history = statement.history(); // Starts loading, which nothing waits for.
-      heldOut = heldOut && !history.hasFailedHeldOut(fingerprint(), Words.of(statement.engine()));
+      History history = statement.history(); // Starts loading.
+      heldOut =
+          heldOut
+              && history.mayHoldOut(
+                  fingerprint(), Words.of(statement.engine()), statement.timeLimit);
     }
   }
 

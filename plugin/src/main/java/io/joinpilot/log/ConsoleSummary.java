@@ -2,6 +2,7 @@ package io.joinpilot.log;
 
 import static java.util.stream.Collectors.joining;
 
+import io.joinpilot.join.Action;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +64,21 @@ public final class ConsoleSummary {
         + " by "
         + (deciders.isEmpty() ? join.decidedBy : String.join(", ", deciders))
         + denied.map(request -> "; " + denial(request, deciders)).orElse("")
+        + shortfalls(join)
         + autoWould(join).orElse("");
+  }
+
+  /** A rewrite that did only part of its work says so after a semicolon. */
+  private static String shortfalls(PlanRecord.Join join) {
+    return join.requests.stream()
+        .filter(
+            request ->
+                request.outcome.equals("applied")
+                    && Action.isRewrite(request.action)
+                    && request.reason.contains("; "))
+        .map(request -> request.reason.substring(request.reason.indexOf("; ")))
+        .distinct()
+        .collect(joining());
   }
 
   /** In observe mode, from the end of the join's reason. */

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Finds the range, or the OR of equalities and ranges, among the conditions of a join of two
@@ -54,7 +55,8 @@ final class PairConditions {
   /** None unless each alternative ties the two rows together. */
   private List<PairCondition.Branch> branches(Expr condition) {
     List<PairCondition.Branch> branches = new ArrayList<>();
-    for (Expr alternative : alternatives(condition)) {
+    for (Expr alternative :
+        alternatives(condition).stream().flatMap(PairConditions::asEqualities).collect(toList())) {
       List<PairCondition.Comparison> found = comparisons(alternative.conjuncts());
       List<PairCondition.Comparison> equalities = ofOrder(found, Order.EQUAL);
       Optional<PairCondition.Branch> branch =
@@ -69,15 +71,17 @@ final class PairConditions {
     return branches;
   }
 
+  private static Stream<Expr> asEqualities(Expr condition) {
+    return condition.isCallOf("in")
+        ? condition.arguments.stream()
+            .skip(1)
+            .map(
+                each ->
+                    Expr.call("equal", "boolean", Arrays.asList(condition.arguments.get(0), each)))
+        : Stream.of(condition);
+  }
+
   private static List<Expr> alternatives(Expr condition) {
-    if (condition.isCallOf("in")) {
-      return condition.arguments.stream()
-          .skip(1)
-          .map(
-              each ->
-                  Expr.call("equal", "boolean", Arrays.asList(condition.arguments.get(0), each)))
-          .collect(toList());
-    }
     return condition.isCallOf("or")
         ? condition.arguments.stream()
             .flatMap(each -> alternatives(each).stream())
@@ -115,8 +119,7 @@ final class PairConditions {
     List<PairCondition.Comparison> found = new ArrayList<>();
     for (Expr condition : conditions) {
       // As in (b.until IS NULL OR a.day <= b.until).
-      List<Expr> parts =
-          condition.isCallOf("or") ? alternatives(condition) : Collections.singletonList(condition);
+      List<Expr> parts = alternatives(condition);
       List<List<Expr>> waivers = Arrays.asList(reading(parts, FIRST), reading(parts, SECOND));
       List<Expr> ofBoth = reading(parts, FIRST | SECOND);
       if (ofBoth.size() == 1 && reading(parts, 0).isEmpty()) {

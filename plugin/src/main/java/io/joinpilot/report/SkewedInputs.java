@@ -19,7 +19,7 @@ public final class SkewedInputs {
           String name = Names.of(input);
           inputs
               .tally(name, () -> new Input(name, input.table != null))
-              .saw(statement, join, input.keySkew);
+              .saw(statement, join, input, input.keySkew);
         }
       }
     }
@@ -32,6 +32,13 @@ public final class SkewedInputs {
 
   public boolean forgot() {
     return inputs.forgot();
+  }
+
+  /** Copies of a preserved side's rows would be duplicated in the result. */
+  private static boolean mayCopyTheOthers(PlanRecord.Join join, int position) {
+    return join.type.equals("inner")
+        || (join.type.matches("left|semi|anti") && position == 0)
+        || (join.type.equals("right") && position == join.inputs.size() - 1);
   }
 
   /** One table, or one input that comes from several. */
@@ -54,7 +61,8 @@ public final class SkewedInputs {
       this.isTable = isTable;
     }
 
-    private void saw(LoggedStatement statement, PlanRecord.Join join, double skew) {
+    private void saw(
+        LoggedStatement statement, PlanRecord.Join join, PlanRecord.Input input, double skew) {
       boolean stuck = statement.strategy(join).equals("shuffle") && join.spread == null;
       shuffles += stuck ? 1 : 0;
       if (!statement.time().isBefore(last)) {
@@ -62,7 +70,7 @@ public final class SkewedInputs {
         unmended = stuck;
         share = skew;
         refused =
-            join.type.equals("full")
+            !mayCopyTheOthers(join, join.inputs.indexOf(input))
                 || join.requests.stream()
                     .anyMatch(r -> r.action.equals("spread") && r.outcome.equals("refused"));
       }

@@ -121,7 +121,7 @@ public final class Suggestions {
       file.comment(
           evidence
               + (input.refused
-                  ? " It cannot be spread; see the report."
+                  ? " Its hot keys cannot be spread; see the report."
                   : " A spread rule with 'reads' can name it."));
     }
   }

@@ -64,7 +64,9 @@ final class Checksum {
           server.query(query.within("SELECT * FROM ", " t LIMIT 0"), Checksum::types);
       List<String> floating =
           types.values().stream().filter(Checksum::isFloating).collect(toList());
-      return new Probe(onServer(query, types), result -> ofServer(result, floating));
+      String sql = onServer(query, types);
+      server.execute("EXPLAIN " + sql);
+      return new Probe(sql, result -> ofServer(result, floating));
     } catch (SQLException notASubquery) {
       return new Probe(query.sql(), Checksum::ofRows);
     }

@@ -135,7 +135,9 @@ public final class Server implements AutoCloseable {
     }
     String message =
         String.valueOf(failure.getMessage())
-            .replaceAll("(?s)^Error while \\w+ statement: (FAILED: )?", "");
+            .replaceAll("(?s)^Error while \\w+ statement: (FAILED: )?", "")
+            .replaceAll(
+                "(?s)^UDFArgumentException .*?joinpilot_explain: (.*)\\. Call it as: .*", "$1");
     Matcher task =
         Pattern.compile("Execution Error, return code -?\\d+ from [\\w.]*\\w").matcher(message);
     if (task.find()) {

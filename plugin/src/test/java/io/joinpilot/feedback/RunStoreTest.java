@@ -10,6 +10,7 @@ import io.joinpilot.log.RemoteFileSystem;
 import io.joinpilot.lookup.TimeLimit;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -90,5 +91,21 @@ class RunStoreTest {
         .hasSizeLessThanOrEqualTo(RunShard.MOST_RUNS)
         .filteredOn(line -> line.startsWith(FINGERPRINT))
         .hasSize(2);
+  }
+
+  @Test
+  void aFileThatCannotBeReadIsNotTriedAgainAtOnce() throws Exception {
+    Optional<LogFolder> log = Optional.of(folder(dir));
+    teach(log);
+    Path file = dir.resolve("_effects/00");
+    Path aside = Files.move(file, dir.resolve("aside"));
+    Files.createDirectory(file);
+    RunStore store = restarted(log);
+    Files.move(aside, file, StandardCopyOption.REPLACE_EXISTING);
+
+    store.refresh(log, FINGERPRINT, new TimeLimit(Duration.ofMinutes(1)));
+
+    assertThat(store.autosLoss(FINGERPRINT, "tez")).isEmpty();
+    assertThat(restarted(log).autosLoss(FINGERPRINT, "tez")).isPresent();
   }
 }

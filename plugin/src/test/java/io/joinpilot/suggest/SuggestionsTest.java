@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SuggestionsTest {
   private final Suggestions suggestions = new Suggestions();
@@ -115,11 +116,12 @@ class SuggestionsTest {
     assertThat(ruleNames(suggestions)).isEmpty();
   }
 
-  @Test
-  void aSkewedFullOuterJoinGetsNoRuleThatWouldBeRefused() throws RuleFileException {
+  @ParameterizedTest
+  @ValueSource(strings = {"full", "right"})
+  void aSkewedSideThatMayNotBeSpreadGetsNoRule(String type) throws RuleFileException {
     Logged skewed = new Logged("q");
     skewed.large.keySkew = 0.8;
-    skewed.join.type = "full";
+    skewed.join.type = type;
     suggestions.add(skewed.statement());
 
     assertThat(ruleNames(suggestions)).isEmpty();

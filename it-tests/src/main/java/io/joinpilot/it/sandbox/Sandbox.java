@@ -67,6 +67,12 @@ public final class Sandbox {
             .withVersion(arguments.hive())
             .with("hive.execution.engine", arguments.engine())
             .with("joinpilot.log.dir", logDir.toString());
+    if (arguments.demo()) {
+      // As in the benchmark: the tests' small buffers and Tez's default sorter make a shuffle look
+      // worse than it is.
+      options =
+          options.withFullSizeTasks().withFullJit().with("tez.runtime.sorter.class", "LEGACY");
+    }
     int exitCode = arguments.cli() ? runCli(options) : runServer(options);
     if (!Workspace.exiting()) {
       writeReport();

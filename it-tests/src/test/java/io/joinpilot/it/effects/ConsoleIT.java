@@ -84,6 +84,17 @@ class ConsoleIT {
     Told next = pilot.run(sql);
     assertThat(next.rows()).containsExactly(List.of("true"));
     assertThat(next.plan().holdout).isFalse();
+    try (Pilot other = Pilot.withAddJar(Lab.server(), "mr")) {
+      other
+          .sql(
+              "CREATE TEMPORARY FUNCTION only_in_reducer AS 'io.joinpilot.it.extras.ExhaustedInMapper'")
+          .set("joinpilot.log.dir", pilot.log().folder())
+          .set("joinpilot.holdout", "100%")
+          .set("joinpilot.shuffle", "d1");
+      assertThat(other.hive().run(sql).rows())
+          .as("a new session's first run")
+          .containsExactly(List.of("true"));
+    }
   }
 
   @Test

@@ -97,6 +97,9 @@ class TrueWordsIT {
                 "SELECT /*+ BROADCAST(b) */ max(length(concat(b.pad, y.d))) FROM weekdays y LEFT JOIN (SELECT d, repeat('x', 500000 + w) pad FROM weekdays) b ON y.d = b.d");
 
     assertThat(ran.runs()).hasSize(2);
+    assertThat(ran.console())
+        .contains("that input is not hashed again")
+        .doesNotContain("shuffles instead");
     assertThat(ran.run().stageMillis.get("Stage-1"))
         .isNotEqualTo(ran.runs().get(0).stageMillis.get("Stage-1"))
         .isLessThanOrEqualTo(ran.run().millis);

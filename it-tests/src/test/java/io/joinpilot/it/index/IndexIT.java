@@ -77,6 +77,7 @@ class IndexIT {
             "p.x_de >= r.lo_de AND p.x_de < r.hi_de",
             "r.hi_db > p.x_db AND r.lo_db < p.x_db AND p.id <> r.id",
             "p.x_dt >= r.lo_dt AND (r.hi_dt IS NULL OR p.x_dt <= r.hi_dt)",
+            "p.x_i >= r.lo_i AND (r.id IN (7, 150) OR p.x_i <= r.hi_i)",
             "p.x_ts BETWEEN r.lo_dt AND r.hi_ts",
             "p.x_s BETWEEN r.lo_s AND r.hi_s",
             "p.x_i <= r.hi_i AND p.x_i + p.g >= r.lo_i",
@@ -112,6 +113,33 @@ class IndexIT {
               + WITHIN
               + ")");
     }
+  }
+
+  @OnBothEngines
+  void aKeyColumnThatHiveTakesFromAStreamedTextRow(String engine) {
+    Lab.once("text_points", "CREATE TABLE text_points AS SELECT id, g, x_i FROM points");
+    Pilot pilot =
+        indexing(engine, "name: how, when: { table: ranges }, then: broadcast")
+            .set("hive.vectorized.execution.enabled", false);
+    for (String join : List.of("JOIN", "LEFT JOIN")) {
+      String sql =
+          "SELECT p.id, r.id, r.g FROM text_points p "
+              + join
+              + " ranges r ON p.g = r.g AND "
+              + WITHIN;
+      Told ran = pilot.run(sql);
+
+      assertThat(ran.outcomes()).contains("by-index index r applied");
+      Lab.assertRowsOf(sql.replace("text_", ""), ran.rows());
+    }
+  }
+
+  @OnBothEngines
+  void aRowThatFailsItsOwnPartOfAnOuterJoinComesOnce(String engine) {
+    indexed(
+        indexing(engine),
+        "SELECT p.id, r.id FROM points p LEFT JOIN ranges r ON p.g <> 1"
+            + " AND (r.lo_i IS NULL OR p.x_i >= r.lo_i) AND (r.hi_i IS NULL OR p.x_i <= r.hi_i)");
   }
 
   @OnBothEngines

@@ -74,6 +74,21 @@ class LookUpTimeIT {
     }
   }
 
+  @OnBothEngines
+  void withNothingAskedCompilingGoesByNoFile(String engine) {
+    Lab.once(
+        "unread",
+        "CREATE TABLE unread STORED AS ORC AS SELECT if(k % 5 < 3, 7, k) id"
+            + Numbers.upTo(120_000));
+    Pilot pilot = Lab.on(engine).withNoSmallTables().set("mapreduce.job.reduces", 20);
+
+    Told explained = pilot.explain("SELECT count(*) FROM unread u JOIN d1 ON u.id = d1.id");
+
+    assertThat(explained.hivePlan().strategies()).containsExactly("shuffle");
+    assertThat(explained.join().inputs)
+        .allMatch(input -> input.keySkew == null && input.stats.equals("unchecked"));
+  }
+
   @Test
   void aLateSampleWithNoHotKeyIsSaidToBeSo() {
     String table = slowTable("even", "k id");

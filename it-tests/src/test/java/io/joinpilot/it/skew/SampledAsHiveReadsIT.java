@@ -34,6 +34,7 @@ class SampledAsHiveReadsIT {
     return Lab.on("tez")
         .withNoSmallTables()
         .set("joinpilot.spread", table)
+        .set("joinpilot.console", "summary")
         .explain("SELECT count(d1.id) FROM %s t LEFT JOIN d1 ON %s = d1.s".formatted(table, key));
   }
 
@@ -80,5 +81,36 @@ class SampledAsHiveReadsIT {
     Lab.on("tez").sql("CREATE TEMPORARY FUNCTION own_key AS 'io.joinpilot.it.extras.Unchanged'");
 
     assertThat(spread("f", "own_key(t.s)").console()).contains("cannot be sampled");
+  }
+
+  @Test
+  void aSymlinkTableIsSaidNotToBeSampled() throws IOException {
+    Path target = Files.writeString(Lab.server().root().resolve("linked-rows"), keys("\n"));
+    Lab.once(
+        "linked",
+        "CREATE TABLE linked (k string) STORED AS INPUTFORMAT 'org.apache.hadoop.hive.ql.io.SymlinkTextInputFormat'"
+            + " OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat'");
+    Files.writeString(Lab.server().root().resolve("warehouse/linked/links"), target.toUri() + "\n");
+
+    assertThat(spread("linked", "t.k").console()).contains("cannot be sampled");
+  }
+
+  @Test
+  void staleStatisticsDoNotLimitTheSalts() throws IOException {
+    Lab.once("one_key", "CREATE TABLE one_key (k string)", "INSERT INTO one_key VALUES ('7')");
+    Files.writeString(Lab.server().root().resolve("warehouse/one_key/more"), "7\n".repeat(100_000));
+    Pilot pilot =
+        Lab.on("mr")
+            .withNoSmallTables()
+            .set("hive.exec.reducers.bytes.per.reducer", 10_000)
+            .set("joinpilot.spread", "one_key");
+
+    pilot.run(
+        "CREATE TABLE one_key_joined AS SELECT t.k, d1.id FROM one_key t LEFT JOIN d1 ON t.k = d1.s");
+
+    // One reducer's worth of salts could fill no more than 16 of the 21 files.
+    assertThat(
+            pilot.run("SELECT count(DISTINCT INPUT__FILE__NAME) > 16 FROM one_key_joined").rows())
+        .containsExactly(List.of("true"));
   }
 }

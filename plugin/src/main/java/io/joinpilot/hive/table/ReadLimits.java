@@ -8,7 +8,7 @@ import java.util.concurrent.Semaphore;
 
 /** What the look-ups of all statements together may take of the server. */
 final class ReadLimits {
-  /** The most that one read may have to hold at once: a footer, a block, or a stripe's columns. */
+  /** The most that one read may have to hold at once: a footer or a block. */
   static final int MOST_HELD_BYTES = 16 << 20;
 
   /** After this, a look-up that no statement waits for gives up. */

@@ -44,8 +44,8 @@ final class TableFiles {
    */
   Optional<TableSize> size() {
     if (!asked) {
-      asked = true;
       size = latestSize();
+      asked = true;
       late = !size.isPresent() && !check.isDone();
     }
     return size;

@@ -30,6 +30,12 @@ final class Candidates
     }
   }
 
+  void fill(int column, Object value) {
+    for (int at = 0; at < count; at++) {
+      rows.get(ids[at]).set(column, value);
+    }
+  }
+
   @Override
   public void clearRows() {
     while (count > 0) {

@@ -5,13 +5,17 @@ import static java.util.Objects.requireNonNull;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Reflection;
 import java.lang.reflect.Field;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.exec.persistence.AbstractRowContainer;
 import org.apache.hadoop.hive.ql.exec.persistence.MapJoinRowContainer;
 import org.apache.hadoop.hive.ql.exec.persistence.MapJoinTableContainer;
+import org.apache.hadoop.hive.ql.exec.persistence.UnwrapRowContainer;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +33,9 @@ final class HashedIndexes {
   private final int hashed;
   private final boolean hasKeys;
 
+  /** The hashed input's columns that are keys, which Hive does not store. */
+  private final int[] keyColumns;
+
   /** Empty for a key whose rows did not fit. */
   private final Map<Object, Optional<IndexedInputs.Block>> byKey = new HashMap<>();
 
@@ -41,6 +48,11 @@ final class HashedIndexes {
     this.inputs = inputs;
     hashed = 1 - join.getPosBigTable();
     hasKeys = !Operators.copy(join.getKeys().get((byte) hashed)).isEmpty();
+    int[] sources = join.getValueIndex((byte) hashed);
+    keyColumns =
+        sources == null || !hasKeys
+            ? new int[0]
+            : IntStream.range(0, sources.length).filter(column -> sources[column] >= 0).toArray();
   }
 
   /**
@@ -55,10 +67,21 @@ final class HashedIndexes {
             ? Optional.empty()
             : indexOf(ofKey);
     if (block.isPresent()) {
-      block.get().joinTo(inputs.rows(1 - hashed).rowIter().first());
+      block.get().joinTo(inputs.rows(1 - hashed).rowIter().first(), borrowedKeys());
     } else {
       inputs.joinAllPairs();
     }
+  }
+
+  /** The operators that follow expect the streamed row's own objects there. */
+  private Map<Integer, Object> borrowedKeys() throws HiveException {
+    if (keyColumns.length == 0 || !(inputs.rows(hashed) instanceof UnwrapRowContainer)) {
+      return Collections.emptyMap();
+    }
+    List<Object> any = inputs.rows(hashed).rowIter().first();
+    Map<Integer, Object> keys = new HashMap<>();
+    Arrays.stream(keyColumns).forEach(column -> keys.put(column, any.get(column)));
+    return Collections.unmodifiableMap(keys);
   }
 
   private Optional<IndexedInputs.Block> indexOf(MapJoinRowContainer ofKey) throws HiveException {

@@ -1,6 +1,7 @@
 package io.joinpilot.rewrite.index;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.ObjectSizes;
 import io.joinpilot.hive.compat.Operators;
@@ -8,7 +9,10 @@ import io.joinpilot.hive.compat.Reflection;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.hive.ql.exec.CommonJoinOperator;
 import org.apache.hadoop.hive.ql.exec.persistence.AbstractRowContainer;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -16,6 +20,8 @@ import org.apache.hadoop.hive.serde2.io.ShortWritable;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
+import org.apache.hadoop.hive.serde2.objectinspector.StructField;
+import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +42,12 @@ final class IndexedInputs {
   private final AbstractRowContainer<List<Object>>[] storage;
   private final int[] tags = new int[2];
   private final List<List<ObjectInspector>> types = new ArrayList<>();
+
+  /**
+   * What Hive holds, which for a column that a map join takes from the streamed row's key is not of
+   * the standard kind.
+   */
+  private final List<List<ObjectInspector>> held = new ArrayList<>();
 
   /** By branch, input and comparison. */
   private final List<List<List<OperandReader>>> readers = new ArrayList<>();
@@ -60,10 +72,16 @@ final class IndexedInputs {
             requireNonNull(Reflection.get(field("storage"), join));
     List<String> names = join.getConf().getOutputColumnNames();
     List<ObjectInspector> rows = new ArrayList<>();
+    Iterator<? extends StructField> output =
+        ((StructObjectInspector) join.getOutputObjInspector()).getAllStructFieldRefs().iterator();
     for (int input = 0; input < 2; input++) {
       tags[input] = order[input];
       List<ObjectInspector> columns = Operators.copy(inspectors[tags[input]]);
       types.add(columns);
+      held.add(
+          columns.stream()
+              .map(column -> output.next().getFieldObjectInspector())
+              .collect(toList()));
       rows.add(
           ObjectInspectorFactory.getStandardStructObjectInspector(
               new ArrayList<>(names.subList(0, columns.size())), columns));
@@ -105,7 +123,7 @@ final class IndexedInputs {
       long mostBytes)
       throws HiveException {
     Block block = new Block(input);
-    List<ObjectInspector> columns = types.get(input);
+    List<ObjectInspector> columns = held.get(input);
     List<Object> row = first;
     for (; row != null && block.bytes <= mostBytes; row = rest.next()) {
       List<Object> copy = new ArrayList<>(row.size());
@@ -152,6 +170,11 @@ final class IndexedInputs {
 
     /** Joins these rows to the one row that storage has of the other input. */
     void joinTo(List<Object> row) throws HiveException {
+      joinTo(row, Collections.emptyMap());
+    }
+
+    /** {@code borrowed} are the values, by column, that all these rows take from that one. */
+    void joinTo(List<Object> row, Map<Integer, Object> borrowed) throws HiveException {
       if (candidates == null) {
         candidates = new Candidates(rows);
         for (int branch = 0; branch < readers.size(); branch++) {
@@ -161,17 +184,25 @@ final class IndexedInputs {
       }
       Candidates found = candidates;
       found.clearRows();
-      for (BranchIndex branch : branches) {
-        branch.find(row, found);
+      if (plan.dropsUnmatched || !hasFailedItsOwnCondition(row)) {
+        for (BranchIndex branch : branches) {
+          branch.find(row, found);
+        }
       }
       if (!found.hasRows() && !plan.dropsUnmatched) {
         // Any row will do: it fails the condition, as all the others would.
         found.accept(0);
       }
       if (found.hasRows()) {
+        borrowed.forEach(found::fill);
         setRows(input, found);
         hivesJoin.run();
       }
+    }
+
+    private boolean hasFailedItsOwnCondition(List<Object> row) {
+      return row.size() > types.get(1 - input).size()
+          && ((ShortWritable) row.get(row.size() - 1)).get() != 0;
     }
   }
 }
