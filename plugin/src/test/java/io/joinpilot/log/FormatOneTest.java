@@ -72,7 +72,7 @@ class FormatOneTest {
     return Stream.of(PlanRecord.class, BranchRecord.class, RunRecord.class)
         .flatMap(record -> Stream.concat(Stream.of(record), Stream.of(record.getClasses())))
         .flatMap(type -> Stream.of(type.getFields()))
-        .filter(field -> !Modifier.isStatic(field.getModifiers()))
+        .filter(field -> (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0)
         .map(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES::translateName)
         .collect(Collectors.toCollection(TreeSet::new));
   }
