@@ -55,7 +55,8 @@ final class RangeBenchmark implements Callable<Integer> {
           queries(size, ADDRESSES / (1000L * ranges))
               .forEach(
                   (name, forms) -> {
-                    List<List<String>> rows = duckDb.rows(forms.get(0));
+                    // DuckDB too joins on an OR in a nested loop.
+                    List<List<String>> rows = duckDb.rows(forms.get(name.equals("OR") ? 1 : 0));
                     Contest plain =
                         new Contest(hive, engine + " " + name + " " + size, forms.get(0), rows);
                     double[] times =

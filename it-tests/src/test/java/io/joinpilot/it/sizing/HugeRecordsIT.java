@@ -31,7 +31,10 @@ class HugeRecordsIT {
     Lab.stop();
     try (HiveServer server =
             HiveServer.start(
-                HiveOptions.defaults().withHeap("400m").withJvmArg("-XX:+ExitOnOutOfMemoryError"));
+                HiveOptions.defaults()
+                    .withHeap("400m")
+                    .withJvmArg("-Xms256m")
+                    .withJvmArg("-XX:+ExitOnOutOfMemoryError"));
         Pilot pilot = Pilot.withAddJar(server, "mr")) {
       pilot.sql(
           "CREATE TABLE lines (k string)",

@@ -15,9 +15,11 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.CommonMergeJoinOperator;
 import org.apache.hadoop.hive.ql.exec.JoinOperator;
+import org.apache.hadoop.hive.ql.exec.JoinUtil;
 import org.apache.hadoop.hive.ql.exec.MapJoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.exec.persistence.MapJoinTableContainer.ReusableGetAdaptor;
 import org.apache.hadoop.hive.ql.exec.vector.VectorMapJoinOperator;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
@@ -56,6 +58,7 @@ final class IndexedOperators {
             IndexPlan.class,
             IndexedInputs.class,
             HashedIndexes.class,
+            UncopiedRows.class,
             ShuffledIndexes.class,
             BranchIndex.class,
             OperandReader.class,
@@ -107,6 +110,7 @@ final class IndexedOperators {
 
     private List<?> plan = new ArrayList<>();
     private transient @Nullable HashedIndexes indexes;
+    private transient UncopiedRows uncopied = new UncopiedRows();
 
     @Override
     public void use(List<?> packed) {
@@ -118,6 +122,15 @@ final class IndexedOperators {
       super.initializeOp(conf);
       // A reused container initializes the operator again, perhaps over another hash table.
       indexes = null;
+      uncopied = new UncopiedRows();
+    }
+
+    @Override
+    protected JoinUtil.JoinResult setMapJoinKey(ReusableGetAdaptor lookUp, Object row, byte alias)
+        throws HiveException {
+      JoinUtil.JoinResult result = super.setMapJoinKey(lookUp, row, alias);
+      uncopied.after(lookUp);
+      return result;
     }
 
     @Override
@@ -147,6 +160,7 @@ final class IndexedOperators {
 
     private List<?> plan = new ArrayList<>();
     private transient @Nullable HashedIndexes indexes;
+    private transient UncopiedRows uncopied = new UncopiedRows();
 
     @Override
     public void use(List<?> packed) {
@@ -158,6 +172,15 @@ final class IndexedOperators {
       super.initializeOp(conf);
       // A reused container initializes the operator again, perhaps over another hash table.
       indexes = null;
+      uncopied = new UncopiedRows();
+    }
+
+    @Override
+    protected JoinUtil.JoinResult setMapJoinKey(ReusableGetAdaptor lookUp, Object row, byte alias)
+        throws HiveException {
+      JoinUtil.JoinResult result = super.setMapJoinKey(lookUp, row, alias);
+      uncopied.after(lookUp);
+      return result;
     }
 
     @Override
