@@ -101,7 +101,11 @@ class ExamplesIT {
       for (String sql :
           Scripts.statements(Project.projectRoot().resolve("docs/examples/" + script))) {
         if (sql.startsWith("SELECT")) {
-          steps.add(new Step(pilot.explain(sql), pilot.run(sql), pilot.stock(sql).strategies()));
+          steps.add(
+              new Step(
+                  pilot.explain(sql),
+                  pilot.run(sql),
+                  pilot.stock(sql.replace("/*+ RANGE_JOIN(g) */", "")).strategies()));
         } else {
           // The scripts name files from the project's root, where the sandbox is started.
           pilot.hive().run(sql.replace("=docs/", "=" + Project.projectRoot() + "/docs/"));

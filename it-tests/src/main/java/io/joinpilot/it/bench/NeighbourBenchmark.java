@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.joinpilot.it.fixture.HiveOptions;
 import io.joinpilot.it.fixture.HiveServer;
 import io.joinpilot.it.fixture.HiveSession;
+import io.joinpilot.it.fixture.ServerUsage;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -34,6 +35,7 @@ import picocli.CommandLine.Option;
     showDefaultValues = true)
 final class NeighbourBenchmark implements Callable<Integer> {
   private static final int TABLES = 6;
+  private static final int WARM_UPS = 12;
   private static final String JOIN =
       IntStream.range(1, TABLES)
           .mapToObj(table -> " JOIN t%d ON t%d.v = t%1$d.k".formatted(table, table - 1))
@@ -46,7 +48,7 @@ final class NeighbourBenchmark implements Callable<Integer> {
   private int runs = 5;
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, InterruptedException {
     HiveOptions options = CompileBenchmark.serverOptions().with("joinpilot.lookup.timeout", "");
     try (HiveServer server = HiveServer.start(options);
         HiveSession hive = server.connect();
@@ -66,7 +68,12 @@ final class NeighbourBenchmark implements Callable<Integer> {
         hive.set("joinpilot.log.dir", server.root().resolve("log").toString());
         List<Double> longest = new ArrayList<>();
         List<Double> own = new ArrayList<>();
-        for (int run = setup.equals("stock") ? -runs : -1; run < runs; run++) {
+        for (int warmUp = 0; warmUp < WARM_UPS; warmUp++) {
+          hive.run(JOIN);
+          neighbour.run("EXPLAIN SELECT 1");
+        }
+        for (int run = 0; run < runs; run++) {
+          awaitLookUps(server);
           makeNew(server);
           CompletableFuture<Double> explained =
               CompletableFuture.supplyAsync(() -> Benchmarks.seconds(() -> hive.run(JOIN)));
@@ -74,10 +81,8 @@ final class NeighbourBenchmark implements Callable<Integer> {
           while (!explained.isDone()) {
             most = Math.max(most, Benchmarks.seconds(() -> neighbour.run("EXPLAIN SELECT 1")));
           }
-          if (run >= 0) {
-            longest.add(most);
-            own.add(explained.join());
-          }
+          longest.add(most);
+          own.add(explained.join());
         }
         System.out.printf(
             Locale.ROOT,
@@ -88,6 +93,13 @@ final class NeighbourBenchmark implements Callable<Integer> {
       }
     }
     return 0;
+  }
+
+  /** So that each run begins on an idle server. */
+  private static void awaitLookUps(HiveServer server) throws IOException, InterruptedException {
+    while (new ServerUsage(server).threads("joinpilot-files") > 0) {
+      Thread.sleep(500);
+    }
   }
 
   /** With another time, no file's sample is in a cache. */

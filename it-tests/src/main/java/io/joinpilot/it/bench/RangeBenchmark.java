@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,6 +33,12 @@ final class RangeBenchmark implements Callable<Integer> {
       names = "--stock-pairs",
       description = "Stock Hive runs, once, up to this many millions of pairs.")
   private long stockPairs = 1_000;
+
+  @Option(names = "--stock-seconds", description = "Stock Hive is stopped after this long.")
+  private int stockSeconds = 600;
+
+  /** Stock Hive runs last, as a task that was stopped may go on for a while. */
+  private final List<Supplier<String>> lines = new ArrayList<>();
 
   @Option(names = "--runs")
   private int runs = 3;
@@ -63,24 +70,39 @@ final class RangeBenchmark implements Callable<Integer> {
                         compete(
                             plain,
                             new Contest(hive, plain.label() + " by hand", forms.get(1), rows));
-                    String stock =
-                        (long) points * ranges <= stockPairs
-                            ? String.format(Locale.ROOT, "%.0f s", plain.time(Setup.STOCK))
-                            : "";
-                    System.out.printf(
-                        Locale.ROOT,
-                        "| %s | %s | %s | %s | %.2f s | %.2f s |%n",
-                        engine,
-                        name,
-                        size,
-                        stock,
-                        times[0],
-                        times[1]);
+                    boolean small = (long) points * ranges <= stockPairs;
+                    lines.add(
+                        () ->
+                            String.format(
+                                Locale.ROOT,
+                                "| %s | %s | %s | %s | %.2f s | %.2f s |",
+                                engine,
+                                name,
+                                size,
+                                small ? stock(plain, engine) : "",
+                                times[0],
+                                times[1]));
                   });
         }
       }
+      lines.forEach(line -> System.out.println(line.get()));
     }
     return 0;
+  }
+
+  private String stock(Contest plain, String engine) {
+    plain.hive().set("hive.execution.engine", engine);
+    plain.hive().set("hive.query.timeout.seconds", stockSeconds + "s");
+    double seconds =
+        Benchmarks.seconds(
+            () -> {
+              if (Double.isInfinite(plain.time(Setup.STOCK))) {
+                System.err.println("stock Hive did not finish");
+              }
+            });
+    return seconds >= stockSeconds
+        ? "over " + stockSeconds + " s"
+        : String.format(Locale.ROOT, "%.0f s", seconds);
   }
 
   /**

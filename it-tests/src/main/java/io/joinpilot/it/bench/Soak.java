@@ -79,7 +79,7 @@ final class Soak implements Callable<Integer> {
                         + " STORED AS ORC AS SELECT k, k % 4 g FROM (SELECT posexplode(split(space(99), ' ')) AS (k, x)) n"));
       }
       for (int id = 0; id < CONNECTIONS; id++) {
-        connections.add(connection(server, id, threads));
+        connections.add(rounds(server, id, threads));
       }
       ServerUsage usage = new ServerUsage(server);
       List<long[]> rounds = new ArrayList<>();
@@ -121,9 +121,25 @@ final class Soak implements Callable<Integer> {
     }
   }
 
-  /** One connection is on Tez: in local mode, several disturb each other. */
-  private Callable<Boolean> connection(HiveServer server, int id, ExecutorService threads)
+  /**
+   * One connection is on Tez: in local mode, several disturb each other. Tez keeps each job's files
+   * until its session ends, so that one connects anew in each round.
+   */
+  private Callable<Boolean> rounds(HiveServer server, int id, ExecutorService threads)
       throws SQLException {
+    Random random = new Random(id);
+    if (id > 0) {
+      Connection lasting = connect(server, id);
+      return () -> round(lasting, id, random, threads);
+    }
+    return () -> {
+      try (Connection onTez = connect(server, id)) {
+        return round(onTez, id, random, threads);
+      }
+    };
+  }
+
+  private static Connection connect(HiveServer server, int id) throws SQLException {
     Connection connection = DriverManager.getConnection(server.url(), "user" + id, "");
     try (Statement settings = connection.createStatement()) {
       for (String setting :
@@ -137,19 +153,20 @@ final class Soak implements Callable<Integer> {
         settings.execute("SET " + setting);
       }
     }
-    Random random = new Random(id);
-    return () -> {
-      for (int count = 0;
-          count
-              < statements / ROUNDS / CONNECTIONS
-                  + (id < statements / ROUNDS % CONNECTIONS ? 1 : 0);
-          count++) {
-        try (Statement statement = connection.createStatement()) {
-          runOne(statement, random, threads);
-        }
+    return connection;
+  }
+
+  private boolean round(Connection connection, int id, Random random, ExecutorService threads)
+      throws Exception {
+    for (int count = 0;
+        count
+            < statements / ROUNDS / CONNECTIONS + (id < statements / ROUNDS % CONNECTIONS ? 1 : 0);
+        count++) {
+      try (Statement statement = connection.createStatement()) {
+        runOne(statement, random, threads);
       }
-      return true;
-    };
+    }
+    return true;
   }
 
   private void runOne(Statement statement, Random random, ExecutorService threads)

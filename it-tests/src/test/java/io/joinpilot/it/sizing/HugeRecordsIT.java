@@ -37,12 +37,12 @@ class HugeRecordsIT {
                     .withJvmArg("-XX:+ExitOnOutOfMemoryError"));
         Pilot pilot = Pilot.withAddJar(server, "mr")) {
       pilot.sql(
-          "CREATE TABLE lines (k string)",
+          "CREATE TABLE long_line (k string)",
           "CREATE TABLE packed (k string)",
           "CREATE TABLE bars (k string) TBLPROPERTIES ('textinputformat.record.delimiter'='|')",
           "CREATE TABLE blocks (k string) STORED AS SEQUENCEFILE");
       Path tables = server.root().resolve("warehouse");
-      write(Files.newOutputStream(tables.resolve("lines/0")), "x");
+      write(Files.newOutputStream(tables.resolve("long_line/0")), "x");
       write(new GZIPOutputStream(Files.newOutputStream(tables.resolve("packed/0.gz"))), "x");
       write(Files.newOutputStream(tables.resolve("bars/0")), "abcdefg|");
       try (SequenceFile.Writer file =
@@ -55,14 +55,21 @@ class HugeRecordsIT {
               SequenceFile.Writer.compression(SequenceFile.CompressionType.NONE))) {
         file.append(new BytesWritable(), new Text(new byte[MEGABYTES << 20]));
       }
-      pilot.withNoSmallTables().set("mapreduce.job.reduces", 8).set("joinpilot.spread", "*");
+      pilot.withNoSmallTables().set("mapreduce.job.reduces", 8);
+      assertThat(
+              pilot
+                  .explain("SELECT count(*) FROM bars a JOIN long_line b ON a.k = b.k")
+                  .join()
+                  .strategy)
+          .isEqualTo("shuffle");
+      pilot.set("joinpilot.spread", "*");
 
-      for (String table : List.of("lines", "packed", "bars", "blocks")) {
+      for (String table : List.of("long_line", "packed", "bars", "blocks")) {
         Told explained =
             pilot.explain(
                 "SELECT count(*) FROM %s a JOIN %1$s b ON a.k = b.k AND a.k LIKE '%%c%%'"
                     .formatted(table));
-        assertThat(explained.join().spread != null)
+        assertThat(explained.input("a").keySkew != null)
             .as(table + "\n" + explained.console())
             .isEqualTo(table.equals("bars"));
       }

@@ -105,12 +105,15 @@ class SampledAsHiveReadsIT {
             .set("hive.exec.reducers.bytes.per.reducer", 10_000)
             .set("joinpilot.spread", "one_key");
 
-    pilot.run(
-        "CREATE TABLE one_key_joined AS SELECT t.k, d1.id FROM one_key t LEFT JOIN d1 ON t.k = d1.s");
+    Told ran =
+        pilot.run(
+            "CREATE TABLE one_key_joined AS SELECT t.k, d1.id FROM one_key t LEFT JOIN d1 ON t.k = d1.s");
 
     // One reducer's worth of salts could fill no more than 16 of the 21 files.
-    assertThat(
-            pilot.run("SELECT count(DISTINCT INPUT__FILE__NAME) > 16 FROM one_key_joined").rows())
-        .containsExactly(List.of("true"));
+    String filled =
+        "SELECT count(*) FROM (SELECT INPUT__FILE__NAME FROM one_key_joined GROUP BY INPUT__FILE__NAME) files";
+    assertThat(Integer.parseInt(pilot.withoutHook(filled).text()))
+        .as(ran.console())
+        .isGreaterThan(16);
   }
 }

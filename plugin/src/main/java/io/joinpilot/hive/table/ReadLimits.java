@@ -31,7 +31,7 @@ final class ReadLimits {
                       1,
                       Math.min(
                           HEAP_MB / HEAP_MB_FOR_A_SAMPLE,
-                          Runtime.getRuntime().availableProcessors()))));
+                          Runtime.getRuntime().availableProcessors() / 2))));
 
   private ReadLimits() {}
 

@@ -14,6 +14,7 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
  */
 final class BranchIndex {
   private static final String[] NO_TEXTS = {};
+  private static final double[] NO_PLACES = {};
 
   private final boolean isRange;
   private final List<OperandReader> probing;
@@ -25,6 +26,7 @@ final class BranchIndex {
 
   private final String[][] texts = {NO_TEXTS, NO_TEXTS};
   private final SpanTree spans;
+  private final EqualRows equalRows;
   private final int rowCount;
 
   /** {@code readers} has those of each input. */
@@ -57,7 +59,8 @@ final class BranchIndex {
         ends[id] = Double.POSITIVE_INFINITY;
       }
     }
-    spans = new SpanTree(starts, ends);
+    spans = isRange ? new SpanTree(starts, ends) : new SpanTree(NO_PLACES, NO_PLACES);
+    equalRows = new EqualRows(isRange ? NO_PLACES : starts);
   }
 
   private static String[] sortedTexts(
@@ -87,6 +90,10 @@ final class BranchIndex {
       IntStream.range(0, rowCount).forEach(found);
       return;
     }
-    spans.find(latestStart, earliestEnd, found);
+    if (isRange) {
+      spans.find(latestStart, earliestEnd, found);
+    } else {
+      equalRows.find(latestStart, found);
+    }
   }
 }

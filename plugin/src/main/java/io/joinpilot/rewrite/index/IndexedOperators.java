@@ -64,6 +64,7 @@ final class IndexedOperators {
             OperandReader.class,
             Scale.class,
             SpanTree.class,
+            EqualRows.class,
             Candidates.class,
             Reflection.class,
             Operators.class,

@@ -5,6 +5,7 @@ import org.apache.hadoop.hive.serde2.io.DateWritableV2;
 import org.apache.hadoop.hive.serde2.io.TimestampWritableV2;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
+import org.apache.hadoop.io.Text;
 
 /**
  * Puts the values of one family of types on a line. Values that Hive finds equal get the same
@@ -50,9 +51,30 @@ enum Scale {
 
   long hash(Object value, PrimitiveObjectInspector type) {
     // Adding zero makes -0.0 and 0.0 one.
-    return this == TEXT
-        ? unpadded(PrimitiveObjectInspectorUtils.getString(value, type)).hashCode()
-        : Double.doubleToLongBits(place(value, type) + 0.0);
+    return this == TEXT ? textHash(value, type) : Double.doubleToLongBits(place(value, type) + 0.0);
+  }
+
+  /**
+   * That of the string without its padding. Decoding takes longer than all the rest of a look-up,
+   * and ASCII needs none.
+   */
+  private static int textHash(Object value, PrimitiveObjectInspector type) {
+    if (value instanceof Text) {
+      byte[] bytes = ((Text) value).getBytes();
+      int end = ((Text) value).getLength();
+      while (end > 0 && bytes[end - 1] == ' ') {
+        end--;
+      }
+      int hash = 0;
+      int at = 0;
+      for (; at < end && bytes[at] >= 0; at++) {
+        hash = 31 * hash + bytes[at];
+      }
+      if (at == end) {
+        return hash;
+      }
+    }
+    return unpadded(PrimitiveObjectInspectorUtils.getString(value, type)).hashCode();
   }
 
   /**

@@ -4,7 +4,6 @@ import io.joinpilot.hive.compat.Reflection;
 import java.lang.reflect.Field;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.hadoop.hive.ql.exec.persistence.AbstractRowContainer;
 import org.apache.hadoop.hive.ql.exec.persistence.MapJoinEagerRowContainer;
 import org.apache.hadoop.hive.ql.exec.persistence.MapJoinRowContainer;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * rows for each streamed row. That alone would be a nested loop. One operator needs only one copy.
  */
 final class UncopiedRows {
-  private final Map<MapJoinRowContainer, Own> copies = new IdentityHashMap<>();
+  private final IdentityHashMap<MapJoinRowContainer, Own> copies = new IdentityHashMap<>();
   private @Nullable Field found;
 
   /** Puts this operator's copy in place of what the look-up has just found. */
