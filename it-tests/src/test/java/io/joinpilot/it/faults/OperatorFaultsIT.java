@@ -172,8 +172,13 @@ class OperatorFaultsIT {
     Pilot pilot = Lab.on(engine);
 
     assertThat(pilot.explain(sql).hivePlan().stableText()).isEqualTo(pilot.stock(sql).stableText());
-    assertThat(pilot.set("joinpilot.broadcast", "letters").explain(sql).outcomes())
-        .containsExactly("joinpilot.broadcast broadcast letters applied");
+    Told asked = pilot.set("joinpilot.broadcast", "letters").explain(sql);
+    if (engine.equals("tez") && HiveVersion.underTest() == HiveVersion.V3_1) {
+      // Its Tez limits counters in local mode too, and this plan is at the limit.
+      assertThat(asked.console()).contains("raise tez.counters.max");
+    } else {
+      assertThat(asked.outcomes()).containsExactly("joinpilot.broadcast broadcast letters applied");
+    }
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.joinpilot.it.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.OnBothEngines;
@@ -78,7 +79,10 @@ class IndexIT {
             "r.hi_db > p.x_db AND r.lo_db < p.x_db AND p.id <> r.id",
             "p.x_dt >= r.lo_dt AND (r.hi_dt IS NULL OR p.x_dt <= r.hi_dt)",
             "p.x_i >= r.lo_i AND (r.id IN (7, 150) OR p.x_i <= r.hi_i)",
-            "p.x_ts BETWEEN r.lo_dt AND r.hi_ts",
+            // Hive 3.1's vectorized cast of a date to a timestamp is not proven, so that is
+            // refused.
+            "p.x_ts BETWEEN r.lo_%s AND r.hi_ts"
+                .formatted(HiveVersion.underTest() == HiveVersion.V3_1 ? "ts" : "dt"),
             "p.x_s BETWEEN r.lo_s AND r.hi_s",
             "p.x_i <= r.hi_i AND p.x_i + p.g >= r.lo_i",
             "p.g = r.g AND p.x_i BETWEEN r.lo_i - 10 AND r.lo_i + 10",

@@ -57,9 +57,11 @@ final class StageFiles {
    */
   static void copyCharValues(SteeredPlan plan) throws SemanticException {
     for (Operator<?> scan : plan.operators) {
+      // A table's scan has an alias. Its metadata is lost when Hive copies it into a conditional
+      // stage.
       boolean readsAStage =
           scan.getConf() instanceof TableScanDesc
-              && ((TableScanDesc) scan.getConf()).getTableMetadata() == null
+              && ((TableScanDesc) scan.getConf()).getAlias() == null
               && scan.getSchema() != null
               && scan.getNumChild() == 1;
       if (readsAStage && HiveApi.columns(scan).stream().anyMatch(StageFiles::isChar)) {
