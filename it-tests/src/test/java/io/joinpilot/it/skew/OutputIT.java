@@ -3,6 +3,7 @@ package io.joinpilot.it.skew;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.OnBothEngines;
@@ -71,10 +72,12 @@ class OutputIT {
 
   @OnBothEngines
   void textThatIsNoNumberIsSpreadAsNull(String engine) {
-    isEven(
-        shuffling(engine).set("joinpilot.spread", "repeats"),
-        "LEFT JOIN repeats_too b ON a.text = b.big",
-        120_000);
+    Pilot pilot = shuffling(engine).set("joinpilot.spread", "repeats");
+    if (HiveVersion.underTest().compareTo(HiveVersion.V4_0) > 0) {
+      // Otherwise stock Hive itself refuses to compare a string with a bigint.
+      pilot.set("hive.strict.checks.type.safety", false);
+    }
+    isEven(pilot, "LEFT JOIN repeats_too b ON a.text = b.big", 120_000);
   }
 
   @Test
