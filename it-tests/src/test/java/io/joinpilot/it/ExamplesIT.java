@@ -98,6 +98,7 @@ class ExamplesIT {
   private static List<Step> run(String script, String engine) throws IOException {
     List<Step> steps = new ArrayList<>();
     try (Pilot pilot = Pilot.withAddJar(Lab.server(), engine)) {
+      pilot.set("joinpilot.console", "summary");
       for (String sql :
           Scripts.statements(Project.projectRoot().resolve("docs/examples/" + script))) {
         if (sql.startsWith("SELECT")) {

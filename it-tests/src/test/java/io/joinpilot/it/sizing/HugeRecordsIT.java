@@ -69,7 +69,7 @@ class HugeRecordsIT {
             pilot.explain(
                 "SELECT count(*) FROM %s a JOIN %1$s b ON a.k = b.k AND a.k LIKE '%%c%%'"
                     .formatted(table));
-        assertThat(explained.input("a").keySkew != null)
+        assertThat(!explained.console().contains("cannot be sampled"))
             .as(table + "\n" + explained.console())
             .isEqualTo(table.equals("bars"));
       }

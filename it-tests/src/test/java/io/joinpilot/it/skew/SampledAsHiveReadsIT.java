@@ -102,6 +102,7 @@ class SampledAsHiveReadsIT {
     Pilot pilot =
         Lab.on("mr")
             .withNoSmallTables()
+            .set("mapreduce.job.reduces", -1)
             .set("hive.exec.reducers.bytes.per.reducer", 10_000)
             .set("joinpilot.spread", "one_key");
 
