@@ -104,7 +104,7 @@ class S3IT {
       try {
         Result explained = hive.run("EXPLAIN " + JOIN);
         assertThat(String.join("\n", Told.lines(explained.console())))
-            .contains("could not be checked in time");
+            .contains("were not checked within joinpilot.lookup.timeout");
         assertThat(new HivePlan(explained.text()).hashed()).containsExactly("s");
       } finally {
         s3.link().delay(Duration.ZERO);
