@@ -97,22 +97,22 @@ class SampledAsHiveReadsIT {
 
   @Test
   void staleStatisticsDoNotLimitTheSalts() throws IOException {
-    Lab.once("one_key", "CREATE TABLE one_key (k string)", "INSERT INTO one_key VALUES ('7')");
-    Files.writeString(Lab.server().root().resolve("warehouse/one_key/more"), "7\n".repeat(100_000));
+    Lab.once("stale_key", "CREATE TABLE stale_key (k string)", "INSERT INTO stale_key VALUES ('7')");
+    Files.writeString(Lab.server().root().resolve("warehouse/stale_key/more"), "7\n".repeat(100_000));
     Pilot pilot =
         Lab.on("mr")
             .withNoSmallTables()
             .set("mapreduce.job.reduces", -1)
             .set("hive.exec.reducers.bytes.per.reducer", 10_000)
-            .set("joinpilot.spread", "one_key");
+            .set("joinpilot.spread", "stale_key");
 
     Told ran =
         pilot.run(
-            "CREATE TABLE one_key_joined AS SELECT t.k, d1.id FROM one_key t LEFT JOIN d1 ON t.k = d1.s");
+            "CREATE TABLE stale_key_joined AS SELECT t.k, d1.id FROM stale_key t LEFT JOIN d1 ON t.k = d1.s");
 
     // One reducer's worth of salts could fill no more than 16 of the 21 files.
     String filled =
-        "SELECT count(*) FROM (SELECT INPUT__FILE__NAME FROM one_key_joined GROUP BY INPUT__FILE__NAME) files";
+        "SELECT count(*) FROM (SELECT INPUT__FILE__NAME FROM stale_key_joined GROUP BY INPUT__FILE__NAME) files";
     assertThat(Integer.parseInt(pilot.withoutHook(filled).text()))
         .as(ran.console())
         .isGreaterThan(16);
