@@ -26,6 +26,7 @@
     <tez.version>0.10.4</tez.version>
     <gson.version>2.13.2</gson.version>
     <picocli.version>4.7.7</picocli.version>
+    <asm.version>9.9</asm.version>
   </properties>
 
   <dependencyManagement>
@@ -76,6 +77,11 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.1</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.2</version>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>

@@ -35,9 +35,13 @@ public enum Action {
     return compareTo(WARN) >= 0;
   }
 
+  public boolean isRewrite() {
+    return compareTo(WARN) > 0;
+  }
+
   /** For an action as a record spells it. */
   public static boolean isRewrite(String word) {
     return Arrays.stream(values())
-        .anyMatch(action -> action.compareTo(WARN) > 0 && Words.of(action).equals(word));
+        .anyMatch(action -> action.isRewrite() && Words.of(action).equals(word));
   }
 }

@@ -21,6 +21,7 @@ import io.joinpilot.hive.tez.FunctionVertices;
 import io.joinpilot.hive.tez.TezPlan;
 import io.joinpilot.hive.tez.TezSteering;
 import io.joinpilot.join.Engine;
+import io.joinpilot.join.JoinType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -107,7 +108,7 @@ public final class Compilation {
       decisions.follow(
           earlier.decisions,
           attempt,
-          earlier.run == null ? Collections.emptyMap() : earlier.run.inputsNotToHashAgain());
+          earlier.run == null ? Collections.emptyMap() : earlier.run.notToTryAgain());
     }
   }
 
@@ -151,7 +152,8 @@ public final class Compilation {
       String selector = JoinSelector.class.getName();
       Steering chosen =
           statement.engine() == Engine.TEZ
-              ? new TezSteering(conf, switched, selector, decisions, tables)
+              ? new TezSteering(
+                  conf, switched, selector, decisions, tables, rewritesOnlyFullJoins())
               : new MapReduceSteering(
                   conf,
                   switched,
@@ -182,6 +184,18 @@ public final class Compilation {
     return hiveTakesHint && hints.askForMapJoin()
         ? Optional.of("the statement's MAPJOIN hint is left to Hive")
         : Optional.empty();
+  }
+
+  private boolean rewritesOnlyFullJoins() {
+    return Ast.joinsAreAllFull(tree)
+        && !statement.conf.getBoolean(HiveKeys.PARTITIONED_HASH, false)
+        && !decisions.whyNotInTasks().isPresent()
+        && (statement.settings.auto
+            || decisions
+                .sources
+                .actions()
+                .anyMatch(
+                    action -> action.isRewrite() && !action.neverFor.contains(JoinType.FULL)));
   }
 
   /** Hive would never call us, and our switches would cost it its partitioned hash join. */

@@ -206,7 +206,8 @@ final class Decisions implements JoinDecider {
       requests.addAll(0, sources.bans(join));
     }
     Rewrites rewrites =
-        new Rewrites(new Terms(join, requests, settings.budget, isAuto(), canAwait));
+        new Rewrites(
+            new Terms(join, requests, settings.budget, isAuto(), canAwait, sources.avoided));
     Decision decision =
         Decider.decide(
             join,
@@ -249,7 +250,13 @@ final class Decisions implements JoinDecider {
     for (Change change : decided.changes) {
       if (change.awaitsLookUp()) {
         change.beforeRun(
-            new Terms(decided.site, sources.of(decided.site), settings.budget, isAuto(), false),
+            new Terms(
+                decided.site,
+                sources.of(decided.site),
+                settings.budget,
+                isAuto(),
+                false,
+                sources.avoided),
             decided.decision.choice,
             runSettings);
       }

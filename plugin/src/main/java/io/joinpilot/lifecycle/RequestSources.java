@@ -10,6 +10,7 @@ import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.hive.sql.Hint;
 import io.joinpilot.hive.steer.DecidedJoin;
 import io.joinpilot.join.Action;
+import io.joinpilot.rules.Rule;
 import io.joinpilot.rules.RuleSet;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +30,8 @@ final class RequestSources {
   final List<RuleSet> ruleSets = new ArrayList<>();
 
   /**
-   * The inputs that an earlier attempt showed should not be hashed, by signature, with the reason.
+   * What an earlier attempt showed should not be tried again, with the reason: hashing an input, or
+   * a rewrite of a join.
    */
   final Map<String, String> avoided = new HashMap<>();
 
@@ -50,12 +52,16 @@ final class RequestSources {
   }
 
   boolean mayForbidHashing() {
-    List<Action> forbidding = Arrays.asList(Action.SHUFFLE, Action.STREAM);
-    return settings.tableRequests.containsKey(Action.SHUFFLE)
-        || hints.stream().anyMatch(hint -> forbidding.contains(hint.action))
-        || ruleSets.stream()
-            .flatMap(rules -> rules.rules().stream())
-            .anyMatch(rule -> forbidding.contains(rule.action()));
+    return actions().anyMatch(action -> action == Action.SHUFFLE || action == Action.STREAM);
+  }
+
+  /** All that may be asked of any join. */
+  Stream<Action> actions() {
+    return Stream.of(
+            settings.tableRequests.keySet().stream(),
+            hints.stream().map(hint -> hint.action),
+            ruleSets.stream().flatMap(rules -> rules.rules().stream()).map(Rule::action))
+        .flatMap(each -> each);
   }
 
   /** What hints, settings and rules ask. */

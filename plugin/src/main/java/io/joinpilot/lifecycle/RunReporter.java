@@ -2,10 +2,13 @@ package io.joinpilot.lifecycle;
 
 import io.joinpilot.config.Settings;
 import io.joinpilot.decide.Request;
+import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Metric;
 import io.joinpilot.hive.mr.MeasuringResolver;
 import io.joinpilot.hive.read.Stages;
+import io.joinpilot.hive.steer.Change;
 import io.joinpilot.hive.steer.FaultBarrier;
+import io.joinpilot.hive.steer.Terms;
 import io.joinpilot.hive.table.Tables;
 import io.joinpilot.log.BranchRecord;
 import io.joinpilot.log.ConsoleLines;
@@ -187,11 +190,12 @@ final class RunReporter {
    * By signature, with the reason. Hive usually retries only once, so after one failure nothing
    * else of doubtful size is hashed either.
    */
-  Map<String, String> inputsNotToHashAgain() {
+  Map<String, String> notToTryAgain() {
     Map<String, String> failed = new HashMap<>();
     Map<String, String> inputs = new HashMap<>();
     for (FinalJoin join : finalJoins.joins) {
       RunRecord.Join outcome = join.planned.outcome();
+      failed.putAll(failedRewrites(join));
       for (int position : join.planned.hashed) {
         String input = join.decided.site.inputs().get(position).signature();
         if (outcome.cutOff) {
@@ -207,6 +211,19 @@ final class RunReporter {
     }
     inputs.putAll(failed);
     return failed.isEmpty() ? failed : inputs;
+  }
+
+  private Map<String, String> failedRewrites(FinalJoin join) {
+    Map<String, String> failed = new HashMap<>();
+    for (Task<?> task : finalJoins.stages.byTask().keySet()) {
+      for (Change change : join.decided.alterations()) {
+        HiveApi.failure(task)
+            .map(Throwable::toString)
+            .flatMap(change::whyNotAgain)
+            .ifPresent(why -> failed.put(Terms.keyOf(join.decided.site, change.rewrite), why));
+      }
+    }
+    return failed;
   }
 
   private void write(LogRecord record) {

@@ -82,7 +82,7 @@ public final class ConsoleLines {
             + backup);
   }
 
-  /** Only what went differently from the plan. */
+  /** Only what went differently from the plan, or what the plan left open. */
   public static List<String> run(RunRecord run, PlanRecord plan) {
     List<String> lines = new ArrayList<>();
     for (PlanRecord.Stage stage : plan.stages) {
@@ -91,6 +91,20 @@ public final class ConsoleLines {
       }
     }
     for (RunRecord.Join join : run.joins) {
+      join.inputs.stream()
+          .filter(input -> input.partitions != null)
+          .forEach(
+              input ->
+                  lines.add(
+                      line(
+                          "join "
+                              + join.id
+                              + " read "
+                              + input.partitionsRead
+                              + " of the "
+                              + input.partitions
+                              + " partitions of "
+                              + input.alias)));
       if (join.cutOff) {
         lines.add(
             line(

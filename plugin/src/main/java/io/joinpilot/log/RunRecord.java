@@ -99,6 +99,10 @@ public final class RunRecord extends LogRecord {
      */
     public boolean partial;
 
+    // Absent unless a filter chose among the partitions that the statement would have read.
+    public @Nullable Integer partitions;
+    public @Nullable Integer partitionsRead;
+
     /** Whether the run hashed this input, or tried to. */
     public boolean broadcast;
 

@@ -22,7 +22,7 @@ public final class Rewrites implements Savings {
   public static final List<Rewrite> ALL =
       Collections.unmodifiableList(
           Arrays.asList(
-              new ScanJobRewrite(), new SpreadRewrite(), new FilterRewrite(), new IndexRewrite()));
+              new SpreadRewrite(), new FilterRewrite(), new ScanJobRewrite(), new IndexRewrite()));
 
   private final Terms terms;
 

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.join.Action;
 import io.joinpilot.join.ConditionKind;
-import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.join.Words;
 import java.util.ArrayList;
@@ -70,9 +69,7 @@ public final class DeadRules {
                   .collect(joining(" or "))
               + " join");
     }
-    if (rule.action() == Action.FILTER && isOnlyFor(rule, Key.ENGINE, Engine.MR)) {
-      return Optional.of("only Tez has runtime filters");
-    }
+
     if (rule.action() == Action.INDEX
         && isOnlyFor(
             rule, Key.CONDITION, ConditionKind.EQUALITY, ConditionKind.OTHER, ConditionKind.NONE)) {

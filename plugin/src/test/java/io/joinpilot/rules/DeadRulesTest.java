@@ -24,7 +24,6 @@ class DeadRulesTest {
           spread join: cross                               | r0 | every cross join
           index condition: [equality, none]                | r0 | a range or an OR
           filter join: full                                | r0 | every FULL OUTER or cross
-          filter engine: mr                                | r0 | only Tez has runtime filters
           keep table: dim.*; broadcast table: dim.city     | r1 | (r.yaml:3, then: keep)
           shuffle rows: "> 1M"; keep rows: 2M .. 3M        | r1 | (r.yaml:3, then: shuffle)
           broadcast table: a; broadcast table: d.a         | r1 | (r.yaml:3, then: broadcast)

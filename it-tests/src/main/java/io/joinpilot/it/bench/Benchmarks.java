@@ -3,6 +3,9 @@ package io.joinpilot.it.bench;
 import io.joinpilot.it.fixture.DuckDb;
 import io.joinpilot.it.fixture.HiveSession;
 import java.util.List;
+import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -15,6 +18,7 @@ import picocli.CommandLine.Command;
       QueryBenchmark.class,
       SkewBenchmark.class,
       RangeBenchmark.class,
+      PartitionBenchmark.class,
       NeighbourBenchmark.class,
       Soak.class,
       CompileBenchmark.class,
@@ -34,6 +38,18 @@ public final class Benchmarks {
   static double median(List<Double> values) {
     double[] sorted = values.stream().mapToDouble(Double::doubleValue).sorted().toArray();
     return (sorted[sorted.length / 2] + sorted[(sorted.length - 1) / 2]) / 2;
+  }
+
+  /** Of each, after a run of each to warm up. */
+  static double[] mediansInTurn(List<DoubleSupplier> ways, int runs) {
+    ways.forEach(DoubleSupplier::getAsDouble);
+    List<List<Double>> turns =
+        Stream.generate(() -> ways.stream().map(DoubleSupplier::getAsDouble).toList())
+            .limit(runs)
+            .toList();
+    return IntStream.range(0, ways.size())
+        .mapToDouble(way -> median(turns.stream().map(turn -> turn.get(way)).toList()))
+        .toArray();
   }
 
   static double seconds(Runnable work) {

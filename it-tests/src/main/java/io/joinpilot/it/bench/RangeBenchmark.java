@@ -37,9 +37,6 @@ final class RangeBenchmark implements Callable<Integer> {
   @Option(names = "--stock-seconds", description = "Stock Hive is stopped after this long.")
   private int stockSeconds = 600;
 
-  /** Stock Hive runs last, as a task that was stopped may go on for a while. */
-  private final List<Supplier<String>> lines = new ArrayList<>();
-
   @Option(names = "--runs")
   private int runs = 3;
 
@@ -48,46 +45,49 @@ final class RangeBenchmark implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    System.out.println(
+        "| Engine | Join | Rows | Stock | By hand | auto |\n|---|---|---|---|---|---|");
+    engines.forEach(this::measure);
+    return 0;
+  }
+
+  private void measure(String engine) {
+    // Stock Hive runs last, and each engine has a new server, as a task that was stopped goes on.
+    List<Supplier<String>> lines = new ArrayList<>();
     try (HiveServer server = HiveServer.start(QueryBenchmark.serverOptions());
         HiveSession hive = server.connect();
         DuckDb duckDb = new DuckDb()) {
-      System.out.println(
-          "| Engine | Join | Rows | Stock | By hand | auto |\n|---|---|---|---|---|---|");
       for (String size : sizes) {
         int points = Integer.parseInt(size.split("x", -1)[0]);
         int ranges = Integer.parseInt(size.split("x", -1)[1]);
         create(hive, duckDb, size, points, ranges);
-        for (String engine : engines) {
-          hive.set("hive.execution.engine", engine);
-          queries(size, ADDRESSES / (1000L * ranges))
-              .forEach(
-                  (name, forms) -> {
-                    // DuckDB too joins on an OR in a nested loop.
-                    List<List<String>> rows = duckDb.rows(forms.get(name.equals("OR") ? 1 : 0));
-                    Contest plain =
-                        new Contest(hive, engine + " " + name + " " + size, forms.get(0), rows);
-                    double[] times =
-                        compete(
-                            plain,
-                            new Contest(hive, plain.label() + " by hand", forms.get(1), rows));
-                    boolean small = (long) points * ranges <= stockPairs;
-                    lines.add(
-                        () ->
-                            String.format(
-                                Locale.ROOT,
-                                "| %s | %s | %s | %s | %.2f s | %.2f s |",
-                                engine,
-                                name,
-                                size,
-                                small ? stock(plain, engine) : "",
-                                times[0],
-                                times[1]));
-                  });
-        }
+        hive.set("hive.execution.engine", engine);
+        queries(size, ADDRESSES / (1000L * ranges))
+            .forEach(
+                (name, forms) -> {
+                  // DuckDB too joins on an OR in a nested loop.
+                  List<List<String>> rows = duckDb.rows(forms.get(name.equals("OR") ? 1 : 0));
+                  Contest plain =
+                      new Contest(hive, engine + " " + name + " " + size, forms.get(0), rows);
+                  double[] times =
+                      compete(
+                          plain, new Contest(hive, plain.label() + " by hand", forms.get(1), rows));
+                  boolean small = (long) points * ranges <= stockPairs;
+                  lines.add(
+                      () ->
+                          String.format(
+                              Locale.ROOT,
+                              "| %s | %s | %s | %s | %.2f s | %.2f s |",
+                              engine,
+                              name,
+                              size,
+                              small ? stock(plain, engine) : "",
+                              times[0],
+                              times[1]));
+                });
       }
       lines.forEach(line -> System.out.println(line.get()));
     }
-    return 0;
   }
 
   private String stock(Contest plain, String engine) {
@@ -185,20 +185,9 @@ final class RangeBenchmark implements Callable<Integer> {
     return queries;
   }
 
-  /**
-   * Medians by hand and under auto, in turns, after a run of each to warm up. By hand, Hive may
-   * hash as much as auto.
-   */
+  /** Medians by hand and under auto, in turns. By hand, Hive may hash as much as auto. */
   private double[] compete(Contest plain, Contest byHand) {
-    List<Double> hand = new ArrayList<>();
-    List<Double> auto = new ArrayList<>();
-    for (int run = -1; run < runs; run++) {
-      hand.add(byHand.time(Setup.RAISED));
-      auto.add(plain.time(Setup.AUTO));
-    }
-    return new double[] {
-      Benchmarks.median(hand.subList(1, hand.size())),
-      Benchmarks.median(auto.subList(1, auto.size()))
-    };
+    return Benchmarks.mediansInTurn(
+        List.of(() -> byHand.time(Setup.RAISED), () -> plain.time(Setup.AUTO)), runs);
   }
 }

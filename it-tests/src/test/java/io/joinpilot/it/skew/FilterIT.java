@@ -91,6 +91,27 @@ class FilterIT {
         .doesNotContain("bloom_filter");
   }
 
+  @ParameterizedTest
+  @CsvSource({"visits, wide_keys", "wide_keys, visits"})
+  void keysOfDifferentIntegerTypesAreFiltered(String filtered, String other) {
+    SkewedTables.create(
+        "wide_keys",
+        "ORC",
+        20_000,
+        "CAST(k AS int) id, CAST(k AS bigint) + k % 2 * 4294967296 person");
+    Pilot pilot = filtering("tez", filtered);
+    String sql =
+        "SELECT count(*), sum(a.id) FROM %s a JOIN %s b ON a.person = b.person WHERE b.id %% 100 > 97"
+            .formatted(filtered, other);
+    assertThat(pilot.explain(sql).hivePlan().text()).contains("in_bloom_filter");
+
+    Told ran = pilot.run(sql);
+    Lab.assertRowsOf(sql, ran.rows());
+    assertThat(ran.run().joins.get(0).inputs)
+        .filteredOn(input -> input.alias.equals("a"))
+        .allMatch(input -> input.rows < 3_000);
+  }
+
   @Test
   void twoInputsCannotWaitForEachOther() {
     Told ran = filtering("tez", "'*'").run(JOIN.formatted(""));
@@ -105,7 +126,7 @@ class FilterIT {
     assertThat(filtering("tez", "visits").explain(JOIN.formatted("LEFT")).console())
         .contains("v is a preserved side");
     assertThat(filtering("mr", "visits").explain(JOIN.formatted("")).console())
-        .contains("only Tez");
+        .contains("only partitions can be skipped");
     for (String sql :
         List.of(
             JOIN.formatted("")
@@ -127,7 +148,7 @@ class FilterIT {
   @CsvSource(
       delimiter = '|',
       value = {
-        "f JOIN d1 ON f.k = d1.k2 | cast to the other side's type",
+        "f JOIN d1 ON f.k + 1 = d1.k | its key is computed",
         "f JOIN d1 ON f.k <=> d1.k | null-safe",
         "f JOIN d1 ON f.m = d1.m | compared as decimal",
         "(SELECT k FROM f ORDER BY id LIMIT 9) f JOIN d1 ON f.k = d1.k | LIMIT"

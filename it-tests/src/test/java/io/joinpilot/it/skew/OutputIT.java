@@ -10,9 +10,12 @@ import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Joins whose result is much larger than their inputs, and keys that only NULLs or casts make hot.
@@ -68,24 +71,73 @@ class OutputIT {
     assertThat(shuffling(engine).explain("SELECT a.id, b.id FROM repeats a " + join).console())
         .contains("one reducer makes");
     isEven(shuffling(engine).set("joinpilot.auto", true), join, rows);
+    isEven(shuffling(engine).set("joinpilot.spread", "repeats"), join, rows);
   }
 
   @OnBothEngines
   void textThatIsNoNumberIsSpreadAsNull(String engine) {
-    Pilot pilot = shuffling(engine).set("joinpilot.spread", "repeats");
-    if (HiveVersion.underTest().compareTo(HiveVersion.V4_0) > 0) {
-      // Otherwise stock Hive itself refuses to compare a string with a bigint.
-      pilot.set("hive.strict.checks.type.safety", false);
-    }
-    isEven(pilot, "LEFT JOIN repeats_too b ON a.text = b.big", 120_000);
+    Map.of("joinpilot.spread", "repeats", "joinpilot.auto", "true")
+        .forEach(
+            (setting, value) -> {
+              // With room for a hash table, auto would rather have no shuffle at all.
+              Pilot pilot =
+                  shuffling(engine).set(setting, value).set("joinpilot.memory.budget", "2MB");
+              if (HiveVersion.underTest().compareTo(HiveVersion.V4_0) > 0) {
+                // Otherwise stock Hive itself refuses to compare a string with a bigint.
+                pilot.set("hive.strict.checks.type.safety", false);
+              }
+              isEven(pilot, "LEFT JOIN repeats_too b ON a.text = b.big", 120_000);
+            });
+  }
+
+  @OnBothEngines
+  void theNullKeysOfAFullOuterJoinAreSpread(String engine) {
+    String join = "FULL JOIN repeats_too b ON a.sparse = b.id";
+    isEven(shuffling(engine).set("joinpilot.spread", "repeats"), join, 120_000 + 72_000);
+    isEven(shuffling(engine).set("joinpilot.auto", true), join, 120_000 + 72_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "repeats a FULL JOIN repeats_too b ON a.sparse = b.id LEFT JOIN d1 ON b.id = d1.id + 1000000",
+        "repeats a LEFT JOIN d1 ON a.id = d1.id + 1000000 FULL JOIN repeats_too b ON a.sparse = b.id"
+      })
+  void aFullOuterJoinIsSpreadBesideOtherJoinsOnTez(String from) {
+    Pilot pilot =
+        shuffling("tez").rules("name: nulls, when: { join: full, reads: repeats }, then: spread");
+    String sql = "SELECT count(*), count(a.id), count(b.id), count(d1.id) FROM " + from;
+
+    assertThat(pilot.explain(sql).hivePlan().text()).contains("joinpilot_salt");
+    assertThat(pilot.run(sql).rows()).containsExactly(List.of("192000", "120000", "120000", "0"));
   }
 
   @Test
-  void theNullKeysOfAFullOuterJoinAreSpread() {
-    isEven(
-        shuffling("mr").set("joinpilot.spread", "repeats"),
-        "FULL JOIN repeats_too b ON a.sparse = b.id",
-        120_000 + 72_000);
+  void copiesThatPassTheBudgetAreCutOffAndTheStatementRunsWithoutThem() {
+    // No sample sees through the GROUP BY, so nothing tells that all of its rows have the listed
+    // key.
+    String sql =
+        "SELECT count(*), sum(b.id) FROM repeats a JOIN (SELECT id, min(id DIV 1000000) + 7 zone FROM repeats_too GROUP BY id) b ON a.big = b.zone";
+    Pilot pilot =
+        shuffling("tez")
+            .set("joinpilot.memory.budget", "1MB")
+            .rules("name: listed, when: { table: repeats }, then: spread, values: [7]");
+
+    Told ran = pilot.run(sql);
+
+    assertThat(ran.rows()).containsExactly(List.of("120000", "7199940000"));
+    assertThat(ran.runs()).extracting(run -> run.status).containsExactly("failed", "succeeded");
+    assertThat(ran.join().requests.get(0).reason).contains("passed the budget in the last attempt");
+  }
+
+  @Test
+  void aFullOuterJoinThatNeedsNoSpreadHasHivesPlanOnTez() {
+    Pilot pilot = shuffling("tez").set("joinpilot.auto", true);
+    String sql = "SELECT count(a.id + b.id) FROM repeats a FULL JOIN repeats_too b ON a.id = b.id";
+
+    assertThat(pilot.explain(sql).hivePlan().stableText())
+        .isEqualTo(pilot.stock(sql).stableText())
+        .contains("vectorized");
   }
 
   @OnBothEngines

@@ -97,8 +97,10 @@ class SampledAsHiveReadsIT {
 
   @Test
   void staleStatisticsDoNotLimitTheSalts() throws IOException {
-    Lab.once("stale_key", "CREATE TABLE stale_key (k string)", "INSERT INTO stale_key VALUES ('7')");
-    Files.writeString(Lab.server().root().resolve("warehouse/stale_key/more"), "7\n".repeat(100_000));
+    Lab.once(
+        "stale_key", "CREATE TABLE stale_key (k string)", "INSERT INTO stale_key VALUES ('7')");
+    Files.writeString(
+        Lab.server().root().resolve("warehouse/stale_key/more"), "7\n".repeat(100_000));
     Pilot pilot =
         Lab.on("mr")
             .withNoSmallTables()

@@ -119,6 +119,10 @@ public final class HiveApi {
     return map(call(work, "getPathToPartitionInfo"));
   }
 
+  public static Map<String, String> partitionSpec(PartitionDesc partition) {
+    return map(call(partition, "getPartSpec"));
+  }
+
   public static List<PartitionDesc> partitionDescs(FetchWork fetch) {
     return list(call(fetch, "getPartDesc"));
   }

@@ -62,6 +62,9 @@ public final class SteeredPlan {
   Stream<Operator<?>> shuffleJoins() {
     return operators.stream()
         .filter(join -> Operators.isJoin(join) && !Operators.isMapJoin(join))
-        .filter(join -> Operators.parents(join).stream().allMatch(Operators::isShuffle));
+        .filter(
+            join ->
+                join.getNumParent() > 0
+                    && Operators.parents(join).stream().allMatch(Operators::isShuffle));
   }
 }

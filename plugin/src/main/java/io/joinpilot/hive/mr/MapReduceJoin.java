@@ -35,7 +35,7 @@ import org.apache.hadoop.mapred.Counters;
 import org.jspecify.annotations.Nullable;
 
 /** A join in one MapReduce job. */
-final class MapReduceJoin extends PlannedJoin {
+public final class MapReduceJoin extends PlannedJoin {
   private static final int LOCAL_TASK_OUT_OF_MEMORY = 3;
 
   private final Task<?> job;
@@ -113,11 +113,11 @@ final class MapReduceJoin extends PlannedJoin {
   }
 
   /** The job of a conditional's branch, which may begin with a local task. */
-  static Task<?> job(Task<?> branch) {
+  public static Task<?> job(Task<?> branch) {
     return branch.getWork() instanceof MapredLocalWork ? branch.getChildTasks().get(0) : branch;
   }
 
-  static List<Operator<?>> operators(Task<?> job) {
+  public static List<Operator<?>> operators(Task<?> job) {
     MapredWork work = (MapredWork) job.getWork();
     List<Operator<?>> operators = Operators.from(HiveApi.aliasToWork(work.getMapWork()).values());
     if (work.getReduceWork() != null) {

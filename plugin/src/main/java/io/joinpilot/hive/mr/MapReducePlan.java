@@ -44,6 +44,9 @@ import org.jspecify.annotations.Nullable;
  * files between stages. A conditional's map joins are copies, so only its shuffle branch is read.
  */
 public final class MapReducePlan implements FinalPlan {
+  /** The property of a scan that has some of its partitions dropped by a step before its job. */
+  public static final String PRUNED = "joinpilot.partitions.by";
+
   private final Configuration conf;
   private final Tables tables;
   private final List<PlannedJoin> joins = new ArrayList<>();
@@ -201,6 +204,12 @@ public final class MapReducePlan implements FinalPlan {
   }
 
   @Override
+  public boolean isPrunedAtRunTime(Operator<?> scan) {
+    Map<String, String> properties = scansTable(scan) ? scan.getConf().getOpProps() : null;
+    return properties != null && properties.containsKey(PRUNED);
+  }
+
+  @Override
   public boolean isSampled(Operator<?> scan) {
     // A sample by bucket is a list of files, where a whole table is one folder.
     return sampledScans.contains(scan)
@@ -255,7 +264,7 @@ public final class MapReducePlan implements FinalPlan {
     }
   }
 
-  static boolean scansTable(Operator<?> operator) {
+  public static boolean scansTable(Operator<?> operator) {
     return operator.getConf() instanceof TableScanDesc
         && ((TableScanDesc) operator.getConf()).getTableMetadata() != null;
   }

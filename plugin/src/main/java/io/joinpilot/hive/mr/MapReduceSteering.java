@@ -95,7 +95,8 @@ public final class MapReduceSteering implements Steering {
     decider.faults().guard(() -> decideAll(compiled, decisions));
     PhysicalPass pass = new PhysicalPass(conf, compiled, tables);
     pass.run(decisions, decider);
-    pass.scratch().ifPresent(scratchOwner);
+    pass.scratch(decisions.values().stream().anyMatch(join -> !join.alterations().isEmpty()))
+        .ifPresent(scratchOwner);
   }
 
   private void decideAll(Compiled compiled, Map<Operator<?>, DecidedJoin> decisions) {

@@ -118,7 +118,7 @@ final class PhysicalPass {
   }
 
   private void rewriteBeforeConversion(Map<Operator<?>, DecidedJoin> decisions)
-      throws SemanticException {
+      throws SemanticException, IOException {
     for (Map.Entry<MapRedTask, DecidedJoin> job : shuffleJoins(decisions).entrySet()) {
       DecidedJoin decided = job.getValue();
       for (Change change : decided.alterations()) {
@@ -187,11 +187,15 @@ final class PhysicalPass {
     }
   }
 
-  /** The folders for hash tables, which Hive would have removed had its own context made them. */
-  Optional<Scratch> scratch() {
+  /**
+   * The folders for hash tables and for the rows of added jobs, which Hive would have removed had
+   * its own context made them.
+   */
+  Optional<Scratch> scratch(boolean rewritten) {
     List<Task<?>> tasks = Operators.tasks(compiled.roots);
     if (context.isExplainSkipExecution()
-        || tasks.stream().noneMatch(task -> task.getWork() instanceof MapredLocalWork)) {
+        || (!rewritten
+            && tasks.stream().noneMatch(task -> task.getWork() instanceof MapredLocalWork))) {
       return Optional.empty();
     }
     return Optional.of(

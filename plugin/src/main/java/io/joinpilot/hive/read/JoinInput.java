@@ -284,6 +284,11 @@ public final class JoinInput implements Candidate {
     return local.stream().anyMatch(sites.graph::isPrunedAtRunTime);
   }
 
+  /** Whether, on MapReduce, its scan could be a job of its own. */
+  public boolean mayHaveOwnJob() {
+    return localTask.canBeScannedAhead();
+  }
+
   /** Whether, on MapReduce, its scan could be a vectorized job of its own. */
   public boolean canBeScannedAhead() {
     return localTask.canBeScannedAhead() && reads.get(0).format().matches("orc|parquet");

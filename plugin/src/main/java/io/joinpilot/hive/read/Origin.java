@@ -35,7 +35,7 @@ public final class Origin {
   final List<ExprNodeDesc> conditions = new ArrayList<>();
 
   /** Whether an outer join on the way may have made the columns NULL. */
-  boolean padded;
+  public boolean padded;
 
   /** Whether a GROUP BY on the way has merged the scan's rows. */
   boolean grouped;

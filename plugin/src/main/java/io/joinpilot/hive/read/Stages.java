@@ -1,5 +1,6 @@
 package io.joinpilot.hive.read;
 
+import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.log.PlanRecord;
@@ -131,6 +132,9 @@ public final class Stages {
       return resolver instanceof ConditionalResolverSkewJoin
           ? SKEW_CONDITIONAL
           : "merge_conditional";
+    }
+    if (Functions.isOurs(task)) {
+      return task.getName();
     }
     Object work = task.getWork();
     if (work instanceof MapredWork) {

@@ -10,8 +10,10 @@ import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.hive.read.PlannedJoin;
 import io.joinpilot.log.PlanRecord;
 import io.joinpilot.log.RunRecord;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.exec.mr.MapRedTask;
@@ -41,7 +43,7 @@ public abstract class Change {
 
   /** On MapReduce, while the join is still the reducer of this job. */
   public void beforeConversion(MapRedTask job, JoinSite site, PhysicalContext physical)
-      throws SemanticException {}
+      throws SemanticException, IOException {}
 
   /** On Tez, once all joins are converted. */
   public void beforeRemedies(Operator<?> join, JoinSite site, ParseContext parse)
@@ -75,6 +77,14 @@ public abstract class Change {
 
   /** Fills in any fields of its own, if the final plan has it. */
   public void describe(PlanRecord.Join record) {}
+
+  /**
+   * The reason for the next attempt to go without it, if it is what this failure of the run tells
+   * of.
+   */
+  public Optional<String> whyNotAgain(String failure) {
+    return Optional.empty();
+  }
 
   /** Adds what it did in the run. */
   public void describe(RunRecord.Join record) {}

@@ -8,6 +8,8 @@ import io.joinpilot.decide.Request;
 import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.join.Action;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** What a rewrite goes by for one join. */
 public final class Terms {
@@ -20,12 +22,31 @@ public final class Terms {
 
   private final List<Request> requests;
 
-  public Terms(JoinSite site, List<Request> requests, long budget, boolean auto, boolean canAwait) {
+  /** Why an earlier attempt at the statement failed, by {@link #keyOf}. */
+  private final Map<String, String> failures;
+
+  public Terms(
+      JoinSite site,
+      List<Request> requests,
+      long budget,
+      boolean auto,
+      boolean canAwait,
+      Map<String, String> failures) {
+    this.failures = failures;
     this.site = site;
     this.requests = requests;
     this.budget = budget;
     this.auto = auto;
     this.canAwait = canAwait;
+  }
+
+  public static String keyOf(JoinSite join, Rewrite rewrite) {
+    return join.signature() + " " + rewrite.getClass().getName();
+  }
+
+  /** Why it is not to be tried on this join again. */
+  public Optional<String> failureOf(Rewrite rewrite) {
+    return Optional.ofNullable(failures.get(keyOf(site, rewrite)));
   }
 
   public List<Request> asking(Action action) {

@@ -25,7 +25,7 @@ public final class ServerSafe {
   private ServerSafe() {}
 
   /** Whether they use only these columns, and only Hive's own plain functions. */
-  static boolean over(Collection<String> columns, List<ExprNodeDesc> expressions) {
+  public static boolean over(Collection<String> columns, List<ExprNodeDesc> expressions) {
     return Operators.reach(expressions, Operators::arguments).stream()
         .allMatch(part -> isSafe(part, columns));
   }

@@ -8,7 +8,9 @@ import org.apache.hadoop.hive.ql.exec.MemoryMonitorInfo;
  */
 public final class BudgetMonitor extends MemoryMonitorInfo {
   private static final long serialVersionUID = 1L;
-  private static final String NAME = "JoinPilot's guard ";
+
+  /** How the message of any task that we cut off begins. */
+  public static final String NAME = "JoinPilot's guard ";
 
   /** Hive counts its own helper objects into a table's size, so a lower limit would stop any. */
   private static final long LEAST_LIMIT = 1 << 20;

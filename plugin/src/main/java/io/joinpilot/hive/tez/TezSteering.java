@@ -1,5 +1,7 @@
 package io.joinpilot.hive.tez;
 
+import static java.util.stream.Collectors.toList;
+
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
@@ -17,6 +19,7 @@ import io.joinpilot.hive.steer.Steering;
 import io.joinpilot.hive.table.Tables;
 import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -26,7 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.CommonMergeJoinOperator;
 import org.apache.hadoop.hive.ql.exec.JoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -43,12 +46,13 @@ import org.jspecify.annotations.Nullable;
  * join in turn. We are that class, and in each call have Hive convert the join our way or its own.
  */
 public final class TezSteering implements Steering {
-  private final Configuration conf;
+  private final HiveConf conf;
   private final ConfSwitch armed;
   private final String selector;
   private final JoinDecider decider;
   private final Tables tables;
   private final HashTables hashTables;
+  private final Optional<UnaskedJoins> unasked;
   private @Nullable JoinSites sites;
   private @Nullable ParseContext parsed;
   private final Set<Object> fullJoinsSeen = new HashSet<>();
@@ -67,7 +71,16 @@ public final class TezSteering implements Steering {
   private boolean steered;
 
   public TezSteering(
-      Configuration conf, ConfSwitch armed, String selector, JoinDecider decider, Tables tables) {
+      HiveConf conf,
+      ConfSwitch armed,
+      String selector,
+      JoinDecider decider,
+      Tables tables,
+      boolean rewritesOnlyFullJoins) {
+    this.unasked =
+        rewritesOnlyFullJoins
+            ? Optional.of(new UnaskedJoins(conf, decider, tables))
+            : Optional.empty();
     this.conf = conf;
     this.armed = armed;
     this.selector = selector;
@@ -82,6 +95,7 @@ public final class TezSteering implements Steering {
     standInForSelector();
     // Hive 3.1 settles a cross join before it asks.
     armed.set(Conversion.CARTESIAN_EDGE, false);
+    unasked.ifPresent(joins -> joins.holdBackVectorizer(armed));
   }
 
   private void standInForSelector() {
@@ -106,6 +120,8 @@ public final class TezSteering implements Steering {
             .run(decided, followsOurShuffle(join), decider.faults());
     decider.faults().guard(() -> record(graph, converted, decided));
     decider.faults().guard(() -> prepareNext(parse, graph));
+    // The optimizer has made a FULL OUTER join into another kind, or a view has one.
+    unasked.ifPresent(joins -> joins.holdBackVectorizer(armed));
     return -1;
   }
 
@@ -136,7 +152,13 @@ public final class TezSteering implements Steering {
   }
 
   @Override
-  public void finish(Compiled compiled) {
+  public void finish(Compiled compiled) throws IOException {
+    if (unasked.isPresent()) {
+      if (parsed == null) {
+        decider.faults().guard(() -> steered = unasked.get().rewrite(compiled.roots, remedies));
+      }
+      unasked.get().vectorize(compiled.roots);
+    }
     if (!steered) {
       return;
     }
@@ -188,6 +210,7 @@ public final class TezSteering implements Steering {
       arm();
       return;
     }
+    offerFullJoins(operators(parse), graph);
     // No call will follow, so the rest of planning must find the user's settings.
     if (steered) {
       hashTables.protect(armed, !decider.whyNoGuard().isPresent());
@@ -223,6 +246,11 @@ public final class TezSteering implements Steering {
    * partitioned hash join that the user may have switched on. Give it that choice again.
    */
   private void redoFullJoins(ParseContext parse, JoinSites graph) throws SemanticException {
+    offerFullJoins(
+        operators(parse).stream()
+            .filter(CommonMergeJoinOperator.class::isInstance)
+            .collect(toList()),
+        graph);
     if (!conf.getBoolean(HiveKeys.PARTITIONED_HASH, false)) {
       return;
     }
@@ -242,6 +270,23 @@ public final class TezSteering implements Steering {
               new Conversion(parse, original, standIn()).run(decided, false, decider.faults()),
               decided);
         }
+      }
+    }
+  }
+
+  /**
+   * Unless they may become partitioned hash joins they are sure to shuffle, and only rewrites
+   * apply.
+   */
+  private void offerFullJoins(List<Operator<?>> operators, JoinSites graph) {
+    for (Operator<?> join :
+        conf.getBoolean(HiveKeys.PARTITIONED_HASH, false)
+            ? Collections.<Operator<?>>emptyList()
+            : operators) {
+      if (Operators.isJoin(join)
+          && isFull(join)
+          && fullJoinsSeen.add(((JoinDesc) join.getConf()).getConds())) {
+        record(graph, join, decider.tryToSteer(graph, join));
       }
     }
   }

@@ -3,7 +3,6 @@ package io.joinpilot.rewrite.filter;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
-import io.joinpilot.join.Engine;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.plan.Expr;
 import io.joinpilot.plan.JoinNode;
@@ -23,18 +22,15 @@ final class FilterLimits {
   }
 
   Optional<String> whyNot(int input) {
-    if (join.sites.engine != Engine.TEZ) {
-      return Optional.of("only Tez has runtime filters");
-    }
+
     for (String setting : HiveKeys.RUNTIME_FILTERS) {
       if (!join.sites.conf.getBoolean(setting, true)) {
         return Optional.of(setting + " is off");
       }
     }
-    if (join.preserves(input)) {
-      return Optional.of(
-          join.inputs().get(input).alias()
-              + " is a preserved side, whose rows are kept without a match");
+    Optional<String> why = whyNotByJoin(join, input);
+    if (why.isPresent()) {
+      return why;
     }
     return filters(input).isEmpty()
         ? Optional.of(whyNone(input))
@@ -45,30 +41,35 @@ final class FilterLimits {
     int keys = node.inputs.get(input).keys.size();
     if (join.inputs().stream().anyMatch(JoinInput::followsUnion)) {
       return "Hive cannot filter to or from the rows of a UNION";
-    } else if (keys == 0) {
-      return "this join has no key";
-    } else if (!isPlain()) {
-      return "Hive has merged it with an outer, semi or anti join";
     }
     return IntStream.range(0, keys).anyMatch(key -> target(input, key).isPresent())
-        ? "the other side's key is computed, or cast to this side's type"
+        ? "the other side's key is computed, or cast other than to a wider integer"
         : FilterTarget.whyNone(join.sites, join.inputs().get(input), 0);
   }
 
-  /** A join of three or more inputs must be an inner join throughout. */
-  private boolean isPlain() {
-    return join.inputs().size() == 2 || node.types.stream().allMatch(JoinType.INNER::equals);
+  /** On either engine. */
+  static Optional<String> whyNotByJoin(JoinSite join, int input) {
+    if (join.preserves(input)) {
+      return Optional.of(
+          join.inputs().get(input).alias()
+              + " is a preserved side, whose rows are kept without a match");
+    } else if (!join.node.hasKeys()) {
+      return Optional.of("this join has no key");
+    }
+    return join.inputs().size() == 2 || join.node.types.stream().allMatch(JoinType.INNER::equals)
+        ? Optional.empty()
+        : Optional.of("Hive has merged it with an outer, semi or anti join");
   }
 
   List<RuntimeFilter> filters(int input) {
     List<RuntimeFilter> filters = new ArrayList<>();
-    for (int key = 0; isPlain() && key < node.inputs.get(input).keys.size(); key++) {
+    for (int key = 0; key < node.inputs.get(input).keys.size(); key++) {
       for (int source = 0; source < join.inputs().size(); source++) {
         Expr theirs = node.inputs.get(source).keys.get(key);
         if (source != input
             && !join.inputs().get(source).followsUnion()
             && theirs.type.equals(node.inputs.get(input).keys.get(key).type)
-            && theirs.kind == Expr.Kind.COLUMN
+            && FilterTarget.columnOf(join.inputs().get(source).joinKeys().keys.get(key)).isPresent()
             && target(input, key).isPresent()) {
           filters.add(
               new RuntimeFilter(

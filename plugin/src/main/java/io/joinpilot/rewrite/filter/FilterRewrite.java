@@ -15,8 +15,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
-/** {@code filter}: one input's scan drops the rows for which another input has no key. */
+/**
+ * {@code filter}: one input's scan drops the rows, or on MapReduce the partitions, for which
+ * another input has no key.
+ */
 public final class FilterRewrite implements Rewrite {
   // Seconds for building a runtime filter, testing a row against it, and the vertex that merges it.
   private static final double BUILD_ROW = 150e-9;
@@ -27,13 +31,38 @@ public final class FilterRewrite implements Rewrite {
 
   @Override
   public Optional<Change> propose(Terms terms, Choice choice) {
+    Change change =
+        terms.site.sites.engine == Engine.TEZ ? ofRows(terms, choice) : ofPartitions(terms, choice);
+    return change.verdicts.isEmpty() ? Optional.empty() : Optional.of(change);
+  }
+
+  private Change ofPartitions(Terms terms, Choice choice) {
+    List<Request> requests = terms.asking(Action.FILTER);
+    PartitionChange change = new PartitionChange(this);
+    PartitionPlanner planner = new PartitionPlanner(terms.site, choice);
+    requests.forEach(request -> change.serve(request, planner, terms.site));
+    if (requests.isEmpty() && terms.isOpenToAuto(choice)) {
+      IntStream.range(0, terms.site.inputs().size())
+          .filter(input -> !planner.whyNot(input).isPresent())
+          .mapToObj(planner::best)
+          .filter(filter -> planner.gain(filter) > 0)
+          .max(Comparator.comparingDouble(planner::gain))
+          .ifPresent(
+              best ->
+                  change.serve(
+                      new Request(Request.AUTO, Action.FILTER, best.target, ""),
+                      planner,
+                      terms.site));
+    }
+    return change;
+  }
+
+  private Change ofRows(Terms terms, Choice choice) {
     List<Request> requests = terms.asking(Action.FILTER);
     FilterChange change = new FilterChange(this);
     FilterLimits limits = new FilterLimits(terms.site);
     requests.forEach(request -> change.serve(request, limits, terms, choice));
-    if (requests.isEmpty()
-        && terms.site.sites.engine == Engine.TEZ
-        && terms.isAutosShuffle(choice)) {
+    if (requests.isEmpty() && terms.isAutosShuffle(choice)) {
       best(terms.site, limits)
           .filter(best -> best.fits(terms.site, terms.budget))
           .ifPresent(
@@ -41,7 +70,7 @@ public final class FilterRewrite implements Rewrite {
                   change.add(
                       terms.site, best, new Request(Request.AUTO, Action.FILTER, best.target, "")));
     }
-    return change.verdicts.isEmpty() ? Optional.empty() : Optional.of(change);
+    return change;
   }
 
   /** The one that saves clearly more than it costs. */

@@ -9,28 +9,38 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
-import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 
 /** The scan and the column on which a runtime filter would drop one input's rows. */
 final class FilterTarget {
   /** Hive's bloom filters have missed rows of other types. */
   private static final Pattern SAFE_TYPES = Pattern.compile("\\w*int|string|date");
 
-  /** Past any other, such as a LIMIT or a window, a missing row would change the others. */
-  private static final List<String> ROW_BY_ROW = Arrays.asList("TS", "FIL", "SEL", "RS");
-
   final TableScanOperator scan;
-  final ExprNodeColumnDesc column;
 
-  private FilterTarget(TableScanOperator scan, ExprNodeColumnDesc column) {
+  /** A column, or an integer column cast to a wider integer. */
+  final ExprNodeDesc key;
+
+  private FilterTarget(TableScanOperator scan, ExprNodeDesc key) {
     this.scan = scan;
-    this.column = column;
+    this.key = key;
+  }
+
+  /** Empty unless the expression is a column, whose value it keeps exactly. */
+  static Optional<ExprNodeColumnDesc> columnOf(ExprNodeDesc key) {
+    List<String> integers = Arrays.asList("tinyint", "smallint", "int", "bigint");
+    ExprNodeDesc inner = FunctionRegistry.isOpCast(key) ? Operators.arguments(key).get(0) : key;
+    boolean widens =
+        integers.contains(inner.getTypeString())
+            && integers.indexOf(inner.getTypeString()) < integers.indexOf(key.getTypeString());
+    return Optional.of(widens ? inner : key)
+        .filter(ExprNodeColumnDesc.class::isInstance)
+        .map(ExprNodeColumnDesc.class::cast);
   }
 
   /** Empty unless this column of the key comes unchanged from one scan that nothing else reads. */
@@ -42,15 +52,17 @@ final class FilterTarget {
     }
     Table table = sites.plan.table(origins.get(0).scan).table;
     Operator<?> scan = sites.plan.operator(origins.get(0).scan);
-    return origins
-        .get(0)
-        .column()
-        .filter(column -> column.getTypeString().equals(expression.getTypeString()))
+    ExprNodeDesc atScan = origins.get(0).expressions.get(0);
+    return columnOf(atScan)
+        .filter(column -> atScan.getTypeString().equals(expression.getTypeString()))
         .filter(
             column ->
                 table.getCols().stream().anyMatch(c -> c.getName().equals(column.getColumn())))
-        .filter(column -> !table.isNonNative() && feedsOnly(scan, input.edges.get(0).feeder))
-        .map(column -> new FilterTarget((TableScanOperator) scan, column));
+        .filter(
+            column ->
+                !table.isNonNative()
+                    && ScanPath.feedsOnly(sites.graph, scan, input.edges.get(0).feeder))
+        .map(column -> new FilterTarget((TableScanOperator) scan, atScan));
   }
 
   /** For a column of the key that has no target. */
@@ -61,12 +73,13 @@ final class FilterTarget {
       return whyNotByKey(input, key).get();
     } else if (origins.size() != 1) {
       return "its key does not come straight from one table's files";
-    } else if (!feedsOnly(sites.plan.operator(origins.get(0).scan), input.edges.get(0).feeder)) {
+    } else if (!ScanPath.feedsOnly(
+        sites.graph, sites.plan.operator(origins.get(0).scan), input.edges.get(0).feeder)) {
       return "a LIMIT, a window or another insert needs all rows of its scan";
     }
-    return origins.get(0).column().isPresent()
+    return columnOf(origins.get(0).expressions.get(0)).isPresent()
         ? "its key is not stored in its table's own files"
-        : "its key is computed, or cast to the other side's type";
+        : "its key is computed, or cast other than to a wider integer";
   }
 
   private static Optional<String> whyNotByKey(JoinInput input, int key) {
@@ -77,34 +90,5 @@ final class FilterTarget {
     return SAFE_TYPES.matcher(type).matches()
         ? Optional.empty()
         : Optional.of("its key is compared as " + type + ", and not as an integer, string or date");
-  }
-
-  private static boolean feedsOnly(Operator<?> scan, Operator<?> feeder) {
-    Operator<?> operator = scan;
-    while (!operator.equals(feeder)) {
-      List<Operator<?>> readers = Operators.children(operator);
-      if (readers.size() > 1) {
-        readers.removeIf(FilterTarget::onlyPrunes);
-      }
-      if (readers.size() != 1 || !keepsKeysApart(operator)) {
-        return false;
-      }
-      operator = readers.get(0);
-    }
-    return true;
-  }
-
-  /** The column is one of the keys of any GROUP BY on the way, or it would not have been traced. */
-  private static boolean keepsKeysApart(Operator<?> operator) {
-    Object desc = operator.getConf();
-    return ROW_BY_ROW.contains(operator.getName())
-        || Operators.isJoin(operator)
-        || (desc instanceof GroupByDesc && !((GroupByDesc) desc).isGroupingSetsPresent());
-  }
-
-  /** A branch that collects keys for another scan ends in no file. */
-  private static boolean onlyPrunes(Operator<?> branch) {
-    return Operators.from(Collections.singletonList(branch)).stream()
-        .noneMatch(operator -> operator.getConf() instanceof FileSinkDesc);
   }
 }

@@ -111,7 +111,7 @@ final class RuntimeFilters {
       throws SemanticException {
     TableScanOperator scan = target.scan;
     if (scan.getNumChild() != 1 || !(Operators.children(scan).get(0) instanceof FilterOperator)) {
-      Splice.filter(scan, Splice.notNull(target.column.clone()));
+      Splice.filter(scan, Splice.notNull(target.key.clone()));
     }
     FilterOperator filter = (FilterOperator) Operators.children(scan).get(0);
     ExprNodeDesc own = filter.getConf().getPredicate();
@@ -121,15 +121,15 @@ final class RuntimeFilters {
             new GenericUDFOPAnd(),
             Expressions.condition(
                 new GenericUDFIn(),
-                target.column.clone(),
-                new ExprNodeDynamicListDesc(target.column.getTypeInfo(), sink, key)));
+                target.key.clone(),
+                new ExprNodeDynamicListDesc(target.key.getTypeInfo(), sink, key)));
     // Hive would reuse the branch that it once made for this key, even if it is gone.
     parse.getColExprToGBMap().remove(HiveApi.keyCols((ReduceSinkDesc) sink.getConf()).get(key));
     try (ConfSwitch settings = new ConfSwitch(parse.getConf())) {
       settings.set(HiveKeys.SAFE_ON_EXTERNAL_TABLES, false);
       filter.getConf().setPredicate(wanted);
       scan.getConf()
-          .setFilterExpr(Expressions.condition(new GenericUDFOPNotNull(), target.column.clone()));
+          .setFilterExpr(Expressions.condition(new GenericUDFOPNotNull(), target.key.clone()));
       new DynamicPartitionPruningOptimization().process(filter, null, HiveApi.tezContext(parse));
     } finally {
       filter.getConf().setPredicate(own);

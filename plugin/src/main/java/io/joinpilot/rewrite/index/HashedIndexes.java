@@ -42,6 +42,7 @@ final class HashedIndexes {
   private final Map<Class<?>, Optional<Field>> lookUps = new HashMap<>();
   private final Map<Class<?>, Field> offsets = new HashMap<>();
 
+  private final UncopiedRows uncopied = new UncopiedRows();
   private long bytes;
 
   HashedIndexes(IndexedInputs inputs, MapJoinDesc join) {
@@ -53,6 +54,21 @@ final class HashedIndexes {
         sources == null || !hasKeys
             ? new int[0]
             : IntStream.range(0, sources.length).filter(column -> sources[column] >= 0).toArray();
+  }
+
+  /** Follows each of Hive's look-ups of a key. */
+  void after(MapJoinTableContainer.ReusableGetAdaptor lookUp) throws HiveException {
+    uncopied.after(lookUp);
+  }
+
+  /**
+   * The index of all hashed rows, once it is built, if a streamed row for which it finds none gives
+   * nothing.
+   */
+  Optional<IndexedInputs.Block> decisiveIndex() {
+    return inputs.plan.dropsUnmatched
+        ? byKey.getOrDefault(this, Optional.empty())
+        : Optional.empty();
   }
 
   /**

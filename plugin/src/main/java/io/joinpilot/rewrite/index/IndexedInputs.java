@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.exec.CommonJoinOperator;
 import org.apache.hadoop.hive.ql.exec.persistence.AbstractRowContainer;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -175,20 +176,7 @@ final class IndexedInputs {
 
     /** {@code borrowed} are the values, by column, that all these rows take from that one. */
     void joinTo(List<Object> row, Map<Integer, Object> borrowed) throws HiveException {
-      if (candidates == null) {
-        candidates = new Candidates(rows);
-        for (int branch = 0; branch < readers.size(); branch++) {
-          branches.add(
-              new BranchIndex(plan.branches.get(branch).isRange, readers.get(branch), input, rows));
-        }
-      }
-      Candidates found = candidates;
-      found.clearRows();
-      if (plan.dropsUnmatched || !hasFailedItsOwnCondition(row)) {
-        for (BranchIndex branch : branches) {
-          branch.find(row, found);
-        }
-      }
+      Candidates found = find(row);
       if (!found.hasRows() && !plan.dropsUnmatched) {
         // Any row will do: it fails the condition, as all the others would.
         found.accept(0);
@@ -198,6 +186,35 @@ final class IndexedInputs {
         setRows(input, found);
         hivesJoin.run();
       }
+    }
+
+    /** Those that may match this row of the other input. They are valid until the next call. */
+    Candidates find(List<Object> row) {
+      Candidates found = candidates == null ? index() : candidates;
+      found.clearRows();
+      try {
+        if (plan.dropsUnmatched || !hasFailedItsOwnCondition(row)) {
+          for (BranchIndex branch : branches) {
+            branch.find(row, found);
+          }
+        }
+      } catch (HiveException | RuntimeException leftToTheCondition) {
+        IntStream.range(0, rows.size()).forEach(found);
+      }
+      return found;
+    }
+
+    private Candidates index() {
+      for (int branch = 0; branch < readers.size(); branch++) {
+        List<OperandReader> own = readers.get(branch).get(input);
+        List<OperandReader> probing = readers.get(branch).get(1 - input);
+        branches.add(
+            plan.branches.get(branch).isRange
+                ? new RangeIndex(own, probing, input, rows)
+                : new EqualityIndex(own, probing, rows));
+      }
+      candidates = new Candidates(rows);
+      return candidates;
     }
 
     private boolean hasFailedItsOwnCondition(List<Object> row) {

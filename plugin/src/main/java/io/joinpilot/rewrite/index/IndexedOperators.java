@@ -7,9 +7,11 @@ import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Reflection;
 import io.joinpilot.hive.compat.Works;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -21,8 +23,11 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.exec.persistence.MapJoinTableContainer.ReusableGetAdaptor;
 import org.apache.hadoop.hive.ql.exec.vector.VectorMapJoinOperator;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.hadoop.hive.ql.exec.vector.expressions.IdentityExpression;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.MergeJoinWork;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +66,9 @@ final class IndexedOperators {
             UncopiedRows.class,
             ShuffledIndexes.class,
             BranchIndex.class,
+            RangeIndex.class,
+            EqualityIndex.class,
+            BatchSieve.class,
             OperandReader.class,
             Scale.class,
             SpanTree.class,
@@ -111,7 +119,6 @@ final class IndexedOperators {
 
     private List<?> plan = new ArrayList<>();
     private transient @Nullable HashedIndexes indexes;
-    private transient UncopiedRows uncopied = new UncopiedRows();
 
     @Override
     public void use(List<?> packed) {
@@ -123,19 +130,22 @@ final class IndexedOperators {
       super.initializeOp(conf);
       // A reused container initializes the operator again, perhaps over another hash table.
       indexes = null;
-      uncopied = new UncopiedRows();
     }
 
     @Override
     protected JoinUtil.JoinResult setMapJoinKey(ReusableGetAdaptor lookUp, Object row, byte alias)
         throws HiveException {
       JoinUtil.JoinResult result = super.setMapJoinKey(lookUp, row, alias);
-      uncopied.after(lookUp);
+      indexes().after(lookUp);
       return result;
     }
 
     @Override
     protected void checkAndGenObject() throws HiveException {
+      indexes().join(hashMapRowGetters);
+    }
+
+    private HashedIndexes indexes() throws HiveException {
       if (indexes == null) {
         indexes =
             new HashedIndexes(
@@ -147,7 +157,7 @@ final class IndexedOperators {
                     super::checkAndGenObject),
                 getConf());
       }
-      indexes.join(hashMapRowGetters);
+      return indexes;
     }
   }
 
@@ -161,7 +171,7 @@ final class IndexedOperators {
 
     private List<?> plan = new ArrayList<>();
     private transient @Nullable HashedIndexes indexes;
-    private transient UncopiedRows uncopied = new UncopiedRows();
+    private transient @Nullable BatchSieve sieve;
 
     @Override
     public void use(List<?> packed) {
@@ -173,19 +183,38 @@ final class IndexedOperators {
       super.initializeOp(conf);
       // A reused container initializes the operator again, perhaps over another hash table.
       indexes = null;
-      uncopied = new UncopiedRows();
+      sieve = null;
+    }
+
+    @Override
+    public void process(Object batch, int tag) throws HiveException {
+      if (sieve != null) {
+        sieve.sift((VectorizedRowBatch) batch, () -> super.process(batch, tag));
+        return;
+      }
+      super.process(batch, tag);
+      Optional<IndexedInputs.Block> index = indexes().decisiveIndex();
+      List<ExprNodeDesc> values = Operators.copy(getConf().getExprs().get(posBigTable));
+      if (index.isPresent()
+          && Arrays.stream(bigTableValueExpressions).allMatch(IdentityExpression::isColumnOnly)) {
+        sieve = new BatchSieve(index.get(), values, bigTableValueExpressions);
+      }
     }
 
     @Override
     protected JoinUtil.JoinResult setMapJoinKey(ReusableGetAdaptor lookUp, Object row, byte alias)
         throws HiveException {
       JoinUtil.JoinResult result = super.setMapJoinKey(lookUp, row, alias);
-      uncopied.after(lookUp);
+      indexes().after(lookUp);
       return result;
     }
 
     @Override
     protected void checkAndGenObject() throws HiveException {
+      indexes().join(hashMapRowGetters);
+    }
+
+    private HashedIndexes indexes() throws HiveException {
       if (indexes == null) {
         indexes =
             new HashedIndexes(
@@ -197,7 +226,7 @@ final class IndexedOperators {
                     super::checkAndGenObject),
                 getConf());
       }
-      indexes.join(hashMapRowGetters);
+      return indexes;
     }
   }
 

@@ -6,6 +6,7 @@ import io.joinpilot.decide.Candidate;
 import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.MapJoinOption;
 import io.joinpilot.decide.Prices;
+import io.joinpilot.hive.mr.ScanJob;
 import io.joinpilot.hive.read.FinalPlan;
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
@@ -15,6 +16,7 @@ import io.joinpilot.hive.steer.Rewrite;
 import io.joinpilot.hive.steer.Terms;
 import io.joinpilot.join.Engine;
 import io.joinpilot.log.PlanRecord;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -76,9 +78,9 @@ public final class ScanJobRewrite implements Rewrite {
 
     @Override
     public void beforeConversion(MapRedTask job, JoinSite site, PhysicalContext physical)
-        throws SemanticException {
+        throws SemanticException, IOException {
       for (int position : inputs) {
-        ScanJob.addBefore(job, position, physical);
+        ScanJob.add(job, position, job, physical);
         added.add(position);
       }
     }

@@ -32,7 +32,8 @@ final class Salting {
       Operator<?> join,
       Spread spread,
       List<Salter> salters,
-      List<List<ExprNodeDesc>> stableColumns) {
+      List<List<ExprNodeDesc>> stableColumns,
+      long mostBytes) {
     List<Operator<?>> sinks = Operators.parents(join);
     if (Operators.isMapJoin(join) || !sinks.stream().allMatch(Operators::isShuffle)) {
       return;
@@ -45,7 +46,8 @@ final class Salting {
               sinks.get(position),
               salters.get(position),
               stableColumns.get(position),
-              spread.copies(position)));
+              spread.copies(position),
+              mostBytes));
     }
     changes.forEach(Runnable::run);
     JoinDesc desc = (JoinDesc) join.getConf();
@@ -72,7 +74,11 @@ final class Salting {
   }
 
   private static Runnable prepare(
-      Operator<?> sink, Salter salter, List<ExprNodeDesc> stableColumns, boolean copies) {
+      Operator<?> sink,
+      Salter salter,
+      List<ExprNodeDesc> stableColumns,
+      boolean copies,
+      long mostBytes) {
     ReduceSinkDesc desc = (ReduceSinkDesc) sink.getConf();
     List<ExprNodeDesc> arguments = new ArrayList<>(HiveApi.keyCols(desc));
     arguments.addAll(stableColumns);
@@ -82,7 +88,7 @@ final class Salting {
       Operator<?> select = Splice.selectBefore(sink, columns);
       if (copies) {
         CopyFunction copy =
-            new CopyFunction(new ArrayList<>(columns.keySet()), sink.getOperatorId());
+            new CopyFunction(new ArrayList<>(columns.keySet()), sink.getOperatorId(), mostBytes);
         Splice.before(sink, new UDTFDesc(copy, false), HiveApi.columns(select));
       }
       addToKey(

@@ -8,6 +8,7 @@ import io.joinpilot.decide.Outcome;
 import io.joinpilot.decide.Request;
 import io.joinpilot.decide.Verdict;
 import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.read.FinalPlan;
 import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.hive.read.PlannedJoin;
@@ -39,8 +40,14 @@ final class SpreadChange extends Change {
   private @Nullable SpreadLimits limits;
   private boolean salted;
 
-  SpreadChange(Rewrite rewrite) {
+  /** Of the copies that one task makes. */
+  private final long mostBytes;
+
+  private final List<String> sinks = new ArrayList<>();
+
+  SpreadChange(Rewrite rewrite, long mostBytes) {
     super(rewrite);
+    this.mostBytes = mostBytes;
   }
 
   void take(SpreadPlanner planner) {
@@ -80,7 +87,8 @@ final class SpreadChange extends Change {
               ? source.stableColumns()
               : Collections.emptyList());
     }
-    Salting.apply(join, keys, salters, stableColumns);
+    Salting.apply(join, keys, salters, stableColumns, mostBytes);
+    Operators.parents(join).forEach(sink -> sinks.add(sink.getOperatorId()));
     salted = true;
   }
 
@@ -130,6 +138,15 @@ final class SpreadChange extends Change {
             PlanRecord.Rewrite.of(
                 "spread", null, keys + (keys == 1 ? " key" : " keys") + " spread"))
         : Collections.emptyList();
+  }
+
+  @Override
+  public Optional<String> whyNotAgain(String failure) {
+    return sinks.stream()
+        .map(CopyFunction::cutOff)
+        .filter(failure::contains)
+        .findAny()
+        .map(unused -> "its copies of the other side's rows passed the budget in the last attempt");
   }
 
   @Override

@@ -14,6 +14,7 @@ import io.joinpilot.hive.steer.Change;
 import io.joinpilot.hive.steer.Rewrite;
 import io.joinpilot.hive.steer.Terms;
 import io.joinpilot.join.Action;
+import io.joinpilot.join.Engine;
 import io.joinpilot.join.Strategy;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,11 @@ import java.util.stream.IntStream;
 public final class SpreadRewrite implements Rewrite {
   /** Salting each row, and reading the copied side row by row. */
   private static final double SALTED_COST = 1.15;
+
+  /** The salts are as many as are expected to fill the budget. */
+  private static final long ROOM_FOR_ERROR = 2;
+
+  private static final long LEAST_LIMIT = 1 << 20;
 
   @Override
   public double skewedCost(Terms terms, double wait) {
@@ -34,13 +40,18 @@ public final class SpreadRewrite implements Rewrite {
   @Override
   public Optional<Change> propose(Terms terms, Choice choice) {
     List<Request> asked = terms.asking(Action.SPREAD);
-    SpreadChange change = new SpreadChange(this);
+    SpreadChange change = new SpreadChange(this, mostCopied(terms));
+    Optional<String> failed = terms.failureOf(this);
     if (choice.kind == Choice.Kind.BROADCAST) {
       asked.forEach(
           request ->
               change.verdicts.add(
                   new Verdict(
                       request, Outcome.OVERRIDDEN, "by " + choice.source + ": nothing shuffles")));
+    } else if (failed.isPresent()) {
+      (asked.isEmpty() ? ofAuto(terms) : asked)
+          .forEach(
+              request -> change.verdicts.add(new Verdict(request, Outcome.REFUSED, failed.get())));
     } else if (!asked.isEmpty() || terms.isAutosShuffle(choice)) {
       SpreadPlanner planner =
           plan(terms, new SpreadLimits(terms.site), asked.isEmpty() ? ofAuto(terms) : asked);
@@ -49,6 +60,16 @@ public final class SpreadRewrite implements Rewrite {
       }
     }
     return change.verdicts.isEmpty() ? Optional.empty() : Optional.of(change);
+  }
+
+  /**
+   * Copies cannot end halfway, as the other side has its salts already. So they are only cut off
+   * where Hive then tries the statement again.
+   */
+  private static long mostCopied(Terms terms) {
+    return terms.site.sites.engine == Engine.TEZ && !terms.site.whyNoGuard().isPresent()
+        ? Math.max(LEAST_LIMIT, ROOM_FOR_ERROR * terms.budget)
+        : Long.MAX_VALUE;
   }
 
   static SpreadPlanner plan(Terms terms, SpreadLimits limits, List<Request> requests) {

@@ -1,10 +1,11 @@
-package io.joinpilot.rewrite.scanjob;
+package io.joinpilot.hive.mr;
 
 import static java.util.Objects.requireNonNull;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.read.StageIds;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.exec.mr.MapRedTask;
 import org.apache.hadoop.hive.ql.optimizer.GenMapRedUtils;
 import org.apache.hadoop.hive.ql.optimizer.physical.PhysicalContext;
@@ -26,17 +28,23 @@ import org.apache.hadoop.hive.ql.plan.TableDesc;
  * Moves the scan of one input of a join into a job of its own. Mappers then filter the table, side
  * by side and vectorized, and the local task hashes only the rows that they leave.
  */
-final class ScanJob {
+public final class ScanJob {
   private ScanJob() {}
 
-  /** The join must still be the reducer of its job. */
-  static void addBefore(MapRedTask join, int position, PhysicalContext physical)
-      throws SemanticException {
+  /**
+   * The join must still be the reducer of its job. The scan runs before {@code next}, which is that
+   * job or one that it waits for. Nothing changes if the input is an earlier job's rows already.
+   */
+  public static void add(MapRedTask join, int position, Task<?> next, PhysicalContext physical)
+      throws SemanticException, IOException {
     Operator<?> shuffle =
         Operators.parents(join.getWork().getReduceWork().getReducer()).get(position);
     Operator<?> last = Operators.parents(shuffle).get(0);
     MapWork from = join.getWork().getMapWork();
     String alias = GenMapRedUtils.findAliases(from, shuffle).iterator().next();
+    if (!MapReducePlan.scansTable(requireNonNull(HiveApi.aliasToWork(from).get(alias)))) {
+      return;
+    }
     Path rows = physical.getContext().getMRTmpPath();
     TableDesc format =
         PlanUtils.getIntermediateFileTableDesc(
@@ -44,6 +52,12 @@ final class ScanJob {
 
     MapredWork work = GenMapRedUtils.getMapRedWorkFromConf(physical.getConf());
     move(alias, from, work.getMapWork());
+    // Hive then converts a join that is left to it by the same size as before.
+    physical
+        .getContext()
+        .addCS(
+            rows.toString(),
+            Utilities.getInputSummary(physical.getContext(), work.getMapWork(), null));
     TableScanOperator reader =
         GenMapRedUtils.createTemporaryFile(last, shuffle, rows, format, physical.getParseContext());
     GenMapRedUtils.setTaskPlan(rows, alias, reader, from, /* local= */ false, format);
@@ -52,13 +66,13 @@ final class ScanJob {
     scan.setId(StageIds.name(StageIds.take()));
     scan.setWork(work);
     scan.setLocalMode(join.isLocalMode());
-    // It waits for all that the join waited for, which may write its table.
-    for (Task<?> earlier : Operators.<Task<?>>copy(join.getParentTasks())) {
+    // It waits for all that the next job waited for, which may write its table.
+    for (Task<?> earlier : Operators.<Task<?>>copy(next.getParentTasks())) {
       earlier.addDependentTask(scan);
-      earlier.removeDependentTask(join);
+      earlier.removeDependentTask(next);
     }
-    physical.getRootTasks().replaceAll(root -> root.equals(join) ? scan : root);
-    scan.addDependentTask(join);
+    physical.getRootTasks().replaceAll(root -> root.equals(next) ? scan : root);
+    scan.addDependentTask(next);
   }
 
   private static void move(String alias, MapWork from, MapWork to) {
@@ -69,16 +83,22 @@ final class ScanJob {
     }
     Map<Path, PartitionDesc> partitions = HiveApi.partitionDescs(from);
     for (Path path : new ArrayList<>(HiveApi.pathToAliases(from).keySet())) {
-      List<String> readers = HiveApi.pathToAliases(from).getOrDefault(path, new ArrayList<>());
-      if (readers.remove(alias)) {
+      if (requireNonNull(HiveApi.pathToAliases(from).get(path)).contains(alias)) {
         to.addPathToAlias(path, alias);
         // The vectorizer passes over a description that it has seen in another job.
         to.addPathToPartitionInfo(path, requireNonNull(partitions.get(path)).clone());
-        if (readers.isEmpty()) {
-          from.removePathToAlias(path);
-          from.removePathToPartitionInfo(path);
-        }
+        stopReading(from, path, alias);
       }
+    }
+  }
+
+  /** Other aliases of the job may go on reading the path. */
+  public static void stopReading(MapWork job, Path path, String alias) {
+    List<String> readers = requireNonNull(HiveApi.pathToAliases(job).get(path));
+    readers.remove(alias);
+    if (readers.isEmpty()) {
+      job.removePathToAlias(path);
+      job.removePathToPartitionInfo(path);
     }
   }
 }

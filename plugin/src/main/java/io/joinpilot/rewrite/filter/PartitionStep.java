@@ -1,0 +1,164 @@
+package io.joinpilot.rewrite.filter;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.mr.ScanJob;
+import io.joinpilot.log.RunRecord;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.exec.DependencyCollectionTask;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.history.HiveHistory;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.plan.DependencyCollectionWork;
+import org.apache.hadoop.hive.ql.plan.Explain;
+import org.apache.hadoop.hive.ql.plan.MapWork;
+import org.apache.hadoop.hive.ql.plan.MapredWork;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A stage that takes the partitions that cannot match out of the jobs after it. If it cannot tell
+ * which, they read all.
+ */
+@SuppressWarnings("serial")
+final class PartitionStep extends DependencyCollectionTask {
+  private static final long serialVersionUID = 1L;
+  private static final Logger LOG = LoggerFactory.getLogger(PartitionStep.class);
+
+  private final transient Set<Operator<?>> scans;
+  private final transient KeyForms partitionKeys;
+  private final transient Keys keys;
+  private volatile int partitions;
+  private volatile int partitionsRead;
+
+  /** The digests of the other input's keys, or nothing if they are too many. */
+  interface Keys {
+    Optional<Set<Long>> read(Configuration conf) throws IOException, HiveException;
+  }
+
+  PartitionStep(Set<Operator<?>> scans, KeyForms partitionKeys, Keys keys) {
+    this.scans = scans;
+    this.partitionKeys = partitionKeys;
+    this.keys = keys;
+  }
+
+  @Override
+  public String getName() {
+    return "partition_filter";
+  }
+
+  /** The method that does a task's work has other parameters in each version of Hive. */
+  @Override
+  public int executeTask(HiveHistory history) {
+    setStarted();
+    try {
+      Optional<Set<Long>> wanted = keys.read(conf);
+      for (Task<?> job : Operators.tasks(Collections.singletonList(this))) {
+        if (job.getWork() instanceof MapredWork) {
+          narrow(((MapredWork) job.getWork()).getMapWork(), wanted);
+        }
+      }
+    } catch (IOException | HiveException | RuntimeException | LinkageError e) {
+      LOG.warn("JoinPilot could not tell which partitions may match, so all are read", e);
+    }
+    return super.executeTask(history);
+  }
+
+  private void narrow(MapWork job, Optional<Set<Long>> wanted) throws HiveException {
+    // The steps of two joins may narrow one job at once.
+    synchronized (job) {
+      for (Map.Entry<String, Operator<?>> scan : HiveApi.aliasToWork(job).entrySet()) {
+        if (scans.contains(scan.getValue())) {
+          Map<Path, List<String>> readers = HiveApi.pathToAliases(job);
+          List<Path> paths =
+              readers.keySet().stream()
+                  .filter(path -> requireNonNull(readers.get(path)).contains(scan.getKey()))
+                  .collect(toList());
+          List<Path> needless =
+              wanted.isPresent() && !areNested(readers.keySet())
+                  ? needless(job, paths, wanted.get())
+                  : Collections.emptyList();
+          needless.forEach(path -> ScanJob.stopReading(job, path, scan.getKey()));
+          partitions = paths.size();
+          partitionsRead = paths.size() - needless.size();
+        }
+      }
+    }
+  }
+
+  /** Hive gives a file to the readers of every folder above it. */
+  private static boolean areNested(Set<Path> folders) {
+    for (Path folder : folders) {
+      for (Path above = folder.getParent(); above != null; above = above.getParent()) {
+        if (folders.contains(above)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private List<Path> needless(MapWork job, List<Path> paths, Set<Long> wanted)
+      throws HiveException {
+    PartitionKeys matcher =
+        new PartitionKeys(partitionKeys, conf.get("hive.exec.default.partition.name", ""));
+    List<Path> needless =
+        paths.stream()
+            .filter(
+                path ->
+                    !matcher.mayMatch(
+                        requireNonNull(HiveApi.partitionDescs(job).get(path)), wanted))
+            .collect(toList());
+    // Hive plans a scan without any partition in another way, so one stays.
+    return needless.size() == paths.size() && !needless.isEmpty()
+        ? needless.subList(1, needless.size())
+        : needless;
+  }
+
+  /**
+   * {@code bypassed} is whether a backup stage, which comes after no such step, has read them all.
+   */
+  void describe(RunRecord.Input input, boolean bypassed) {
+    if (partitions > 0) {
+      input.partitions = partitions;
+      input.partitionsRead = bypassed ? partitions : partitionsRead;
+    }
+  }
+
+  /** What EXPLAIN shows of it. */
+  @Explain(
+      displayName = "JoinPilot Partition Filter",
+      explainLevels = {Explain.Level.USER, Explain.Level.DEFAULT, Explain.Level.EXTENDED})
+  public static final class Work extends DependencyCollectionWork {
+    private static final long serialVersionUID = 1L;
+
+    private final String target;
+    private final String source;
+
+    Work(String target, String source) {
+      this.target = target;
+      this.source = source;
+    }
+
+    @Explain(displayName = "partitions of")
+    public String getTarget() {
+      return target;
+    }
+
+    @Explain(displayName = "by the keys of")
+    public String getSource() {
+      return source;
+    }
+  }
+}
