@@ -1,5 +1,7 @@
 package io.joinpilot.it;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,6 +23,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -180,6 +183,33 @@ class ClusterIT {
 
         assertThat(ran.rows()).containsExactly(List.of("40005"));
         assertThat(Told.lines(ran.console())).anyMatch(line -> line.contains(outcome[1]));
+      }
+    }
+  }
+
+  @Test
+  void partitionsAreSkippedByTheKeysOfALocalTaskAndOfAnEarlierJob() throws IOException {
+    try (HiveSession hive = connect("ann", "mr")) {
+      hive.run("CREATE TABLE by_day (paid int) PARTITIONED BY (k int)");
+      hive.run("ALTER TABLE by_day ADD PARTITION (k = 1) PARTITION (k = 2) PARTITION (k = 3)");
+      for (int day = 1; day <= 3; day++) {
+        server.upload(
+            Files.writeString(work.resolve("day"), (day + "0\n").repeat(9)),
+            server.root() + "/warehouse/by_day/k=" + day + "/rows");
+      }
+      Path rules =
+          Files.writeString(
+              work.resolve("days.yaml"),
+              "version: 1\nrules:\n- { name: days, when: { table: by_day }, then: filter }\n");
+      hive.set("joinpilot.rules", server.upload(rules, "/joinpilot/days.yaml").toString());
+      for (String mapJoins : List.of("true", "false")) {
+        hive.set("hive.auto.convert.join", mapJoins);
+        Result ran = hive.run("SELECT d.paid FROM by_day d JOIN few f ON d.k = f.k");
+
+        assertThat(ran.rows().stream().collect(groupingBy(row -> row.get(0), counting())))
+            .isEqualTo(Map.of("10", 9L, "20", 9L));
+        assertThat(Told.lines(ran.console()))
+            .anyMatch(line -> line.contains("read 2 of the 3 partitions"));
       }
     }
   }

@@ -17,16 +17,17 @@ import org.junit.jupiter.api.Test;
 
 /** The trial command, in a JVM of 128 MB, against real HiveServer2. */
 class TrialIT {
+  private static final String LOAD =
+      "ADD JAR " + Project.pluginJar() + "; SET " + Pilot.ANALYZER_HOOKS + "=" + Pilot.HOOK + ";";
   private static final String JOIN = " FROM f JOIN d1 ON f.k = d1.k";
 
   private static ProcessResult trial(boolean loaded, String script, String... options)
       throws IOException {
-    String load =
-        "ADD JAR " + Project.pluginJar() + "; SET " + Pilot.ANALYZER_HOOKS + "=" + Pilot.HOOK + ";";
+
     Path file =
         Files.writeString(
             Lab.server().root().resolve("nightly.sql"),
-            (loaded ? load : "") + script.replace("\n", "\r\n"));
+            (loaded ? LOAD : "") + script.replace("\n", "\r\n"));
     List<String> arguments =
         new ArrayList<>(List.of("trial", "--url", Lab.server().url(), file.toString()));
     arguments.addAll(List.of(options));
@@ -122,6 +123,26 @@ class TrialIT {
 
     assertThat(results(trial)).as(trial.output()).containsExactly("1: same rows");
     assertThat(trial.exitCode()).isZero();
+  }
+
+  @Test
+  void startsAsHivesJarServiceStartsIt() throws IOException {
+    Path script =
+        Files.writeString(
+            Lab.server().root().resolve("nightly.sql"), LOAD + "SELECT count(*) FROM f");
+
+    ProcessResult trial =
+        Lab.server()
+            .serviceJar(
+                List.of(
+                    "io.joinpilot.cli.Main",
+                    "trial",
+                    "--url",
+                    Lab.server().url(),
+                    "--auto",
+                    script.toString()));
+
+    assertThat(results(trial)).as(trial.output()).containsExactly("1: same plan");
   }
 
   @Test

@@ -2,18 +2,24 @@ package io.joinpilot.feedback;
 
 import static java.util.stream.Collectors.toList;
 
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** The runs of the fingerprints that begin with the same two digits: one file of the store. */
+/** The run times and lessons of the fingerprints that begin with the same two digits. */
 final class RunShard {
   static final int MOST_RUNS = 2_000;
+
+  final Lessons lessons = new Lessons(Clock.systemUTC());
+
+  /** Whether the store's files have been read into it. */
+  volatile boolean wasRead;
 
   private final Map<String, StatementRuns> statements = new HashMap<>();
 
@@ -25,25 +31,37 @@ final class RunShard {
   /** Returns whether every line could be read. */
   synchronized boolean merge(List<String> lines) {
     boolean whole = true;
+    List<Lesson> read = new ArrayList<>();
     for (String line : lines) {
       Optional<TimedRun> run = TimedRun.ofLine(line);
-      whole &= run.isPresent();
+      Optional<Lesson> lesson = run.isPresent() ? Optional.empty() : Lesson.ofLine(line);
+      whole &= run.isPresent() || lesson.isPresent();
+      lesson.ifPresent(read::add);
       run.ifPresent(
           r -> statements.computeIfAbsent(r.statement(), key -> new StatementRuns()).add(r));
     }
     trim();
+    lessons.learn(read);
     return whole;
   }
 
   synchronized List<String> lines() {
-    return statements.values().stream()
-        .flatMap(StatementRuns::all)
-        .map(TimedRun::toLine)
+    return Stream.concat(
+            statements.values().stream().flatMap(StatementRuns::all).map(TimedRun::toLine),
+            lessons.lines().stream())
         .collect(toList());
   }
 
-  synchronized <T> Optional<T> ask(String statement, Function<StatementRuns, T> question) {
-    return Optional.ofNullable(statements.get(statement)).map(question);
+  synchronized List<Effect> effects(String fingerprint, String engine) {
+    return runsOf(fingerprint, engine).effects();
+  }
+
+  synchronized Optional<Effect> autosLoss(String fingerprint, String engine) {
+    return runsOf(fingerprint, engine).autosLoss();
+  }
+
+  private StatementRuns runsOf(String fingerprint, String engine) {
+    return statements.getOrDefault(TimedRun.statement(fingerprint, engine), new StatementRuns());
   }
 
   synchronized List<Effect> effects(Predicate<StatementRuns> shown) {

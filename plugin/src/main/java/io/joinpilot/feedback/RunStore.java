@@ -1,6 +1,7 @@
 package io.joinpilot.feedback;
 
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.joinpilot.cache.Lru;
 import io.joinpilot.log.DecisionLog;
@@ -10,9 +11,12 @@ import io.joinpilot.lookup.TimeLimit;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -20,14 +24,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The recent run times of every statement, in up to 256 files beside the log. Each server merges
- * its runs into them, so a verdict outlasts restarts and any amount of later log. Thread-safe.
+ * The run times and lessons of every statement, in 256 shards beside the log. No file is ever
+ * changed: a server writes what it has read and what it knows to a new one, and then removes those
+ * that it has read. So two servers that write at once lose nothing. Thread-safe.
  */
-public final class RunStore {
+final class RunStore {
   private static final Logger LOG = LoggerFactory.getLogger(RunStore.class);
   private static final String FOLDER = "_effects";
 
@@ -37,6 +43,12 @@ public final class RunStore {
   private static final long FRESH_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private static final int SHARDS_KEPT = 64;
+
+  /** Format 1 had one file for each shard, with run times alone. */
+  private static final Pattern FILE = Pattern.compile("[0-9a-f]{2}(\\.[0-9a-f-]{36})?");
+
+  /** Another server may replace a file between the listing and the reading. */
+  private static final int MOST_LISTINGS = 5;
 
   /** Without a log folder these are all that there is. */
   private final Map<String, RunShard> shards;
@@ -53,37 +65,24 @@ public final class RunStore {
   }
 
   /** Never waits. */
-  public void add(Optional<LogFolder> folder, TimedRun run) {
-    String name = shardOf(run.fingerprint);
-    RunShard shard = shard(name);
-    shard.add(run);
-    folder.ifPresent(log -> DecisionLog.later(log, shard, files -> write(files, name, shard)));
+  void save(Optional<LogFolder> folder, String fingerprint) {
+    RunShard shard = shard(fingerprint);
+    folder.ifPresent(
+        log -> DecisionLog.later(log, shard, files -> write(files, shardOf(fingerprint), shard)));
   }
 
-  /** Reads this fingerprint's file if that is due. A failure is not tried again any sooner. */
-  public void refresh(Optional<LogFolder> folder, String fingerprint, TimeLimit limit) {
+  /** With its files read, if that is due. A failure is not tried again any sooner. */
+  RunShard refreshed(Optional<LogFolder> folder, String fingerprint, TimeLimit limit) {
     String name = shardOf(fingerprint);
-    RunShard shard = shard(name);
+    RunShard shard = shard(fingerprint);
     if (folder.isPresent() && overdue.isDone() && takeTurn(name)) {
-      await(folder.get(), limit, files -> read(files, name, shard));
+      await(folder.get(), limit, files -> read(files, name, shard, files.list(FOLDER)));
     }
-  }
-
-  public List<Effect> effects(String fingerprint, String engine) {
-    return shard(shardOf(fingerprint))
-        .ask(TimedRun.statement(fingerprint, engine), StatementRuns::effects)
-        .orElse(Collections.emptyList());
-  }
-
-  public Optional<Effect> autosLoss(String fingerprint, String engine) {
-    return shard(shardOf(fingerprint))
-        .ask(TimedRun.statement(fingerprint, engine), StatementRuns::autosLoss)
-        .flatMap(loss -> loss);
+    return shard;
   }
 
   /** Of every statement that passes the test, from the files and from this server's newest runs. */
-  public List<Effect> all(
-      Optional<LogFolder> folder, Predicate<StatementRuns> shown, TimeLimit limit) {
+  List<Effect> all(Optional<LogFolder> folder, Predicate<StatementRuns> shown, TimeLimit limit) {
     Map<String, RunShard> all = new ConcurrentHashMap<>();
     synchronized (this) {
       all.putAll(shards);
@@ -94,17 +93,19 @@ public final class RunStore {
                 log,
                 limit,
                 files -> {
-                  for (String name : files.list(FOLDER)) {
-                    if (name.matches("[0-9a-f]{2}")) {
-                      read(files, name, all.computeIfAbsent(name, unused -> new RunShard()));
-                    }
+                  List<String> listed = files.list(FOLDER);
+                  for (String name :
+                      listed.stream()
+                          .filter(file -> FILE.matcher(file).matches())
+                          .map(RunStore::shardOf)
+                          .collect(toSet())) {
+                    read(files, name, all.computeIfAbsent(name, unused -> new RunShard()), listed);
                   }
                 }));
     return all.values().stream().flatMap(shard -> shard.effects(shown).stream()).collect(toList());
   }
 
-  /** The first thing that went wrong with the files, once. */
-  public Optional<String> takeProblem() {
+  Optional<String> takeProblem() {
     return Optional.ofNullable(problem.get())
         .filter(text -> !text.isEmpty() && !told.getAndSet(true));
   }
@@ -113,7 +114,8 @@ public final class RunStore {
     return fingerprint.substring(0, 2);
   }
 
-  private synchronized RunShard shard(String name) {
+  synchronized RunShard shard(String fingerprint) {
+    String name = shardOf(fingerprint);
     if (!shards.containsKey(name)) {
       readAt.remove(name);
     }
@@ -129,29 +131,63 @@ public final class RunStore {
     return due;
   }
 
-  /** Returns whether the file is there. */
-  private boolean read(LogStore files, String name, RunShard shard) throws IOException {
-    Optional<List<String>> lines = files.read(FOLDER + "/" + name);
-    if (lines.isPresent() && !shard.merge(lines.get())) {
-      note("is damaged");
-    } else if (!lines.isPresent()
-        && files.read(MARKER).isPresent()
-        && files.list(FOLDER).isEmpty()) {
+  /** Returns the files that the shard now has all of. */
+  private Set<String> read(LogStore files, String name, RunShard shard, List<String> listed)
+      throws IOException {
+    if (listed.isEmpty() && files.read(MARKER).isPresent()) {
       note("is missing");
     }
-    return lines.isPresent();
+    Set<String> merged = new HashSet<>();
+    boolean whole = mergeAll(files, name, shard, listed, merged);
+    for (int listings = 1; !whole && listings < MOST_LISTINGS; listings++) {
+      whole = mergeAll(files, name, shard, files.list(FOLDER), merged);
+    }
+    if (whole) {
+      shard.wasRead = true;
+    }
+    return merged;
+  }
+
+  /** Returns whether all of the shard's files were still there. */
+  private boolean mergeAll(
+      LogStore files, String name, RunShard shard, List<String> listed, Set<String> merged) {
+    boolean whole = true;
+    for (String file : listed) {
+      if (file.startsWith(name) && FILE.matcher(file).matches() && !merged.contains(file)) {
+        try {
+          Optional<List<String>> lines = files.read(FOLDER + "/" + file);
+          whole &= lines.isPresent();
+          lines.ifPresent(unused -> merged.add(file));
+          lines.filter(found -> !shard.merge(found)).ifPresent(unused -> note("is damaged"));
+        } catch (IOException e) {
+          // Another user's file must not hide the others.
+          LOG.debug("JoinPilot cannot read past runs", e);
+          note("cannot be read");
+        }
+      }
+    }
+    return whole;
   }
 
   private void write(LogStore files, String name, RunShard shard) {
+    Set<String> merged;
     try {
-      boolean existed = read(files, name, shard);
-      files.replace(FOLDER + "/" + name, shard.lines());
-      if (!existed && !files.read(MARKER).isPresent()) {
+      merged = read(files, name, shard, files.list(FOLDER));
+      files.replace(FOLDER + "/" + name + "." + UUID.randomUUID(), shard.lines());
+      if (merged.isEmpty() && !files.read(MARKER).isPresent()) {
         files.replace(MARKER, Collections.emptyList());
       }
     } catch (IOException e) {
-      LOG.debug("JoinPilot cannot write run times", e);
+      LOG.debug("JoinPilot cannot write past runs", e);
       note("cannot be written");
+      return;
+    }
+    for (String file : merged) {
+      try {
+        files.delete(FOLDER + "/" + file);
+      } catch (IOException e) {
+        LOG.debug("JoinPilot leaves {} to the user who wrote it", file, e);
+      }
     }
   }
 
@@ -190,7 +226,7 @@ public final class RunStore {
   private void note(String what) {
     problem.compareAndSet(
         "",
-        "the store of run times, "
+        "the store of past runs, "
             + FOLDER
             + " in the log folder, "
             + what

@@ -8,7 +8,6 @@ import io.joinpilot.decide.Decider;
 import io.joinpilot.decide.Decision;
 import io.joinpilot.decide.Outcome;
 import io.joinpilot.decide.Request;
-import io.joinpilot.feedback.History;
 import io.joinpilot.feedback.InputKey;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.expr.Keeper;
@@ -91,13 +90,10 @@ final class Decisions implements JoinDecider {
       sources.ruleSets.add(loaded.rules());
     }
     gathered = true;
-    if (mayAskAnything()) {
-      History history = statement.history(); // Starts loading.
-      heldOut =
-          heldOut
-              && history.mayHoldOut(
-                  fingerprint(), Words.of(statement.engine()), statement.timeLimit);
-    }
+    heldOut =
+        heldOut
+            && mayAskAnything()
+            && statement.history().mayHoldOut(fingerprint(), Words.of(statement.engine()));
   }
 
   boolean mayAskAnything() {

@@ -4,8 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.feedback.Comparison;
 import io.joinpilot.feedback.Effect;
-import io.joinpilot.feedback.RunStore;
-import io.joinpilot.feedback.TimedRun;
+import io.joinpilot.feedback.History;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.PlanIds;
 import io.joinpilot.log.PlanRecord;
@@ -17,17 +16,16 @@ import java.util.Optional;
 /** What past runs say of one statement's plans, in words for its user. */
 final class PlanEffects {
   private final Statement statement;
-  private final RunStore store;
+  private final History history;
 
   PlanEffects(Statement statement) {
     this.statement = statement;
-    this.store = statement.runTimes();
+    this.history = statement.history();
   }
 
   /** Why auto must leave this statement to Hive, if it must. */
   Optional<String> whyAutoGoesBack() {
-    store.refresh(statement.settings.log, statement.fingerprint(), statement.timeLimit);
-    return store
+    return history
         .autosLoss(statement.fingerprint(), Words.of(statement.engine()))
         .map(
             loss ->
@@ -57,14 +55,12 @@ final class PlanEffects {
   }
 
   Optional<String> takeProblem() {
-    return store.takeProblem();
+    return history.takeProblem();
   }
 
   /** Takes in the run, and adds to its record what is now known of the statement's plans. */
   void learn(PlanRecord plan, RunRecord run) {
-    TimedRun.of(plan, run).ifPresent(timed -> store.add(statement.settings.log, timed));
-    // Only a statement that something is asked of has read the store.
-    List<Effect> effects = store.effects(plan.fingerprint, plan.engine);
+    List<Effect> effects = history.learn(plan, run);
     if (effects.size() > 1) {
       run.effects = effects.stream().map(Effect::describe).collect(toList());
     }
@@ -74,8 +70,7 @@ final class PlanEffects {
     if (PlanIds.deciders(plan).isEmpty()) {
       return Optional.empty();
     }
-    store.refresh(statement.settings.log, plan.fingerprint, statement.timeLimit);
-    return store.effects(plan.fingerprint, plan.engine).stream()
+    return history.effects(plan.fingerprint, plan.engine).stream()
         .filter(effect -> effect.latest.planId.equals(plan.planId))
         .findFirst();
   }

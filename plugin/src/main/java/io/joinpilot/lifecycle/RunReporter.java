@@ -173,9 +173,6 @@ final class RunReporter {
     }
     effects.loss(plan).filter(loss -> !toldOfLoss).ifPresent(console::warn);
     faults.tell();
-    if (finalJoins.decisions.mayAskAnything()) {
-      statement.history().learn(plan, record);
-    }
   }
 
   boolean hasStarted() {

@@ -3,7 +3,6 @@ package io.joinpilot.lifecycle;
 import io.joinpilot.config.ServerSite;
 import io.joinpilot.config.Settings;
 import io.joinpilot.feedback.History;
-import io.joinpilot.feedback.RunStore;
 import io.joinpilot.hive.compat.TezSite;
 import io.joinpilot.hive.steer.FaultBarrier;
 import io.joinpilot.hive.table.Access;
@@ -54,7 +53,6 @@ public final class Statement implements StatementFacts {
   private final SessionState session = SessionState.get();
   private @Nullable SqlShape shape;
   private @Nullable String fingerprint;
-  private @Nullable History history;
 
   /** {@code outer} is the statement in whose compiling this one is compiled, if any. */
   Statement(HiveConf conf, String sql, @Nullable String user, @Nullable Statement outer)
@@ -122,10 +120,6 @@ public final class Statement implements StatementFacts {
     return queryName;
   }
 
-  public RunStore runTimes() {
-    return settings.log.map(History::unloaded).orElseGet(History::inMemory).runTimes;
-  }
-
   @Override
   public String fingerprint() {
     if (fingerprint == null) {
@@ -142,11 +136,8 @@ public final class Statement implements StatementFacts {
     return shape;
   }
 
-  History history() {
-    if (history == null) {
-      history = settings.log.map(History::of).orElseGet(History::inMemory);
-    }
-    return history;
+  public History history() {
+    return new History(settings.log, timeLimit);
   }
 
   <T extends LogRecord> T stamp(T record, int attempt) {

@@ -8,7 +8,9 @@ import io.joinpilot.log.PlanRecord;
 import io.joinpilot.log.RunRecord;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Looks at a statement's files for the log and for warnings alone, once Hive's compile lock is
@@ -19,7 +21,7 @@ final class Survey {
   private final FinalJoins finalJoins;
   private final Tables tables;
   private final Console console;
-  private final List<String> warnings = new ArrayList<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
 
   Survey(Statement statement, FinalJoins finalJoins, Tables tables, Console console) {
     this.statement = statement;
@@ -49,7 +51,7 @@ final class Survey {
   void addTo(RunRecord run, PlanRecord plan) {
     statement.timeLimit.renew(Duration.ZERO);
     warn();
-    run.warnings = warnings.isEmpty() ? null : warnings;
+    run.warnings = warnings.isEmpty() ? null : new ArrayList<>(warnings);
     for (int join = 0; statement.settings.log.isPresent() && join < run.joins.size(); join++) {
       List<JoinInput> inputs = finalJoins.joins.get(join).decided.site.inputs();
       for (int position = 0; position < inputs.size(); position++) {
@@ -64,9 +66,8 @@ final class Survey {
   private void warn() {
     for (FinalJoin join : finalJoins.joins) {
       for (String warning : join.laterWarnings()) {
-        if (!warnings.contains(warning)
-            && warnings.add(warning)
-            && join.decided.site.reads().allMatch(statement.access::maySee)) {
+        boolean isNew = warnings.add(warning);
+        if (isNew && join.decided.site.reads().allMatch(statement.access::maySee)) {
           console.warn(warning);
         }
       }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -48,9 +49,11 @@ final class LocalStore implements LogStore {
   @Override
   public Optional<List<String>> read(String path) throws IOException {
     Path file = local(folder.root()).resolve(path);
-    return Files.exists(file)
-        ? Optional.of(SideFiles.lines(Files.newInputStream(file)))
-        : Optional.empty();
+    try {
+      return Optional.of(SideFiles.lines(Files.newInputStream(file)));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
   }
 
   @Override

@@ -59,7 +59,7 @@ public final class LogFolder {
   }
 
   /** Call within {@link #asWriter}, and close the result. */
-  public FileSystem connect() throws IOException {
+  FileSystem connect() throws IOException {
     URI uri = root().toUri();
     Configuration own = new Configuration(conf);
     // Cached file systems, those of newInstance too, get closed when a session or the JVM ends.

@@ -31,8 +31,8 @@ public interface LogStore extends Closeable {
   /** The names in a folder; none if it is missing. */
   List<String> list(String folder) throws IOException;
 
-  /** Removes a folder within the log folder, with its files. */
-  void delete(String folder) throws IOException;
+  /** Removes a file within the log folder, or a folder with its files. */
+  void delete(String path) throws IOException;
 
   /** How long records should gather between two writes. */
   Duration pause();

@@ -54,11 +54,8 @@ public final class EffectsFunction extends TableFunction {
     Statement statement = compilation.statement;
     List<Effect> effects =
         statement
-            .runTimes()
-            .all(
-                statement.settings.log,
-                runs -> !statement.access.isEnforced() || runs.wasRunBy(statement.user()),
-                statement.timeLimit);
+            .history()
+            .allEffects(runs -> !statement.access.isEnforced() || runs.wasRunBy(statement.user()));
     if (statement.timeLimit.ranOut() && !compilation.canStillWait()) {
       SessionState.getConsole()
           .printInfo(
@@ -66,7 +63,7 @@ public final class EffectsFunction extends TableFunction {
                   "the store of run times did not answer in time, so some statements are missing"));
     }
     statement
-        .runTimes()
+        .history()
         .takeProblem()
         .map(ConsoleLines::warning)
         .ifPresent(SessionState.getConsole()::printInfo);

@@ -8,6 +8,7 @@ const STAGE_KINDS = new Map([
   ['skew_conditional', 'checks for skew'],
   ['merge_conditional', 'checks file sizes'],
   ['hash_table', 'builds hash table'],
+  ['partition_filter', 'skips partitions'],
   ['map_only', 'map only'],
   ['map_reduce', 'map and reduce'],
   ['tez', 'Tez job'],

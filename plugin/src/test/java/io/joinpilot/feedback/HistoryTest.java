@@ -1,115 +1,113 @@
 package io.joinpilot.feedback;
 
-import static io.joinpilot.log.LogFixtures.await;
 import static io.joinpilot.log.LogFixtures.awaitNoThread;
-import static io.joinpilot.log.LogFixtures.awaitRecords;
 import static io.joinpilot.log.LogFixtures.folder;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.joinpilot.log.DecisionLog;
-import io.joinpilot.log.RecordJson;
+import io.joinpilot.log.LogFolder;
 import io.joinpilot.log.RemoteFileSystem.Server;
-import java.io.IOException;
+import io.joinpilot.lookup.TimeLimit;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
-import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class HistoryTest {
-  private static final OptionalLong SAME = OptionalLong.of(1000);
+  private static final String FINGERPRINT = "00a1b2c3d4e5f607";
 
   @TempDir Path dir;
   private final Instant now = Instant.now();
-  private final LocalDate today = LocalDate.ofInstant(now, ZoneOffset.UTC);
 
-  @Test
-  void afterARestartTheLessonsComeFromTheLog() throws Exception {
-    Run run = new Run("f", now.minusSeconds(6 * 86_400)).broadcastFails().rows(42);
-    DecisionLog.append(folder(dir), run.plan);
-    DecisionLog.append(folder(dir), run.run);
-    awaitRecords(dir, 2);
-
-    History history = History.of(folder(dir));
-    await("the lesson", () -> history.whyNotBroadcast(Run.input("f"), 0).isPresent());
-
-    assertThat(history.whyNotBroadcast(Run.input("f"), 0).isPresent()).isTrue();
-    assertThat(history.countedRows(Run.input("f"))).hasValue(42);
-    assertThat(History.inMemory().whyNotBroadcast(Run.input("f"), 0).isPresent()).isFalse();
-    awaitNoThread("joinpilot-history");
+  /** As a server that has just started has it. */
+  private static History server(LogFolder folder) {
+    return new History(
+        Optional.of(folder), new TimeLimit(Duration.ofMinutes(1)), new RunStore(true));
   }
 
   @Test
-  void aRunTeachesAtOnceEvenWhileTheFolderHangs() {
+  void lessonsOutlastARestartWhateverTheLogHolds() throws Exception {
+    Run run = new Run(FINGERPRINT, now.minusSeconds(6 * 86_400)).broadcastFails().rows(42);
+    server(folder(dir)).learn(run.plan, run.run);
+    awaitNoThread("joinpilot-log");
+
+    History restarted = server(folder(dir));
+
+    assertThat(restarted.whyNotBroadcast(Run.input(FINGERPRINT), 0)).isPresent();
+    assertThat(restarted.countedRows(Run.input(FINGERPRINT))).hasValue(42);
+    assertThat(restarted.takeProblem()).isEmpty();
+    assertThat(server(folder(dir.resolve("other"))).whyNotBroadcast(Run.input(FINGERPRINT), 0))
+        .isEmpty();
+  }
+
+  @Test
+  void aRunTeachesAtOnceEvenWhileTheFolderHangsButNoneIsHeldOut() {
     Server server = new Server();
     server.answering = new CompletableFuture<>();
-    Run run = new Run("f", now).broadcastFails();
+    Run run = new Run(FINGERPRINT, now).broadcastFails();
     try {
-      History.of(folder(server.uri(dir))).learn(run.plan, run.run);
+      History history =
+          new History(Optional.of(folder(server.uri(dir))), new TimeLimit(Duration.ofMillis(50)));
+      history.learn(run.plan, run.run);
 
-      assertThat(History.of(folder(server.uri(dir))).whyNotBroadcast(Run.input("f"), 0).isPresent())
-          .isTrue();
+      assertThat(history.whyNotBroadcast(Run.input(FINGERPRINT), 0)).isPresent();
+      assertThat(history.mayHoldOut(FINGERPRINT, "tez")).isFalse();
     } finally {
       server.answering.complete(null);
     }
   }
 
   @Test
-  void aRunFindsThePlanOfItsOwnAttemptInAnyFileAmongForeignLines() throws Exception {
-    Run first = new Run("f", now).broadcastFails().status("failed");
-    Run second = new Run("f", now).decidedBy("hive").rows(42);
-    second.plan.attempt = 2;
-    second.run.attempt = 2;
-    Run timeless = new Run("timeless", now).rows(1);
-    timeless.run.time = "noon";
-    write(today, 1, lines(timeless) + "{\"v\":1,\"ev\n" + RecordJson.write(second.run));
-    write(today.minusDays(1), 2, RecordJson.write(first.plan) + "\nnotes\n");
-    write(today, 3, RecordJson.write(second.plan) + "\n" + RecordJson.write(first.run));
+  void serversThatWriteAtOnceLoseNothing() throws Exception {
+    // Each spelling of the folder has a writer thread of its own.
+    List<History> servers =
+        Stream.of("", "/.", "/./.", "/././.")
+            .map(spelling -> server(folder(dir + spelling)))
+            .toList();
+    List<String> statements = IntStream.range(0, 200).mapToObj("%016x"::formatted).toList();
+    for (int index = 0; index < statements.size(); index++) {
+      Run run = new Run(statements.get(index), now).rows(index);
+      servers.get(index % servers.size()).learn(run.plan, run.run);
+    }
+    awaitNoThread("joinpilot-log");
 
-    Lessons lessons = load(RecentLog.MAX_BYTES);
+    History restarted = server(folder(dir));
 
-    assertThat(lessons.whyNotBroadcast(Run.input("f"), 0).isPresent()).isTrue();
-    assertThat(lessons.countedRows(Run.input("f"))).hasValue(42);
-    assertThat(lessons.countedRows(Run.input("timeless"))).isEmpty();
+    assertThat(statements)
+        .allMatch(
+            statement ->
+                restarted
+                    .countedRows(Run.input(statement))
+                    .equals(OptionalLong.of(Long.parseLong(statement, 16))));
+    assertThat(restarted.allEffects(runs -> true)).hasSize(statements.size());
+    assertThat(dir.resolve("_effects").toFile().list()).hasSizeLessThanOrEqualTo(servers.size());
   }
 
   @Test
-  void onlyTheNewestBytesAreRead() throws Exception {
-    write(today.minusDays(1), 1, counted("a"));
-    write(today, 2, counted("b") + counted("c"));
-    write(today, 3, counted("d"));
+  void runTimesOfFormat1AreKeptWhole() throws Exception {
+    List<String> lines = new ArrayList<>();
+    for (int run = 0; run < 4; run++) {
+      lines.add(FINGERPRINT + "\ttez\town\tetl\t179000000000" + run + "\t1000\t5");
+      lines.add(FINGERPRINT + "\ttez\tsteered\tetl\t179000000001" + run + "\t3000\t5\tauto");
+    }
+    Path old = Files.write(Files.createDirectories(dir.resolve("_effects")).resolve("00"), lines);
+    assertThat(server(folder(dir)).autosLoss(FINGERPRINT, "tez")).isPresent();
 
-    Lessons lessons = load(2L * counted("a").length() + 10);
+    Run other = new Run("00ffffffffffffff", now).rows(1);
+    server(folder(dir)).learn(other.plan, other.run);
+    awaitNoThread("joinpilot-log");
 
-    assertThat(List.of("a", "b", "c", "d"))
-        .filteredOn(fingerprint -> lessons.countedRows(Run.input(fingerprint)).isPresent())
-        .containsExactly("c", "d");
-  }
-
-  private Lessons load(long maxBytes) throws Exception {
-    Lessons lessons = new Lessons(Clock.systemUTC());
-    new RecentLog(folder(dir), maxBytes).read(today, new RunPairs(lessons));
-    return lessons;
-  }
-
-  private String counted(String fingerprint) {
-    return lines(new Run(fingerprint, now).rows(1));
-  }
-
-  private static String lines(Run run) {
-    return RecordJson.write(run.plan) + "\n" + RecordJson.write(run.run) + "\n";
-  }
-
-  private void write(LocalDate day, int order, String text) throws IOException {
-    Path file = Files.createDirectories(dir.resolve("day=" + day)).resolve(order + ".jsonl");
-    Files.setLastModifiedTime(
-        Files.writeString(file, text), FileTime.from(now.plusSeconds(order - 10)));
+    assertThat(old).doesNotExist();
+    assertThat(server(folder(dir)).effects(FINGERPRINT, "tez"))
+        .extracting(effect -> effect.decidedBy() + " " + effect.runs + " " + effect.medianMillis)
+        .containsExactly("hive 4 1000", "auto 4 3000");
   }
 }

@@ -104,12 +104,16 @@ class LessonsTest {
   @Test
   void theIndexIsBoundedAndCountsNeverPushOutAFailure() {
     new Run("failed", NOW).broadcastFails().teach(lessons);
-    for (int i = 0; i <= Lessons.MAX_JOINS; i++) {
-      new Run("f" + i, NOW).rows(i).teach(lessons);
+    new Run("nightly", NOW.minusSeconds(86_400)).rows(7).teach(lessons);
+    new Run("nightly", NOW.minusSeconds(2 * 86_400)).rows(6).teach(lessons);
+    for (int i = 0; i < 2 * Lessons.MOST_LESSONS; i++) {
+      new Run("f" + i, NOW.minusSeconds(3_600 - i)).rows(i).teach(lessons);
     }
 
+    assertThat(lessons.lines()).hasSizeLessThanOrEqualTo(Lessons.MOST_LESSONS + 1);
     assertThat(lessons.countedRows(Run.input("f0"))).isEmpty();
-    assertThat(lessons.countedRows(Run.input("f1"))).hasValue(1);
+    assertThat(lessons.countedRows(Run.input("f1999"))).hasValue(1999);
+    assertThat(lessons.countedRows(Run.input("nightly"))).hasValue(7);
     assertThat(lessons.whyNotBroadcast(Run.input("failed"), 0).isPresent()).isTrue();
   }
 

@@ -85,6 +85,6 @@ final class Run {
   }
 
   void teach(Lessons lessons) {
-    lessons.learn(plan, run);
+    lessons.learn(Lesson.of(plan, run));
   }
 }

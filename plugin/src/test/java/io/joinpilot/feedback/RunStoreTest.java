@@ -4,16 +4,19 @@ import static io.joinpilot.feedback.ComparisonTest.run;
 import static io.joinpilot.log.LogFixtures.awaitNoThread;
 import static io.joinpilot.log.LogFixtures.folder;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import io.joinpilot.log.LogFolder;
 import io.joinpilot.log.RemoteFileSystem;
 import io.joinpilot.lookup.TimeLimit;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,16 +32,24 @@ class RunStoreTest {
     RunStore one = new RunStore(true);
     RunStore other = new RunStore(true);
     for (int run = 0; run < 4; run++) {
-      one.add(log, run(run, 1_000, 5));
-      other.add(log, run(10 + run, 3_000, 5, "auto"));
+      one.shard(FINGERPRINT).add(run(run, 1_000, 5));
+      one.save(log, FINGERPRINT);
+      other.shard(FINGERPRINT).add(run(10 + run, 3_000, 5, "auto"));
+      other.save(log, FINGERPRINT);
     }
     awaitNoThread("joinpilot-log");
   }
 
-  private static RunStore restarted(Optional<LogFolder> log) {
-    RunStore store = new RunStore(true);
-    store.refresh(log, FINGERPRINT, new TimeLimit(Duration.ofMinutes(1)));
-    return store;
+  private static History restarted(Optional<LogFolder> log) {
+    History history = new History(log, new TimeLimit(Duration.ofMinutes(1)), new RunStore(true));
+    history.effects(FINGERPRINT, "tez");
+    return history;
+  }
+
+  private Path onlyFile() throws IOException {
+    try (Stream<Path> files = Files.list(dir.resolve("_effects"))) {
+      return files.reduce((one, other) -> fail("The shard has two files")).orElseThrow();
+    }
   }
 
   @ParameterizedTest
@@ -64,11 +75,11 @@ class RunStoreTest {
   void aBrokenStoreCostsItsLessonsAndOneWarning(String fault) throws Exception {
     Optional<LogFolder> log = Optional.of(folder(dir));
     teach(log);
-    Files.write(dir.resolve("_effects/00"), new byte[] {(byte) 0xff, 0, 1});
+    Files.write(onlyFile(), new byte[] {(byte) 0xff, 0, 1});
     if (fault.equals("missing")) {
-      Files.delete(dir.resolve("_effects/00"));
+      Files.delete(onlyFile());
     }
-    RunStore store = restarted(log);
+    History store = restarted(log);
     assertThat(store.autosLoss(FINGERPRINT, "tez")).isEmpty();
     assertThat(store.takeProblem())
         .hasValueSatisfying(problem -> assertThat(problem).contains(fault));
@@ -97,13 +108,11 @@ class RunStoreTest {
   void aFileThatCannotBeReadIsNotTriedAgainAtOnce() throws Exception {
     Optional<LogFolder> log = Optional.of(folder(dir));
     teach(log);
-    Path file = dir.resolve("_effects/00");
+    Path file = onlyFile();
     Path aside = Files.move(file, dir.resolve("aside"));
     Files.createDirectory(file);
-    RunStore store = restarted(log);
+    History store = restarted(log);
     Files.move(aside, file, StandardCopyOption.REPLACE_EXISTING);
-
-    store.refresh(log, FINGERPRINT, new TimeLimit(Duration.ofMinutes(1)));
 
     assertThat(store.autosLoss(FINGERPRINT, "tez")).isEmpty();
     assertThat(restarted(log).autosLoss(FINGERPRINT, "tez")).isPresent();

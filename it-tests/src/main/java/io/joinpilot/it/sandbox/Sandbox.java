@@ -103,14 +103,33 @@ public final class Sandbox {
           return new Demo(hive, System.out).show() ? 0 : 1;
         }
       }
+      if (!arguments.trial().isEmpty()) {
+        return runTrial(server);
+      }
       progress("Starting Beeline");
       return runClient(server.beeline(), installStatements());
     }
   }
 
+  private int runTrial(HiveServer server) throws IOException {
+    progress("Running trial");
+    List<String> command =
+        new ArrayList<>(
+            List.of("trial", "--url", server.url(), script(installStatements()).toString()));
+    command.addAll(arguments.trial());
+    ProcessResult result = server.joinPilot("256m", command);
+    System.out.print(result.output());
+    return result.exitCode();
+  }
+
+  private Path script(List<String> statements) throws IOException {
+    return Files.write(
+        workspace.root().resolve("set-up.sql"),
+        statements.stream().map(statement -> statement + ";").toList());
+  }
+
   private int runClient(HiveClient client, List<String> setUp) throws IOException {
-    Path setUpScript = workspace.root().resolve("set-up.sql");
-    Files.write(setUpScript, setUp.stream().map(statement -> statement + ";").toList());
+    Path setUpScript = script(setUp);
     Path script = arguments.script();
     return script == null ? client.interact(setUpScript) : client.show(setUpScript, script);
   }

@@ -3,6 +3,7 @@ package io.joinpilot.it.sandbox;
 import io.joinpilot.it.fixture.HiveVersion;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,12 @@ final class SandboxArguments {
 
   @Option(names = "-f", paramLabel = "FILE")
   private @Nullable Path script;
+
+  @Option(names = "--trial", paramLabel = "FILE")
+  private @Nullable Path trial;
+
+  @Option(names = "--rules", paramLabel = "FILE")
+  private @Nullable Path rules;
 
   @Option(names = "--shell")
   private boolean shell;
@@ -55,20 +62,35 @@ final class SandboxArguments {
     if (script != null && shell) {
       return "give -f or --shell, not both";
     }
-    if (script != null && !Files.isRegularFile(script)) {
-      return "there is no file " + script;
+    if (trial == null ? rules != null : script != null || shell || cli) {
+      return "--trial goes without -f, --shell and --cli, and --rules goes with --trial";
+    }
+    for (Path file : Arrays.asList(script, trial, rules)) {
+      if (file != null && !Files.isRegularFile(file)) {
+        return "there is no file " + file;
+      }
     }
     if (!demo() && !hive().hasHiveServer2()) {
       return "Hive " + hive + " runs only the demo: it has no Beeline or CLI here";
     }
     if (!(scale() >= SCRIPT_SCALE || (scale() == 0 && !demo()))) {
-      return "--scale is at least " + SCRIPT_SCALE + ", or 0 with -f, --shell or --cli";
+      return "--scale is at least " + SCRIPT_SCALE + ", or 0 with -f, --trial, --shell or --cli";
     }
     return null;
   }
 
   boolean demo() {
-    return script == null && !shell && !cli;
+    return script == null && trial == null && !shell && !cli;
+  }
+
+  /** Those of the trial command that follow its set-up script; none if it is not asked for. */
+  List<String> trial() {
+    if (trial == null) {
+      return List.of();
+    }
+    return List.of(
+        trial.toAbsolutePath().toString(),
+        rules == null ? "--auto" : "--rules=" + rules.toAbsolutePath());
   }
 
   @Nullable Path script() {

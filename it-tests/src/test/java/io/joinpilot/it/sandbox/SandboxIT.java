@@ -6,12 +6,15 @@ import io.joinpilot.it.fixture.ProcessResult;
 import io.joinpilot.it.fixture.Project;
 import io.joinpilot.it.fixture.Workspace;
 import io.joinpilot.it.support.Lab;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Starts the sandbox's program directly: its script would rebuild the jar under test. */
 @Order(Lab.OWN_SERVER)
@@ -37,6 +40,23 @@ class SandboxIT {
     assertThat(Project.projectRoot().resolve("it-tests/target/sandbox/report.html"))
         .content()
         .contains("lineitem");
+  }
+
+  @Test
+  void itRunsATrialOfAScriptAndARuleFile(@TempDir Path folder) throws IOException {
+    Path script =
+        Files.writeString(
+            folder.resolve("nightly.sql"),
+            "USE tpch;\nSELECT c_name, n_name FROM customer JOIN nation ON c_nationkey = n_nationkey;");
+    Path rules =
+        Files.writeString(
+            folder.resolve("new.yaml"),
+            "version: 1\nrules:\n- {name: apart, when: {table: nation}, then: shuffle}\n");
+
+    ProcessResult result = sandbox("--trial", script.toString(), "--rules", rules.toString());
+
+    assertThat(result.output()).contains("nightly.sql:2: same rows", "by apart");
+    assertThat(result.exitCode()).isZero();
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.joinpilot.it.fixture.HiveOptions;
 import io.joinpilot.it.fixture.HiveServer;
 import io.joinpilot.it.fixture.HiveSession;
+import io.joinpilot.it.fixture.ProcessResult;
 import io.joinpilot.it.fixture.Realm;
 import io.joinpilot.it.support.LogTail;
 import io.joinpilot.it.support.Pilot;
@@ -13,6 +14,7 @@ import io.joinpilot.log.RunRecord;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -120,6 +122,30 @@ class KerberosIT {
       assertThat(ann.run("EXPLAIN " + sql).text()).contains("Merge Join Operator");
       assertThat(ann.run(sql).rows()).containsExactly(List.of("776"));
     }
+  }
+
+  @Test
+  void trialLogsInAsItsUser() throws IOException {
+    Path script =
+        Files.writeString(
+            work.resolve("nightly.sql"),
+            "SET hive.execution.engine=tez; SET hive.auto.convert.join=true;\nSELECT v.k FROM visits v JOIN people p ON v.k = p.k;");
+
+    ProcessResult trial =
+        server.joinPilot(
+            "128m",
+            List.of(
+                "trial",
+                "--url",
+                server.url(),
+                "--set",
+                "joinpilot.shuffle=people",
+                "--runs",
+                "1",
+                script.toString()));
+
+    assertThat(trial.output()).contains("nightly.sql:2: same rows");
+    assertThat(trial.exitCode()).isZero();
   }
 
   @Test

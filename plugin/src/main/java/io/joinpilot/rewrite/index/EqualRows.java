@@ -49,7 +49,11 @@ final class EqualRows {
   /** The one that has this hash, or else a free one. */
   private int slot(double hash) {
     int mask = hashOfSlot.length - 1;
-    int slot = Double.hashCode(hash) & mask;
+    // The top bits of this product depend on all of the hash.
+    int slot =
+        (int)
+            (Double.doubleToLongBits(hash + 0.0) * 0x9E3779B97F4A7C15L
+                >>> Long.numberOfLeadingZeros(mask));
     while (hashOfSlot[slot] != hash && !Double.isNaN(hashOfSlot[slot])) {
       slot = (slot + 1) & mask;
     }
