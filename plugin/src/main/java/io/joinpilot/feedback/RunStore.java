@@ -53,7 +53,7 @@ final class RunStore {
   /** Without a log folder these are all that there is. */
   private final Map<String, RunShard> shards;
 
-  private final Map<String, Long> readAt = new Lru<>(SHARDS_KEPT);
+  private final Map<String, Reading> readings = new Lru<>(SHARDS_KEPT);
   private final AtomicReference<String> problem = new AtomicReference<>("");
   private final AtomicBoolean told = new AtomicBoolean();
 
@@ -75,8 +75,14 @@ final class RunStore {
   RunShard refreshed(Optional<LogFolder> folder, String fingerprint, TimeLimit limit) {
     String name = shardOf(fingerprint);
     RunShard shard = shard(fingerprint);
-    if (folder.isPresent() && overdue.isDone() && takeTurn(name)) {
-      await(folder.get(), limit, files -> read(files, name, shard, files.list(FOLDER)));
+    if (folder.isPresent() && overdue.isDone()) {
+      CompletableFuture<Boolean> reading = new CompletableFuture<>();
+      Reading latest = takeTurn(name, reading);
+      if (latest.done.equals(reading)) {
+        start(folder.get(), reading, files -> read(files, name, shard, files.list(FOLDER)));
+      }
+      // Another statement may have begun it a moment ago.
+      await(latest.done, limit);
     }
     return shard;
   }
@@ -87,21 +93,23 @@ final class RunStore {
     synchronized (this) {
       all.putAll(shards);
     }
-    folder.ifPresent(
-        log ->
-            await(
-                log,
-                limit,
-                files -> {
-                  List<String> listed = files.list(FOLDER);
-                  for (String name :
-                      listed.stream()
-                          .filter(file -> FILE.matcher(file).matches())
-                          .map(RunStore::shardOf)
-                          .collect(toSet())) {
-                    read(files, name, all.computeIfAbsent(name, unused -> new RunShard()), listed);
-                  }
-                }));
+    if (folder.isPresent() && await(overdue, limit)) {
+      CompletableFuture<Boolean> done = new CompletableFuture<>();
+      start(
+          folder.get(),
+          done,
+          files -> {
+            List<String> listed = files.list(FOLDER);
+            for (String name :
+                listed.stream()
+                    .filter(file -> FILE.matcher(file).matches())
+                    .map(RunStore::shardOf)
+                    .collect(toSet())) {
+              read(files, name, all.computeIfAbsent(name, unused -> new RunShard()), listed);
+            }
+          });
+      await(done, limit);
+    }
     return all.values().stream().flatMap(shard -> shard.effects(shown).stream()).collect(toList());
   }
 
@@ -117,18 +125,19 @@ final class RunStore {
   synchronized RunShard shard(String fingerprint) {
     String name = shardOf(fingerprint);
     if (!shards.containsKey(name)) {
-      readAt.remove(name);
+      readings.remove(name);
     }
     return shards.computeIfAbsent(name, unused -> new RunShard());
   }
 
-  private synchronized boolean takeTurn(String name) {
-    Long last = readAt.get(name);
-    boolean due = last == null || System.nanoTime() - last >= FRESH_NANOS;
-    if (due) {
-      readAt.put(name, System.nanoTime());
-    }
-    return due;
+  /** The shard's latest reading, which is this new one if the last is too old. */
+  private synchronized Reading takeTurn(String name, CompletableFuture<Boolean> next) {
+    return readings.compute(
+        name,
+        (unused, last) ->
+            last == null || System.nanoTime() - last.began >= FRESH_NANOS
+                ? new Reading(next)
+                : last);
   }
 
   /** Returns the files that the shard now has all of. */
@@ -138,22 +147,33 @@ final class RunStore {
       note("is missing");
     }
     Set<String> merged = new HashSet<>();
-    boolean whole = mergeAll(files, name, shard, listed, merged);
+    Set<String> unreadable = new HashSet<>();
+    boolean whole = mergeAll(files, ofShard(name, listed), shard, merged, unreadable);
     for (int listings = 1; !whole && listings < MOST_LISTINGS; listings++) {
-      whole = mergeAll(files, name, shard, files.list(FOLDER), merged);
+      whole = mergeAll(files, ofShard(name, files.list(FOLDER)), shard, merged, unreadable);
     }
-    if (whole) {
+    if (whole && unreadable.isEmpty()) {
       shard.wasRead = true;
     }
     return merged;
   }
 
+  private static List<String> ofShard(String name, List<String> listed) {
+    return listed.stream()
+        .filter(file -> file.startsWith(name) && FILE.matcher(file).matches())
+        .collect(toList());
+  }
+
   /** Returns whether all of the shard's files were still there. */
   private boolean mergeAll(
-      LogStore files, String name, RunShard shard, List<String> listed, Set<String> merged) {
+      LogStore files,
+      List<String> listed,
+      RunShard shard,
+      Set<String> merged,
+      Set<String> unreadable) {
     boolean whole = true;
     for (String file : listed) {
-      if (file.startsWith(name) && FILE.matcher(file).matches() && !merged.contains(file)) {
+      if (!merged.contains(file)) {
         try {
           Optional<List<String>> lines = files.read(FOLDER + "/" + file);
           whole &= lines.isPresent();
@@ -162,6 +182,7 @@ final class RunStore {
         } catch (IOException e) {
           // Another user's file must not hide the others.
           LOG.debug("JoinPilot cannot read past runs", e);
+          unreadable.add(file);
           note("cannot be read");
         }
       }
@@ -191,20 +212,27 @@ final class RunStore {
     }
   }
 
-  private void await(LogFolder folder, TimeLimit limit, LogStore.Work work) {
+  private void start(LogFolder folder, CompletableFuture<Boolean> done, LogStore.Work work) {
     try {
-      if (limit.await(overdue).isPresent()) {
-        CompletableFuture<Boolean> done = new CompletableFuture<>();
-        folder
-            .newThread("joinpilot-effects", detached -> done.complete(tryOn(detached, work)))
-            .start();
-        if (!limit.await(done).isPresent()) {
-          overdue = done;
-        }
+      folder
+          .newThread("joinpilot-effects", detached -> done.complete(tryOn(detached, work)))
+          .start();
+    } catch (RuntimeException | OutOfMemoryError noThread) {
+      LOG.debug("JoinPilot cannot start to read past runs", noThread);
+      done.complete(false);
+    }
+  }
+
+  /** Returns whether it has ended. */
+  private boolean await(Future<Boolean> done, TimeLimit limit) {
+    try {
+      if (!limit.await(done).isPresent()) {
+        overdue = done;
       }
     } catch (IOException cancelled) {
-      LOG.debug("JoinPilot stopped waiting for run times", cancelled);
+      LOG.debug("JoinPilot stopped waiting for past runs", cancelled);
     }
+    return done.isDone();
   }
 
   private boolean tryOn(LogFolder folder, LogStore.Work work) {
@@ -231,5 +259,14 @@ final class RunStore {
             + " in the log folder, "
             + what
             + "; plans are compared afresh");
+  }
+
+  private static final class Reading {
+    final long began = System.nanoTime();
+    final Future<Boolean> done;
+
+    Reading(Future<Boolean> done) {
+      this.done = done;
+    }
   }
 }

@@ -115,6 +115,8 @@ class RunStoreTest {
     Files.move(aside, file, StandardCopyOption.REPLACE_EXISTING);
 
     assertThat(store.autosLoss(FINGERPRINT, "tez")).isEmpty();
+    assertThat(store.mayHoldOut(FINGERPRINT, "tez")).isFalse();
     assertThat(restarted(log).autosLoss(FINGERPRINT, "tez")).isPresent();
+    assertThat(restarted(log).mayHoldOut(FINGERPRINT, "tez")).isTrue();
   }
 }

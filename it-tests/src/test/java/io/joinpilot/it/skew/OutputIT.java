@@ -131,6 +131,16 @@ class OutputIT {
   }
 
   @Test
+  void aSecondFullOuterJoinOnTheSameKeyStillFindsItsMatches() {
+    String sql =
+        "SELECT count(*), count(x.sparse + c.id) FROM (SELECT a.sparse, b.hot FROM repeats a FULL JOIN repeats_too b ON a.sparse = b.id) x FULL JOIN repeats_too c ON x.sparse = c.id";
+
+    Told ran = shuffling("tez").set("joinpilot.spread", "repeats").run(sql);
+
+    assertThat(ran.rows()).containsExactly(List.of("264000", "48000"));
+  }
+
+  @Test
   void aFullOuterJoinThatNeedsNoSpreadHasHivesPlanOnTez() {
     Pilot pilot = shuffling("tez").set("joinpilot.auto", true);
     String sql = "SELECT count(a.id + b.id) FROM repeats a FULL JOIN repeats_too b ON a.id = b.id";

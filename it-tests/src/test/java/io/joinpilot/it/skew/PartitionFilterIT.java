@@ -155,6 +155,39 @@ class PartitionFilterIT {
     reads(4, ran);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aTableThatIsHashedIsFilteredByTheRowsOfAnEarlierJob(boolean withBackup) {
+    String sql = SELECT + "JOIN (SELECT min(d) d FROM almanac GROUP BY weekday) c ON s.d = c.d";
+    Pilot pilot =
+        Lab.on("mr")
+            .set("joinpilot.memory.budget", withBackup ? "2MB" : "1GB")
+            .rules(RULE, "name: hashed, when: { table: daily }, then: broadcast");
+
+    Told ran = pilot.run(sql);
+
+    Lab.assertRowsOf(sql, ran.rows());
+    assertThat(ran.input("s").broadcast).isTrue();
+    assertThat(ran.console()).contains("read 14 of the 24 partitions");
+  }
+
+  @Test
+  void hivesSkewOptimizerDoesNotRunTheJoinBeforeTheFilter() {
+    String sql =
+        "SELECT count(*), sum(s.total) FROM (SELECT d, sum(id) total FROM daily GROUP BY d) s JOIN (SELECT c.d FROM almanac c JOIN tickets t ON c.serial = t.id WHERE c.weekday = 0) c ON s.d = c.d";
+    Pilot pilot =
+        Lab.on("mr")
+            .set("hive.auto.convert.join", false)
+            .set("hive.optimize.skewjoin", true)
+            .set("hive.cbo.enable", false)
+            .rules(RULE);
+
+    Told ran = pilot.run(sql);
+
+    Lab.assertRowsOf(sql, ran.rows());
+    assertThat(ran.console()).contains("read 4 of the 24 partitions");
+  }
+
   @Test
   void autoFiltersOnlyWhereManyPartitionsGo() {
     Lab.once(

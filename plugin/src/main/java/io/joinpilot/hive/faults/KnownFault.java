@@ -289,7 +289,7 @@ public enum KnownFault {
   SKEW_OPTIMIZER(
       "3.1 to 4.2",
       "FieldCasesIT.skewedAndParallelStagesAreEachLoggedOnce",
-      setting(plan -> plan.choseWhatIsHashed, HiveKeys.SKEW_JOIN, false),
+      setting(plan -> plan.choseWhatIsHashed || plan.hasOurStages, HiveKeys.SKEW_JOIN, false),
       MR);
 
   public final String versions;

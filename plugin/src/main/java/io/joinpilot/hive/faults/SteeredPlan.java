@@ -35,6 +35,9 @@ public final class SteeredPlan {
   /** Whether we broadcast an input, or kept one from being hashed. */
   public boolean choseWhatIsHashed;
 
+  /** Whether we have made a stage wait for one that Hive's plan lacks. */
+  public boolean hasOurStages;
+
   /** Whether a local task may build a hash table that is not proven to be tiny. */
   public boolean mayHashMuch;
 

@@ -3,6 +3,7 @@ package io.joinpilot.hive.mr;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
@@ -166,6 +167,7 @@ final class PhysicalPass {
       }
     }
     plan.mayHashMuch = mayHashMuch;
+    plan.hasOurStages = Operators.tasks(compiled.roots).stream().anyMatch(Functions::isOurs);
     plan.choseWhatIsHashed =
         joins.stream().anyMatch(join -> join.isBroadcast() || !join.decision.neverHashed.isEmpty());
     decider.keeper().ifPresent(keeper -> keeper.keepRowByRow(operators, decider.runSettings()));

@@ -53,6 +53,14 @@ final class UnaskedJoins {
   /** Returns whether any join has changed. */
   boolean rewrite(List<Task<?>> roots, Remedies remedies) throws SemanticException {
     TezPlan plan = new TezPlan(roots, conf, tables);
+    // Hive 3.1 may have dropped a later shuffle, as it counts on the way that a join's rows are
+    // divided.
+    if (plan.operators().stream()
+        .anyMatch(
+            sink ->
+                Operators.isShuffle(sink) && ((ReduceSinkDesc) sink.getConf()).isForwarding())) {
+      return false;
+    }
     JoinSites sites = new JoinSites(plan, Engine.TEZ, conf, decider);
     Map<Operator<?>, DecidedJoin> decisions = new LinkedHashMap<>();
     List<PlannedJoin> joins = plan.joinsInOrder();

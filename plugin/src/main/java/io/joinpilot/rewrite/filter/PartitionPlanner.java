@@ -29,6 +29,9 @@ final class PartitionPlanner {
 
   private static final double CLEAR_GAIN = 2;
 
+  /** The size of a join's result may be estimated this much too high. The files then tell. */
+  private static final double ROOM_FOR_ERROR = 4;
+
   /** The share of partitions that is taken to pass where statistics do not tell. */
   private static final double GUESS = 0.5;
 
@@ -58,12 +61,13 @@ final class PartitionPlanner {
         || join.graph().isSampled(filters.get(0).scan)) {
       return Optional.of(
           "a LIMIT, a sample, a window or another insert needs all rows of its scan");
-    } else if (streamed() >= 0 && streamed() != target) {
-      return Optional.of("it is hashed, before the other input's keys are read");
     }
     return filters.stream().anyMatch(this::keysComeInTime)
         ? Optional.empty()
-        : Optional.of("the other input cannot be read before it");
+        : Optional.of(
+            isHashed(target) && filters.stream().noneMatch(this::isWritten)
+                ? "it is hashed before the other input is read"
+                : "the other input is too large to be read for its keys, or cannot be read before this one");
   }
 
   /** For an input that {@link #whyNot} has nothing against. */
@@ -92,9 +96,17 @@ final class PartitionPlanner {
   }
 
   private boolean keysComeInTime(PartitionFilter filter) {
+    JoinInput source = join.inputs().get(filter.source);
+    boolean mayBeWritten =
+        isWritten(filter) || (source.mayHaveOwnJob() && !isHashed(filter.target));
     return usesLocalTask(filter)
-        || isWritten(filter)
-        || join.inputs().get(filter.source).mayHaveOwnJob();
+        || (mayBeWritten
+            && source.sized().rows.likely * source.rowBytes()
+                <= ROOM_FOR_ERROR * WrittenKeys.MOST_BYTES);
+  }
+
+  private boolean isHashed(int input) {
+    return streamed() >= 0 && streamed() != input;
   }
 
   /**

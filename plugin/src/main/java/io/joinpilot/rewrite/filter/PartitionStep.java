@@ -8,6 +8,7 @@ import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.mr.ScanJob;
 import io.joinpilot.log.RunRecord;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +23,11 @@ import org.apache.hadoop.hive.ql.history.HiveHistory;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.DependencyCollectionWork;
 import org.apache.hadoop.hive.ql.plan.Explain;
+import org.apache.hadoop.hive.ql.plan.FetchWork;
 import org.apache.hadoop.hive.ql.plan.MapWork;
+import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.MapredWork;
+import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -67,6 +71,8 @@ final class PartitionStep extends DependencyCollectionTask {
       for (Task<?> job : Operators.tasks(Collections.singletonList(this))) {
         if (job.getWork() instanceof MapredWork) {
           narrow(((MapredWork) job.getWork()).getMapWork(), wanted);
+        } else if (job.getWork() instanceof MapredLocalWork) {
+          narrow((MapredLocalWork) job.getWork(), wanted);
         }
       }
     } catch (IOException | HiveException | RuntimeException | LinkageError e) {
@@ -85,13 +91,27 @@ final class PartitionStep extends DependencyCollectionTask {
               readers.keySet().stream()
                   .filter(path -> requireNonNull(readers.get(path)).contains(scan.getKey()))
                   .collect(toList());
-          List<Path> needless =
-              wanted.isPresent() && !areNested(readers.keySet())
-                  ? needless(job, paths, wanted.get())
-                  : Collections.emptyList();
-          needless.forEach(path -> ScanJob.stopReading(job, path, scan.getKey()));
-          partitions = paths.size();
-          partitionsRead = paths.size() - needless.size();
+          List<PartitionDesc> all =
+              paths.stream().map(HiveApi.partitionDescs(job)::get).collect(toList());
+          needless(all, areNested(readers.keySet()) ? Optional.empty() : wanted)
+              .forEach(index -> ScanJob.stopReading(job, paths.get(index), scan.getKey()));
+        }
+      }
+    }
+  }
+
+  private void narrow(MapredLocalWork localTask, Optional<Set<Long>> wanted) throws HiveException {
+    synchronized (localTask) {
+      for (Map.Entry<String, FetchWork> fetch : HiveApi.aliasToFetch(localTask).entrySet()) {
+        if (scans.contains(HiveApi.aliasToWork(localTask).get(fetch.getKey()))) {
+          List<PartitionDesc> all = HiveApi.partitionDescs(fetch.getValue());
+          // A bucket map join has a list of the files of every partition.
+          for (int index :
+              needless(
+                  all, localTask.getBucketMapjoinContext() == null ? wanted : Optional.empty())) {
+            all.remove(index);
+            HiveApi.partitionDirs(fetch.getValue()).remove(index);
+          }
         }
       }
     }
@@ -109,21 +129,23 @@ final class PartitionStep extends DependencyCollectionTask {
     return false;
   }
 
-  private List<Path> needless(MapWork job, List<Path> paths, Set<Long> wanted)
+  /** Their positions, the last first. */
+  private List<Integer> needless(List<PartitionDesc> all, Optional<Set<Long>> wanted)
       throws HiveException {
     PartitionKeys matcher =
         new PartitionKeys(partitionKeys, conf.get("hive.exec.default.partition.name", ""));
-    List<Path> needless =
-        paths.stream()
-            .filter(
-                path ->
-                    !matcher.mayMatch(
-                        requireNonNull(HiveApi.partitionDescs(job).get(path)), wanted))
-            .collect(toList());
+    List<Integer> needless = new ArrayList<>();
     // Hive plans a scan without any partition in another way, so one stays.
-    return needless.size() == paths.size() && !needless.isEmpty()
-        ? needless.subList(1, needless.size())
-        : needless;
+    for (int index = all.size() - 1;
+        wanted.isPresent() && index >= 0 && needless.size() < all.size() - 1;
+        index--) {
+      if (!matcher.mayMatch(all.get(index), wanted.get())) {
+        needless.add(index);
+      }
+    }
+    partitions = all.size();
+    partitionsRead = all.size() - needless.size();
+    return needless;
   }
 
   /**

@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -70,7 +71,12 @@ final class PartitionSteps {
 
   /** Has the source written out, if it is not already, before the target is read. */
   void addAfterWriters() throws SemanticException, IOException {
-    Task<?> reader = jobsWith(physical.getRootTasks(), filter.scan::equals).get(0);
+    List<Task<?>> readers = jobsWith(physical.getRootTasks(), filter.scan::equals);
+    if (readers.isEmpty()) {
+      // A sort-merge join reads it, bucket by bucket.
+      return;
+    }
+    Task<?> reader = readers.get(0);
     ScanJob.add(join, filter.source, reader, physical);
     MapWork work = join.getWork().getMapWork();
     Set<String> aliases = GenMapRedUtils.findAliases(work, shuffle);
@@ -89,7 +95,7 @@ final class PartitionSteps {
         || !Collections.disjoint(writers, Operators.tasks(Collections.singletonList(reader)))) {
       return;
     }
-    // So that the length of the files bounds the memory for reading them.
+    // So that a record tells its length before it is read.
     writers.forEach(
         writer ->
             MapReduceJoin.operators(writer).stream()
@@ -129,10 +135,10 @@ final class PartitionSteps {
 
   private void noteCopies(ConditionalTask conditional) {
     List<Map<String, Operator<?>>> branches =
-        conditional.getListTasks().stream()
-            .map(MapReduceJoin::job)
-            .filter(job -> job.getWork() instanceof MapredWork)
-            .map(job -> HiveApi.aliasToWork(((MapredWork) job.getWork()).getMapWork()))
+        Stream.concat(
+                conditional.getListTasks().stream(),
+                conditional.getListTasks().stream().map(MapReduceJoin::job))
+            .map(PartitionSteps::scansOf)
             .collect(toList());
     branches.stream()
         .flatMap(branch -> branch.entrySet().stream())
@@ -143,6 +149,15 @@ final class PartitionSteps {
                     .map(branch -> branch.get(original.getKey()))
                     .filter(Objects::nonNull)
                     .forEach(scans::add));
+  }
+
+  private static Map<String, Operator<?>> scansOf(Task<?> task) {
+    if (task.getWork() instanceof MapredLocalWork) {
+      return HiveApi.aliasToWork((MapredLocalWork) task.getWork());
+    }
+    return task.getWork() instanceof MapredWork
+        ? HiveApi.aliasToWork(((MapredWork) task.getWork()).getMapWork())
+        : Collections.emptyMap();
   }
 
   private void markAsPruned(Operator<?> scan) {

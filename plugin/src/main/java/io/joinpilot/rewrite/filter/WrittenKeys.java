@@ -1,6 +1,7 @@
 package io.joinpilot.rewrite.filter;
 
-import io.joinpilot.hive.compat.TaskHeap;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.common.FileUtils;
@@ -27,10 +29,13 @@ import org.apache.hadoop.io.SequenceFile;
 
 /** The keys of the rows that an earlier job has written for a join. */
 final class WrittenKeys implements PartitionStep.Keys {
-  private static final long MOST_BYTES = 64 << 20;
+  static final long MOST_BYTES = 256 << 20;
 
-  /** One record is held at a time, and may be as long as its file. */
-  private static final int SHARES_OF_THE_HEAP = 16;
+  private static final int LONGEST_RECORD = 1 << 20;
+
+  // In a sequence file, this stands in place of a record's length before each mark.
+  private static final int SYNC_ESCAPE = -1;
+  private static final int SYNC_BYTES = 16;
 
   private final Path folder;
   private final TableDesc format;
@@ -46,8 +51,7 @@ final class WrittenKeys implements PartitionStep.Keys {
   public Optional<Set<Long>> read(Configuration conf) throws IOException, HiveException {
     FileStatus[] files =
         folder.getFileSystem(conf).listStatus(folder, FileUtils.HIDDEN_FILES_PATH_FILTER);
-    if (Arrays.stream(files).mapToLong(FileStatus::getLen).sum()
-            > Math.min(MOST_BYTES, TaskHeap.serversAllowance() / SHARES_OF_THE_HEAP)
+    if (Arrays.stream(files).mapToLong(FileStatus::getLen).sum() > MOST_BYTES
         || !LazyBinarySerDe.class.getName().equals(format.getSerdeClassName())) {
       return Optional.empty();
     }
@@ -60,24 +64,67 @@ final class WrittenKeys implements PartitionStep.Keys {
     LazyBinaryObject<?> row = LazyBinaryFactory.createLazyBinaryObject(inspector);
     List<KeyForms.Reader> readers = keys.readers(inspector);
     Set<Long> digests = new HashSet<>();
-    BytesWritable unused = new BytesWritable();
-    BytesWritable record = new BytesWritable();
-    ByteArrayRef bytes = new ByteArrayRef();
+    ByteArrayRef record = new ByteArrayRef();
     for (FileStatus file : files) {
-      try (SequenceFile.Reader records =
-          new SequenceFile.Reader(conf, SequenceFile.Reader.file(file.getPath()))) {
-        while (records.next(unused, record)) {
-          bytes.setData(record.getBytes());
-          row.init(bytes, 0, record.getLength());
-          for (KeyForms.Reader reader : readers) {
-            reader.digest(row).ifPresent(digests::add);
-          }
-          if (digests.size() >= HashedKeys.MOST_KEYS) {
-            return Optional.empty();
-          }
-        }
+      boolean whole =
+          forEachValue(
+              file,
+              conf,
+              (bytes, start, length) -> {
+                record.setData(bytes);
+                row.init(record, start, length);
+                for (KeyForms.Reader reader : readers) {
+                  reader.digest(row).ifPresent(digests::add);
+                }
+                return digests.size() < HashedKeys.MOST_KEYS;
+              });
+      if (!whole) {
+        return Optional.empty();
       }
     }
     return Optional.of(digests);
+  }
+
+  private interface Values {
+    /** Returns whether to go on. */
+    boolean accept(byte[] bytes, int start, int length) throws HiveException;
+  }
+
+  /**
+   * Returns whether it got to the end. Hadoop's own reader would allocate a record of any length.
+   */
+  private static boolean forEachValue(FileStatus file, Configuration conf, Values values)
+      throws IOException, HiveException {
+    long position;
+    try (SequenceFile.Reader header =
+        new SequenceFile.Reader(conf, SequenceFile.Reader.file(file.getPath()))) {
+      if (header.isCompressed() || !header.getValueClass().equals(BytesWritable.class)) {
+        return false;
+      }
+      position = header.getPosition();
+    }
+    try (FSDataInputStream raw = file.getPath().getFileSystem(conf).open(file.getPath())) {
+      raw.seek(position);
+      DataInputStream in = new DataInputStream(new BufferedInputStream(raw));
+      byte[] bytes = new byte[LONGEST_RECORD];
+      while (position < file.getLen()) {
+        int length = in.readInt();
+        if (length == SYNC_ESCAPE) {
+          in.readFully(bytes, 0, SYNC_BYTES);
+          position += Integer.BYTES + SYNC_BYTES;
+          continue;
+        } else if (length > LONGEST_RECORD || Thread.currentThread().isInterrupted()) {
+          return false;
+        }
+        // After the key comes the value's own length.
+        int start = in.readInt() + Integer.BYTES;
+        in.readFully(bytes, 0, length);
+        position += 2L * Integer.BYTES + length;
+        if (!values.accept(bytes, start, length - start)) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 }
