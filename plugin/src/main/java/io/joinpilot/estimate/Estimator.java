@@ -112,12 +112,16 @@ public final class Estimator implements PlanNode.Visitor<Estimate> {
 
   @Override
   public Estimate join(JoinNode node) {
-    Estimate output =
-        JoinRule.of(
-            node,
-            IntStream.range(0, node.inputs.size())
-                .mapToObj(position -> input(node, position))
-                .collect(toList()));
+    return join(
+        node,
+        IntStream.range(0, node.inputs.size())
+            .mapToObj(position -> input(node, position))
+            .collect(toList()));
+  }
+
+  /** From these estimates of its inputs. */
+  public Estimate join(JoinNode node, List<InputEstimate> inputs) {
+    Estimate output = JoinRule.of(node, inputs);
     OptionalLong counted = statistics.countedRows(node, Statistics.OUTPUT);
     return counted.isPresent()
         ? output.with(new Rows((double) counted.getAsLong(), output.rows.max, SizedBy.HISTORY))

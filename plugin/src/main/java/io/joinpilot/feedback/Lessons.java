@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.toList;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -31,8 +33,8 @@ final class Lessons {
   private final Clock clock;
 
   // Apart, so that the many counts never push out the few failures.
-  private final Map<String, TreeSet<Lesson>> failures = new HashMap<>();
-  private final Map<String, TreeSet<Lesson>> counts = new HashMap<>();
+  private final Map<String, NavigableSet<Lesson>> failures = new HashMap<>();
+  private final Map<String, NavigableSet<Lesson>> counts = new HashMap<>();
 
   Lessons(Clock clock) {
     this.clock = clock;
@@ -40,7 +42,7 @@ final class Lessons {
 
   synchronized void learn(List<Lesson> lessons) {
     for (Lesson lesson : lessons) {
-      TreeSet<Lesson> known =
+      NavigableSet<Lesson> known =
           (lesson.kind == Lesson.Kind.ROWS ? counts : failures)
               .computeIfAbsent(
                   key(lesson.fingerprint, lesson.subject), unused -> new TreeSet<>(OLDEST_FIRST));
@@ -57,14 +59,14 @@ final class Lessons {
    * What was seen only once goes first, so that a flood of such statements cannot push out a
    * nightly job's.
    */
-  private void trim(Map<String, TreeSet<Lesson>> index) {
+  private void trim(Map<String, NavigableSet<Lesson>> index) {
     index.values().removeIf(known -> !isCurrent(known.last()));
     int size = index.values().stream().mapToInt(Set::size).sum();
     if (size > MOST_LESSONS) {
-      List<TreeSet<Lesson>> leastWorthFirst = new ArrayList<>(index.values());
+      List<NavigableSet<Lesson>> leastWorthFirst = new ArrayList<>(index.values());
       leastWorthFirst.sort(
-          Comparator.<TreeSet<Lesson>, Boolean>comparing(known -> known.size() > 1)
-              .thenComparing(TreeSet::last, OLDEST_FIRST));
+          Comparator.<NavigableSet<Lesson>, Boolean>comparing(known -> known.size() > 1)
+              .thenComparing(NavigableSet::last, OLDEST_FIRST));
       for (int next = 0; size > MOST_LESSONS * 9 / 10; next++) {
         Lesson last = leastWorthFirst.get(next).last();
         size -= leastWorthFirst.get(next).size();
@@ -110,8 +112,8 @@ final class Lessons {
   }
 
   /** A copy, so that no file is listed under the lock. */
-  private synchronized List<Lesson> current(Map<String, TreeSet<Lesson>> index, String key) {
-    return index.getOrDefault(key, new TreeSet<>()).stream()
+  private synchronized List<Lesson> current(Map<String, NavigableSet<Lesson>> index, String key) {
+    return index.getOrDefault(key, Collections.emptyNavigableSet()).stream()
         .filter(this::isCurrent)
         .collect(toList());
   }

@@ -76,10 +76,10 @@ final class RunStore {
     String name = shardOf(fingerprint);
     RunShard shard = shard(fingerprint);
     if (folder.isPresent() && overdue.isDone()) {
-      CompletableFuture<Boolean> reading = new CompletableFuture<>();
-      Reading latest = takeTurn(name, reading);
-      if (latest.done.equals(reading)) {
-        start(folder.get(), reading, files -> read(files, name, shard, files.list(FOLDER)));
+      Reading own = new Reading();
+      Reading latest = takeTurn(name, own);
+      if (latest.equals(own)) {
+        start(folder.get(), own.done, files -> read(files, name, shard, files.list(FOLDER)));
       }
       // Another statement may have begun it a moment ago.
       await(latest.done, limit);
@@ -131,13 +131,11 @@ final class RunStore {
   }
 
   /** The shard's latest reading, which is this new one if the last is too old. */
-  private synchronized Reading takeTurn(String name, CompletableFuture<Boolean> next) {
+  private synchronized Reading takeTurn(String name, Reading next) {
     return readings.compute(
         name,
         (unused, last) ->
-            last == null || System.nanoTime() - last.began >= FRESH_NANOS
-                ? new Reading(next)
-                : last);
+            last == null || System.nanoTime() - last.began >= FRESH_NANOS ? next : last);
   }
 
   /** Returns the files that the shard now has all of. */
@@ -263,10 +261,6 @@ final class RunStore {
 
   private static final class Reading {
     final long began = System.nanoTime();
-    final Future<Boolean> done;
-
-    Reading(Future<Boolean> done) {
-      this.done = done;
-    }
+    final CompletableFuture<Boolean> done = new CompletableFuture<>();
   }
 }

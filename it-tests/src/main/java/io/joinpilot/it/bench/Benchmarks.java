@@ -42,11 +42,11 @@ public final class Benchmarks {
 
   /** Of each, after a run of each to warm up. */
   static double[] mediansInTurn(List<DoubleSupplier> ways, int runs) {
-    ways.forEach(DoubleSupplier::getAsDouble);
     List<List<Double>> turns =
         Stream.generate(() -> ways.stream().map(DoubleSupplier::getAsDouble).toList())
-            .limit(runs)
-            .toList();
+            .limit(runs + 1L)
+            .toList()
+            .subList(1, runs + 1);
     return IntStream.range(0, ways.size())
         .mapToDouble(way -> median(turns.stream().map(turn -> turn.get(way)).toList()))
         .toArray();

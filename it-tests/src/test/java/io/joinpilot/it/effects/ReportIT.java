@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +31,17 @@ class ReportIT {
 
   @TempDir private Path folder;
 
+  @BeforeAll
+  static void createTables() {
+    Lab.once(
+        "orders_shown",
+        "CREATE TABLE orders_shown STORED AS ORC AS SELECT k, if(k % 100 = 0, concat('e', k), 'ok') status, if(k % 2 = 0, 1, k) hot"
+            + Numbers.upTo(400_000),
+        "ANALYZE TABLE orders_shown COMPUTE STATISTICS FOR COLUMNS",
+        "CREATE TABLE days_shown (id int) PARTITIONED BY (k int)",
+        "ALTER TABLE days_shown ADD PARTITION (k = 1) PARTITION (k = 99999)");
+  }
+
   @Test
   void aCutOffABackupARejectionAndEachRewriteAreShown() throws Exception {
     Optional<Path> chromium =
@@ -39,13 +51,6 @@ class ReportIT {
             .findFirst();
     Assumptions.assumeTrue(
         chromium.isPresent() || "true".equals(System.getenv("CI")), "Chromium is not on PATH");
-    Lab.once(
-        "orders_shown",
-        "CREATE TABLE orders_shown STORED AS ORC AS SELECT k, if(k % 100 = 0, concat('e', k), 'ok') status, if(k % 2 = 0, 1, k) hot"
-            + Numbers.upTo(400_000),
-        "ANALYZE TABLE orders_shown COMPUTE STATISTICS FOR COLUMNS",
-        "CREATE TABLE days_shown (id int) PARTITIONED BY (k int)",
-        "ALTER TABLE days_shown ADD PARTITION (k = 1) PARTITION (k = -77)");
     Map<String, List<String>> expected = new LinkedHashMap<>();
     Path page = folder.resolve("report.html");
     try (Pilot pilot = Pilot.withAddJar(Lab.server(), "tez")) {

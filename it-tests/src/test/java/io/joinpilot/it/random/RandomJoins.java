@@ -64,11 +64,13 @@ final class RandomJoins {
   private final Random awkwardChoices;
 
   private final Random rangeChoices;
+  private final Focus focus;
   private final boolean mayBeAwkward;
   private boolean awkward;
 
   /** {@code mayBeAwkward} allows expressions that only Hive can say the value of. */
   RandomJoins(long seed, boolean mayBeAwkward) {
+    focus = Focus.of(seed);
     awkwardChoices = new Random(~seed * 0x9E3779B97F4A7C15L);
     rangeChoices = new Random(Long.reverse(seed) * 0x9E3779B97F4A7C15L + 21);
     this.mayBeAwkward = mayBeAwkward && awkwardChoices.nextInt(5) < 2;
@@ -125,6 +127,12 @@ final class RandomJoins {
           "name: r%d, when: { %s }, then: %s"
               .formatted(
                   rule, condition(), pick("broadcast", "broadcast", "shuffle", "stream", "keep")));
+    }
+    if (focus == Focus.FULL) {
+      rules.add("name: nulls, when: { join: full }, then: spread");
+      settings.put("mapreduce.job.reduces", 3);
+    } else if (focus == Focus.PARTITIONS) {
+      rules.add("name: days, when: { reads: 'w_by_*' }, then: filter");
     }
     // Each column has a few values, so most keys are hot.
     if (chance(50)) {
@@ -186,6 +194,10 @@ final class RandomJoins {
               "RIGHT JOIN",
               "RIGHT JOIN",
               "FULL OUTER JOIN");
+      type =
+          focus == Focus.FULL && chance(75)
+              ? "FULL OUTER JOIN"
+              : focus == Focus.PARTITIONS && chance(60) ? "JOIN" : type;
       if (joins <= 2 && rangeChoices.nextInt(100) < RANGE_PERCENT) {
         from.append(
             " %s %s ON %s"
@@ -263,6 +275,10 @@ final class RandomJoins {
         !tables.isEmpty() && chance(15)
             ? pick(tables)
             : pick(chance(30) ? WildTable.PARTITIONED : WildTable.PLAIN);
+    table =
+        focus == Focus.PARTITIONS && (tables.isEmpty() || chance(20))
+            ? pick(WildTable.BY_PLAIN_KEY)
+            : table;
     tables.add(table);
     if (table.partitionKey() != null) {
       partitionKeys.put(alias, table.partitionKey());

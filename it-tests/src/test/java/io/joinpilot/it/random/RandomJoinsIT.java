@@ -56,12 +56,26 @@ class RandomJoinsIT {
     Map<Trial.Verdict, Long> counts =
         trials.stream().collect(groupingBy(trial -> trial.verdict, TreeMap::new, counting()));
     long steered = trials.stream().filter(trial -> trial.steered).count();
-    System.out.println(seeds.size() + " random joins, " + steered + " steered: " + counts);
+    Map<String, Long> rewrites =
+        trials.stream()
+            .flatMap(trial -> trial.rewrites.stream())
+            .collect(groupingBy(name -> name, TreeMap::new, counting()));
+    System.out.println(
+        seeds.size() + " random joins, " + steered + " steered: " + counts + " " + rewrites);
     assertThat(trials).filteredOn(trial -> trial.verdict == Trial.Verdict.DIFFERENT).isEmpty();
     assertThat(trials.stream().filter(trial -> trial.verdict.isSkipped()).count())
         .as("skipped, of %s", counts)
         .isLessThanOrEqualTo((long) (MOST_SKIPPED * seeds.size()));
     assertThat(steered).isGreaterThanOrEqualTo((long) (LEAST_STEERED * seeds.size()));
+    if (System.getProperties().stringPropertyNames().stream()
+        .noneMatch(name -> name.matches("(joins|lab)\\..*"))) {
+      assertThat(rewrites)
+          .containsKeys(
+              "filter on mr",
+              "filter on tez",
+              "spread of a full join on mr",
+              "spread of a full join on tez");
+    }
   }
 
   private static boolean isSettled(Trial trial) {

@@ -8,6 +8,8 @@ import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** One random statement, steered, and held against stock Hive and DuckDB. */
 final class Trial {
@@ -32,6 +34,10 @@ final class Trial {
   final long seed;
   final Verdict verdict;
   boolean steered;
+
+  /** Such as {@code spread of a full join on tez}. */
+  final Set<String> rewrites = new TreeSet<>();
+
   String account = "";
   private final RandomJoins query;
   private final Pilot pilot;
@@ -54,6 +60,20 @@ final class Trial {
     try {
       Told explained = pilot.explain(query.sql);
       account = explained.console();
+      explained
+          .plans()
+          .forEach(
+              plan ->
+                  plan.joins.forEach(
+                      join ->
+                          join.rewrites()
+                              .forEach(
+                                  rewrite ->
+                                      rewrites.add(
+                                          rewrite.name
+                                              + (join.type.equals("full") ? " of a full join" : "")
+                                              + " on "
+                                              + plan.engine))));
       steered = !account.contains("Hive's own plan\n");
       assertThat(account).doesNotContain("Hive kept its own strategy");
       ours = Optional.of(query.comparable(pilot.run(query.sql).rows()));

@@ -61,6 +61,12 @@ record WildTable(String name, int rowCount, Storage storage, @Nullable WildColum
                       key))
           .toList();
 
+  /** Those whose partitions can be skipped. */
+  static final List<WildTable> BY_PLAIN_KEY =
+      PARTITIONED.stream()
+          .filter(table -> table.partitionKey.hiveType.matches("\\w*int|string|varchar.*|date"))
+          .toList();
+
   private static final List<WildColumn> COLUMNS = List.of(WildColumn.values());
 
   /** The first values of each column are fit to be folder names. */

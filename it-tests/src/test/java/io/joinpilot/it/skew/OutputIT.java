@@ -151,6 +151,22 @@ class OutputIT {
   }
 
   @OnBothEngines
+  void theResultShrinksWithAnInputThatASampleFindsSmall(String engine) {
+    // Statistics cannot judge a LIKE, which leaves 1,200 of the rows.
+    String sql =
+        "SELECT count(a.id + b.id) FROM repeats a JOIN repeats_too b ON a.id = b.id WHERE CAST(b.big AS string) LIKE '%77'";
+
+    Told told =
+        shuffling(engine)
+            .set("joinpilot.auto", true)
+            .set("joinpilot.memory.budget", "1MB")
+            .explain(sql);
+
+    assertThat(told.input("b").rows).isBetween(600L, 2_400L);
+    assertThat(told.join().outputRows).isBetween(600L, 2_400L);
+  }
+
+  @OnBothEngines
   void aJoinThatMultipliesRowsIsWarnedOfCanBeRejectedAndKeepsItsTasks(String engine) {
     Told unasked = shuffling(engine).explain(MULTIPLIED);
     assertThat(unasked.console()).contains("both sides repeat the values of a.coarse = b.coarse");

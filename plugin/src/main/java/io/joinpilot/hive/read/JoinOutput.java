@@ -2,6 +2,7 @@ package io.joinpilot.hive.read;
 
 import static java.util.stream.Collectors.toList;
 
+import io.joinpilot.estimate.InputEstimate;
 import io.joinpilot.estimate.JoinRule;
 import io.joinpilot.estimate.KeyShares;
 import io.joinpilot.estimate.Rows;
@@ -89,7 +90,12 @@ public final class JoinOutput {
   }
 
   private double with(List<KeyShares> shares, PlanStatistics.Depth depth) {
-    Rows rows = join.sites.estimate(join.node, depth).rows;
+    // The inputs' own estimates may rest on a sample, and the result must be to the same scale.
+    List<InputEstimate> inputs =
+        join.inputs().stream()
+            .map(depth == PlanStatistics.Depth.METASTORE ? JoinInput::asKnown : JoinInput::sized)
+            .collect(toList());
+    Rows rows = join.sites.estimate(join.node, inputs, depth).rows;
     if (!isKnowable() || Double.isInfinite(rows.likely)) {
       return Double.NaN;
     }

@@ -136,8 +136,8 @@ public final class JoinSites {
     return requireNonNull(estimators.get(depth)).input(join, input);
   }
 
-  Estimate estimate(JoinNode join, PlanStatistics.Depth depth) {
-    return requireNonNull(estimators.get(depth)).of(join);
+  Estimate estimate(JoinNode join, List<InputEstimate> inputs, PlanStatistics.Depth depth) {
+    return requireNonNull(estimators.get(depth)).join(join, inputs);
   }
 
   /** Whether an earlier run has counted its result. */

@@ -50,10 +50,8 @@ final class EqualRows {
   private int slot(double hash) {
     int mask = hashOfSlot.length - 1;
     // The top bits of this product depend on all of the hash.
-    int slot =
-        (int)
-            (Double.doubleToLongBits(hash + 0.0) * 0x9E3779B97F4A7C15L
-                >>> Long.numberOfLeadingZeros(mask));
+    long mixed = Double.doubleToLongBits(hash + 0.0) * 0x9E3779B97F4A7C15L;
+    int slot = (int) (mixed >>> Long.numberOfLeadingZeros(mask));
     while (hashOfSlot[slot] != hash && !Double.isNaN(hashOfSlot[slot])) {
       slot = (slot + 1) & mask;
     }
