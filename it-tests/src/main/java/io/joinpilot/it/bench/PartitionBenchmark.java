@@ -34,7 +34,7 @@ final class PartitionBenchmark implements Callable<Integer> {
   private List<Integer> sizes = List.of(360, 18_000);
 
   @Option(names = "--runs")
-  private int runs = 5;
+  private int runs = 11;
 
   @Override
   public Integer call() {

@@ -39,7 +39,8 @@ class ReportIT {
             + Numbers.upTo(400_000),
         "ANALYZE TABLE orders_shown COMPUTE STATISTICS FOR COLUMNS",
         "CREATE TABLE days_shown (id int) PARTITIONED BY (k int)",
-        "ALTER TABLE days_shown ADD PARTITION (k = 1) PARTITION (k = 99999)");
+        "INSERT INTO days_shown PARTITION (k = 1) VALUES (1)",
+        "INSERT INTO days_shown PARTITION (k = 99999) VALUES (2)");
   }
 
   @Test
