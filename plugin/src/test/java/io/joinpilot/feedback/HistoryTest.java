@@ -49,7 +49,7 @@ class HistoryTest {
   }
 
   @Test
-  void aRunTeachesAtOnceEvenWhileTheFolderHangsButNoneIsHeldOut() {
+  void aRunTeachesAtOnceEvenWhileTheFolderHangsButNoneIsHeldOut() throws Exception {
     Server server = new Server();
     server.answering = new CompletableFuture<>();
     Run run = new Run(FINGERPRINT, now).broadcastFails();
@@ -63,6 +63,8 @@ class HistoryTest {
     } finally {
       server.answering.complete(null);
     }
+    awaitNoThread("joinpilot-effects");
+    awaitNoThread("joinpilot-log");
   }
 
   @Test

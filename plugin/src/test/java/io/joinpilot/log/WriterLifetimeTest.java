@@ -6,14 +6,18 @@ import static io.joinpilot.log.LogFixtures.queryIds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.Gson;
+import io.joinpilot.feedback.History;
 import io.joinpilot.log.RemoteFileSystem.Server;
+import io.joinpilot.lookup.TimeLimit;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
@@ -131,9 +135,7 @@ class WriterLifetimeTest {
       Object record = jar.loadClass(BranchRecord.class.getName()).getConstructor().newInstance();
       recordType.getField("queryId").set(record, queryId);
       recordType.getField("time").set(record, "2026-03-01T09:30:00Z");
-      jar.loadClass("io.joinpilot.feedback.History")
-          .getMethod("of", folderType)
-          .invoke(null, folder);
+      readPastRuns(jar, folder);
       jar.loadClass(DecisionLog.class.getName())
           .getMethod("append", folderType, recordType)
           .invoke(null, folder, record);
@@ -141,6 +143,20 @@ class WriterLifetimeTest {
     } finally {
       Thread.currentThread().setContextClassLoader(before);
     }
+  }
+
+  private static void readPastRuns(ClassLoader jar, Object folder) throws Exception {
+    Class<?> limitType = jar.loadClass(TimeLimit.class.getName());
+    Class<?> historyType = jar.loadClass(History.class.getName());
+    Object noTime = limitType.getConstructor(Duration.class).newInstance(Duration.ZERO);
+    historyType
+        .getMethod("effects", String.class, String.class)
+        .invoke(
+            historyType
+                .getConstructor(Optional.class, limitType)
+                .newInstance(Optional.of(folder), noTime),
+            "00a1b2c3d4e5f607",
+            "tez");
   }
 
   private static void awaitCollected(List<WeakReference<ClassLoader>> loaders) throws Exception {
