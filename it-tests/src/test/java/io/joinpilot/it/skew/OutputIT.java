@@ -141,6 +141,18 @@ class OutputIT {
   }
 
   @Test
+  void aFullOuterJoinWhoseKeyMayBeMinusZeroIsNotSpreadOnTez() {
+    Told told =
+        shuffling("tez")
+            .set("joinpilot.spread", "repeats")
+            .explain(
+                "SELECT count(a.id + b.id) FROM repeats a FULL JOIN repeats_too b ON CAST(a.text AS double) = b.id");
+
+    assertThat(told.console()).contains("a key of type double cannot be spread");
+    assertThat(told.hivePlan().text()).doesNotContain("joinpilot_salt");
+  }
+
+  @Test
   void aFullOuterJoinThatNeedsNoSpreadHasHivesPlanOnTez() {
     Pilot pilot = shuffling("tez").set("joinpilot.auto", true);
     String sql = "SELECT count(a.id + b.id) FROM repeats a FULL JOIN repeats_too b ON a.id = b.id";

@@ -189,6 +189,22 @@ class PartitionFilterIT {
   }
 
   @Test
+  void aKeyThatIsCastFromACharLosesNoPartition() {
+    Lab.once(
+        "region_codes",
+        "CREATE TABLE region_codes (k int, code char(5)) STORED AS ORC",
+        "INSERT INTO region_codes VALUES (1, '日本'), (2, '00'), (3, '01')");
+    Pilot pilot =
+        Lab.on("mr").set("hive.cbo.enable", false).set("hive.auto.convert.join", false).rules(RULE);
+
+    Told ran =
+        pilot.run(
+            "SELECT count(*) FROM daily s JOIN (SELECT code FROM region_codes WHERE k > 0) c ON s.region = CAST(c.code AS string)");
+
+    assertThat(ran.rows()).containsExactly(List.of("2400"));
+  }
+
+  @Test
   void autoFiltersOnlyWhereManyPartitionsGo() {
     Lab.once(
         "many_days",
@@ -214,7 +230,8 @@ class PartitionFilterIT {
       value = {
         "daily s LEFT JOIN almanac c ON s.d = c.d | preserved side",
         "daily s JOIN almanac c ON s.id = c.d | not worked out from partition columns",
-        "daily s JOIN almanac c ON s.d <=> c.d | not worked out from partition columns",
+        "daily s JOIN almanac c ON s.d <=> c.d | null-safe",
+        "daily s JOIN almanac c ON from_unixtime(s.d) = c.region | another value in the server",
         "(SELECT * FROM daily ORDER BY id LIMIT 9) s JOIN almanac c ON s.d = c.d | LIMIT"
       })
   void aRefusalNamesItsCause(String from, String cause) {

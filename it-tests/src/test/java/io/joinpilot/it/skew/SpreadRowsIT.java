@@ -150,6 +150,32 @@ class SpreadRowsIT {
     assertThat(runs.get(0)).hasSize(4).isEqualTo(runs.get(1));
   }
 
+  @OnBothEngines
+  void aRowKeepsItsReducerWhicheverRowsARandomFilterDrops(String engine) {
+    Pilot pilot = spreading(engine);
+    for (String table : List.of("first_draw", "second_draw")) {
+      Told ran =
+          pilot
+              .sql("DROP TABLE IF EXISTS " + table)
+              .run(
+                  "CREATE TABLE "
+                      + table
+                      + " AS SELECT v.id, p.born FROM (SELECT id, person FROM (SELECT id, person, rand() lot FROM visits) drawn WHERE lot < 0.5 AND lot * lot < 0.5 AND id < 6000) v LEFT JOIN people p"
+                      + ON);
+      assertThat(ran.outcomes()).contains("hot spread v applied");
+    }
+    String reducers = "(SELECT id, regexp_extract(INPUT__FILE__NAME, '[^/]*$', 0) reducer FROM %s)";
+
+    assertThat(
+            pilot
+                .withoutHook(
+                    "SELECT count(DISTINCT a.reducer), sum(if(a.reducer = b.reducer, 0, 1)) FROM %s a JOIN %s b ON a.id = b.id"
+                        .formatted(
+                            reducers.formatted("first_draw"), reducers.formatted("second_draw")))
+                .rows())
+        .containsExactly(List.of("4", "0"));
+  }
+
   private static Pilot spreading(String engine) {
     return pilot(engine)
         .set("mapreduce.job.reduces", 4)

@@ -1,13 +1,16 @@
 package io.joinpilot.hive.compat;
 
 import io.joinpilot.plan.Expr;
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBridge;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 
 /**
  * Names Hive's functions by their classes, which differ less between versions than their SQL names.
@@ -21,6 +24,14 @@ public final class Functions {
   /** Whether they give the same row the same value each time. */
   public static boolean areRepeatable(List<ExprNodeDesc> expressions) {
     return Expressions.functions(expressions).stream().allMatch(FunctionRegistry::isDeterministic);
+  }
+
+  /** Whether a task hands it the job's settings, such as the time zone. */
+  public static boolean isConfigured(Object function) {
+    return Arrays.stream(function.getClass().getMethods())
+        .filter(method -> method.getName().equals("configure"))
+        .map(Method::getDeclaringClass)
+        .anyMatch(owner -> owner != GenericUDF.class && owner != GenericUDTF.class);
   }
 
   /** {@code equal} for GenericUDFOPEqual. */

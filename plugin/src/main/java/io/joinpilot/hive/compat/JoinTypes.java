@@ -1,6 +1,7 @@
 package io.joinpilot.hive.compat;
 
 import io.joinpilot.join.JoinType;
+import java.util.Arrays;
 import org.apache.hadoop.hive.ql.plan.JoinCondDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 
@@ -24,6 +25,10 @@ public final class JoinTypes {
         // UNIQUEJOIN too: it may preserve every side, and Hive never hashes one.
         return JoinType.FULL;
     }
+  }
+
+  public static boolean anyIsFull(JoinDesc join) {
+    return Arrays.stream(join.getConds()).anyMatch(condition -> of(condition) == JoinType.FULL);
   }
 
   /** Of a join of several conditions, the first that is not inner. */

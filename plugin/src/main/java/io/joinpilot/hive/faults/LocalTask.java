@@ -6,9 +6,7 @@ import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.expr.Operands;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -19,7 +17,6 @@ import org.apache.hadoop.hive.ql.plan.ScriptDesc;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.apache.hadoop.hive.ql.plan.UDTFDesc;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 
 /** What MapReduce's local task cannot do for an input that a mapper can. */
 final class LocalTask {
@@ -51,8 +48,6 @@ final class LocalTask {
   static boolean lacksATasksContext(InputShape input) {
     return input.operators.stream().anyMatch(operator -> operator.getConf() instanceof ScriptDesc)
         || Stream.concat(functions(input).stream(), functionsInJoin(input).stream())
-            .map(Object::getClass)
-            .distinct()
             .anyMatch(function -> needsContext(function, input.conf));
   }
 
@@ -80,15 +75,11 @@ final class LocalTask {
   }
 
   /** Hive's own fall back on the default settings, which is wrong only if those were changed. */
-  private static boolean needsContext(Class<?> function, Configuration conf) {
-    boolean configures =
-        Arrays.stream(function.getMethods())
-            .filter(method -> method.getName().equals("configure"))
-            .map(Method::getDeclaringClass)
-            .anyMatch(owner -> owner != GenericUDF.class && owner != GenericUDTF.class);
-    return configures
-        && (!Functions.isHives(function.getName())
-            || function.getName().endsWith("SurrogateKey")
+  private static boolean needsContext(Object function, Configuration conf) {
+    String name = function.getClass().getName();
+    return Functions.isConfigured(function)
+        && (!Functions.isHives(name)
+            || name.endsWith("SurrogateKey")
             || Stream.of(
                     "hive.local.time.zone",
                     "hive.datetime.formatter",

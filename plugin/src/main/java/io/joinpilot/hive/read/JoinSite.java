@@ -235,6 +235,10 @@ public final class JoinSite implements Join {
     return MapJoinProcessor.getBigTableCandidates(desc.getConds()).contains(input);
   }
 
+  public boolean hasFullOuterPart() {
+    return JoinTypes.anyIsFull(desc);
+  }
+
   /** The same join, with a sample in place of each guess about these inputs. */
   public JoinSite sampling(Set<Integer> positions) {
     return new JoinSite(sites, operator, positions);

@@ -18,10 +18,8 @@ import io.joinpilot.hive.steer.JoinDecider;
 import io.joinpilot.hive.steer.Steering;
 import io.joinpilot.hive.table.Tables;
 import io.joinpilot.join.Engine;
-import io.joinpilot.join.JoinType;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -307,7 +305,6 @@ public final class TezSteering implements Steering {
   }
 
   private static boolean isFull(Operator<?> join) {
-    return Arrays.stream(((JoinDesc) join.getConf()).getConds())
-        .anyMatch(condition -> JoinTypes.of(condition) == JoinType.FULL);
+    return JoinTypes.anyIsFull((JoinDesc) join.getConf());
   }
 }

@@ -3,8 +3,10 @@ package io.joinpilot.rewrite.filter;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.Expressions;
+import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.expr.Doubts;
+import io.joinpilot.hive.read.InputKeys;
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.hive.read.Origin;
@@ -14,7 +16,9 @@ import io.joinpilot.plan.ScanNode;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -74,7 +78,8 @@ final class PartitionFilter {
           && KEY_TYPES.matcher(kind(own)).matches()
           && kind(own).equals(kind(theirs))
           && kind(own).equals(kind(origins.get(0).expressions.get(0)))
-          && ServerSafe.over(Operators.copy(theirs.getCols()), Collections.singletonList(theirs))
+          && isSameInServer(theirs)
+          && isSameInServer(origins.get(0).expressions.get(0))
           && isOfPartitions(join, input, origins.get(0))) {
         scan = origins.get(0).scan;
         keys.put(key, origins.get(0).expressions.get(0).clone());
@@ -91,6 +96,33 @@ final class PartitionFilter {
                     keys));
   }
 
+  /** Whether any key of the input is worked out from partition columns alone. */
+  static boolean hasKeyOfPartitions(JoinSite join, int target) {
+    InputKeys own = join.inputs().get(target).joinKeys();
+    return own.keys.stream()
+        .flatMap(key -> own.origins(Collections.singletonList(key)).stream())
+        .anyMatch(origin -> readsPartitionColumnsAlone(join, origin));
+  }
+
+  private static boolean readsPartitionColumnsAlone(JoinSite join, Origin origin) {
+    Set<String> columns = Expressions.columns(origin.expressions).keySet();
+    return !columns.isEmpty()
+        && join.sites.plan.table(origin.scan).table.getPartColNames().containsAll(columns);
+  }
+
+  /**
+   * The server's time zone may not be a task's. A CHAR in a job's files keeps bytes of the row
+   * before it, which only that job's reader is mended for.
+   */
+  private static boolean isSameInServer(ExprNodeDesc key) {
+    List<ExprNodeDesc> alone = Collections.singletonList(key);
+    Map<String, ExprNodeDesc> columns = Expressions.columns(alone);
+    return ServerSafe.over(columns.keySet(), alone)
+        && Expressions.functions(alone).stream().noneMatch(Functions::isConfigured)
+        && columns.values().stream()
+            .noneMatch(column -> column.getTypeString().matches("(.*\\W)?char\\(.*"));
+  }
+
   private static boolean isOfPartitions(JoinSite join, JoinInput input, Origin origin) {
     Table table = join.sites.plan.table(origin.scan).table;
     ExprNodeDesc key = origin.expressions.get(0);
@@ -101,9 +133,8 @@ final class PartitionFilter {
             && Operators.arguments(key).stream()
                 .anyMatch(new Doubts((HiveConf) join.sites.conf)::anyIn);
     return !table.isNonNative()
-        && !columns.isEmpty()
+        && readsPartitionColumnsAlone(join, origin)
         && columns.stream().allMatch(column -> COLUMN_TYPES.matcher(kind(column)).matches())
-        && ServerSafe.over(table.getPartColNames(), origin.expressions)
         // An outer join puts NULL in place of a missing row, and an expression may make a key of
         // that.
         && (!origin.padded || FilterTarget.columnOf(key).isPresent())

@@ -53,12 +53,17 @@ final class PartitionPlanner {
       return why;
     } else if (filters.isEmpty()) {
       return Optional.of(
-          "on MapReduce only partitions can be skipped, and its key is not worked out from partition columns alone");
+          PartitionFilter.hasKeyOfPartitions(join, target)
+              ? "only the join can compare its key, which is null-safe, or has a type or a function that may give another value in the server"
+              : "on MapReduce only partitions can be skipped, and its key is not worked out from partition columns alone");
     }
     JoinInput input = join.inputs().get(target);
     if (join.sharesItsShuffle()
-        || !ScanPath.feedsOnly(join.graph(), filters.get(0).scan, input.edges.get(0).feeder)
-        || join.graph().isSampled(filters.get(0).scan)) {
+        || filters.stream()
+            .anyMatch(
+                filter ->
+                    !ScanPath.feedsOnly(join.graph(), filter.scan, input.edges.get(0).feeder)
+                        || join.graph().isSampled(filter.scan))) {
       return Optional.of(
           "a LIMIT, a sample, a window or another insert needs all rows of its scan");
     }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.expr.Operands;
 import io.joinpilot.hive.read.JoinEdge;
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.FilterDesc;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 
 /**
@@ -50,12 +50,10 @@ final class SaltSource {
   private boolean comesInOrder() {
     for (Operator<?> operator :
         Operators.reach(JoinEdge.sources(input.edges), sites.graph::upstream)) {
-      Object desc = operator.getConf();
       if (!KEEP_ORDER.contains(operator.getName())
           || sites.graph.table(operator).filter(read -> read.table.isNonNative()).isPresent()
-          || (desc instanceof FilterDesc
-              && !Functions.areRepeatable(
-                  Collections.singletonList(((FilterDesc) desc).getPredicate())))) {
+          // A filter may read a random value that an earlier step has computed.
+          || !Functions.areRepeatable(Operands.of(operator))) {
         return false;
       }
     }

@@ -2,6 +2,7 @@ package io.joinpilot.rewrite.spread;
 
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.join.Engine;
 import io.joinpilot.join.Words;
 import java.util.HashMap;
 import java.util.List;
@@ -70,7 +71,7 @@ final class SpreadLimits implements SpreadPlanner.Limits {
       for (int key = 0; key < keys.size(); key++) {
         String type = kind(keys.get(key));
         if (type.matches("void|.*<.*")
-            || (type.matches("float|double") && nansMayMeet(key))
+            || (type.matches("float|double") && equalValuesMayPart(key))
             || !type.equals(kind(first.get(key)))) {
           return Optional.of(
               "a key of type " + keys.get(key).getTypeString() + " cannot be spread");
@@ -88,9 +89,13 @@ final class SpreadLimits implements SpreadPlanner.Limits {
                 + " to other reducers, as none of their values comes straight from a table");
   }
 
-  /** Hive's shuffles do not agree on whether two of them are equal. */
-  private boolean nansMayMeet(int key) {
-    return join.inputs().stream().filter(input -> !input.keys().get(key).neverNan).count() > 1;
+  /**
+   * Hive's shuffles do not agree on whether two NaNs are equal. And on Tez, a FULL OUTER join lacks
+   * the remedy that brings -0.0 to the reducer of 0.0.
+   */
+  private boolean equalValuesMayPart(int key) {
+    long inexact = join.inputs().stream().filter(input -> !input.keys().get(key).neverNan).count();
+    return inexact > (join.sites.engine == Engine.TEZ && join.hasFullOuterPart() ? 0 : 1);
   }
 
   private static String kind(ExprNodeDesc key) {
