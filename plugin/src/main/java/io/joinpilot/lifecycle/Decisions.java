@@ -9,6 +9,7 @@ import io.joinpilot.decide.Decision;
 import io.joinpilot.decide.Outcome;
 import io.joinpilot.decide.Request;
 import io.joinpilot.feedback.InputKey;
+import io.joinpilot.hive.compat.AddedJar;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.expr.Keeper;
 import io.joinpilot.hive.read.JoinInput;
@@ -152,6 +153,9 @@ final class Decisions implements JoinDecider {
       return decide(join);
     }
     DecidedJoin rehearsed = rehearsal.asRehearsed(decided);
+    if (rehearsed.steers()) {
+      AddedJar.prepareForPlan();
+    }
     rehearsed.alterations().forEach(change -> change.prepare(join));
     return rehearsed;
   }

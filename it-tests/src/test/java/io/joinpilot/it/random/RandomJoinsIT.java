@@ -38,9 +38,10 @@ class RandomJoinsIT {
 
     // In a long run the engines go side by side. In one JVM they can disturb each other, so
     // whatever does not come out right is tried again alone.
+    boolean sideBySide = seeds.size() > MOST_SEEDS_IN_TURN;
     IntStream lanes = IntStream.range(0, ENGINES.size());
     List<Trial> trials =
-        (seeds.size() > MOST_SEEDS_IN_TURN ? lanes.parallel() : lanes)
+        (sideBySide ? lanes.parallel() : lanes)
                 .mapToObj(
                     lane ->
                         seeds.stream()
@@ -50,7 +51,7 @@ class RandomJoinsIT {
                 .toList()
                 .stream()
                 .flatMap(List::stream)
-                .map(trial -> isSettled(trial) ? trial : run(trial.seed))
+                .map(trial -> sideBySide && !isSettled(trial) ? run(trial.seed) : trial)
                 .toList();
 
     Map<Trial.Verdict, Long> counts =

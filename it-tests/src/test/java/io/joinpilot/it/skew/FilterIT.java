@@ -92,10 +92,10 @@ class FilterIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"visits, wide_keys", "wide_keys, visits"})
+  @CsvSource({"visits, bigint_keys", "bigint_keys, visits"})
   void keysOfDifferentIntegerTypesAreFiltered(String filtered, String other) {
     SkewedTables.create(
-        "wide_keys",
+        "bigint_keys",
         "ORC",
         20_000,
         "CAST(k AS int) id, CAST(k AS bigint) + k % 2 * 4294967296 person");
