@@ -100,7 +100,7 @@ class OutputIT {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "repeats a FULL JOIN repeats_too b ON a.sparse = b.id LEFT JOIN d1 ON b.id = d1.id + 1000000",
+        "repeats a FULL JOIN repeats_too b ON a.sparse = b.id LEFT JOIN d1 ON a.id = d1.id + 1000000",
         "repeats a LEFT JOIN d1 ON a.id = d1.id + 1000000 FULL JOIN repeats_too b ON a.sparse = b.id"
       })
   void aFullOuterJoinIsSpreadBesideOtherJoinsOnTez(String from) {

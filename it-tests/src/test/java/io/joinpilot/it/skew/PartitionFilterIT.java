@@ -2,7 +2,9 @@ package io.joinpilot.it.skew;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.Pilot;
@@ -42,7 +44,7 @@ class PartitionFilterIT {
         40,
         "CAST(k AS int) d, CAST(k % 7 AS int) weekday, CAST(k AS bigint) serial, concat('0', CAST(k % 2 AS string)) region");
     SkewedTables.create(
-        "tickets", "ORC", PARTITIONS * ROWS_EACH, "CAST(k AS int) id, CAST(k % 3 AS int) till");
+        "receipts", "ORC", PARTITIONS * ROWS_EACH, "CAST(k AS int) id, CAST(k % 3 AS int) till");
     Lab.once(
         "daily",
         hive -> {
@@ -130,7 +132,7 @@ class PartitionFilterIT {
         "2  | RIGHT JOIN almanac c ON s.d + 1 = c.d WHERE c.weekday = 0",
         "4  | WHERE s.d IN (SELECT d FROM almanac c WHERE weekday = 0)",
         "14 | JOIN (SELECT min(d) d FROM almanac GROUP BY weekday) c ON s.d = c.d",
-        "4  | LEFT JOIN tickets t ON s.id = t.id AND t.till = 1 JOIN almanac c ON s.d + 1 = c.d + 1 WHERE c.weekday = 0",
+        "4  | LEFT JOIN receipts t ON s.id = t.id AND t.till = 1 JOIN almanac c ON s.d + 1 = c.d + 1 WHERE c.weekday = 0",
         "1  | JOIN almanac c ON s.d = c.d WHERE c.weekday * c.d = 41"
       })
   void keysMayBeSeveralCastOrComputed(int partitions, String join) {
@@ -147,7 +149,7 @@ class PartitionFilterIT {
   @Test
   void aTableThatAnEarlierJobReadsIsFilteredToo() {
     String sql =
-        "SELECT count(*), sum(t.till) FROM daily s LEFT JOIN tickets t ON s.id = t.id JOIN almanac c ON s.d = c.d WHERE c.weekday = 0";
+        "SELECT count(*), sum(t.till) FROM daily s LEFT JOIN receipts t ON s.id = t.id JOIN almanac c ON s.d = c.d WHERE c.weekday = 0";
 
     Told ran = Lab.on("mr").withNoSmallTables().rules(RULE).run(sql);
 
@@ -174,7 +176,7 @@ class PartitionFilterIT {
   @Test
   void hivesSkewOptimizerDoesNotRunTheJoinBeforeTheFilter() {
     String sql =
-        "SELECT count(*), sum(s.total) FROM (SELECT d, sum(id) total FROM daily GROUP BY d) s JOIN (SELECT c.d FROM almanac c JOIN tickets t ON c.serial = t.id WHERE c.weekday = 0) c ON s.d = c.d";
+        "SELECT count(*), sum(s.total) FROM (SELECT d, sum(id) total FROM daily GROUP BY d) s JOIN (SELECT c.d FROM almanac c JOIN receipts t ON c.serial = t.id WHERE c.weekday = 0) c ON s.d = c.d";
     Pilot pilot =
         Lab.on("mr")
             .set("hive.auto.convert.join", false)
@@ -189,7 +191,7 @@ class PartitionFilterIT {
   }
 
   @Test
-  void aKeyThatIsCastFromACharLosesNoPartition() {
+  void aKeyThatIsCastFromACharIsLeftToTheJoin() {
     Lab.once(
         "region_codes",
         "CREATE TABLE region_codes (k int, code char(5)) STORED AS ORC",
@@ -202,6 +204,18 @@ class PartitionFilterIT {
             "SELECT count(*) FROM daily s JOIN (SELECT code FROM region_codes WHERE k > 0) c ON s.region = CAST(c.code AS string)");
 
     assertThat(ran.rows()).containsExactly(List.of("2400"));
+    assertThat(ran.console()).contains("another value in the server");
+  }
+
+  @Test
+  void aKeyThatDependsOnATasksTimeZoneIsLeftToTheJoin() {
+    assumeTrue(HiveVersion.underTest() != HiveVersion.V3_1, "there the function always uses UTC");
+
+    Told told =
+        pilot("Hive's shuffle").explain(SELECT + "JOIN almanac c ON from_unixtime(s.d) = c.region");
+
+    assertThat(told.join().requests.get(0).reason).contains("another value in the server");
+    assertThat(told.hivePlan().text()).doesNotContain("Partition Filter");
   }
 
   @Test
@@ -212,7 +226,7 @@ class PartitionFilterIT {
         IntStream.range(0, 40)
             .mapToObj(" PARTITION (d = %d)"::formatted)
             .collect(joining("", "ALTER TABLE many_days ADD", "")),
-        "INSERT INTO many_days PARTITION (d = 7) SELECT id FROM tickets",
+        "INSERT INTO many_days PARTITION (d = 7) SELECT id FROM receipts",
         "ANALYZE TABLE almanac COMPUTE STATISTICS FOR COLUMNS");
     Pilot pilot = Lab.on("mr").set("joinpilot.auto", true);
     String all = "SELECT count(*) FROM many_days s JOIN almanac c ON s.d = c.d";
@@ -231,7 +245,6 @@ class PartitionFilterIT {
         "daily s LEFT JOIN almanac c ON s.d = c.d | preserved side",
         "daily s JOIN almanac c ON s.id = c.d | not worked out from partition columns",
         "daily s JOIN almanac c ON s.d <=> c.d | null-safe",
-        "daily s JOIN almanac c ON from_unixtime(s.d) = c.region | another value in the server",
         "(SELECT * FROM daily ORDER BY id LIMIT 9) s JOIN almanac c ON s.d = c.d | LIMIT"
       })
   void aRefusalNamesItsCause(String from, String cause) {

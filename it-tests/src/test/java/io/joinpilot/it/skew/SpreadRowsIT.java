@@ -162,7 +162,7 @@ class SpreadRowsIT {
                       + table
                       + " AS SELECT v.id, p.born FROM (SELECT id, person FROM (SELECT id, person, rand() lot FROM visits) drawn WHERE lot < 0.5 AND lot * lot < 0.5 AND id < 6000) v LEFT JOIN people p"
                       + ON);
-      assertThat(ran.outcomes()).contains("hot spread v applied");
+      assertThat(ran.outcomes()).contains("hot spread visits applied");
     }
     String reducers = "(SELECT id, regexp_extract(INPUT__FILE__NAME, '[^/]*$', 0) reducer FROM %s)";
 

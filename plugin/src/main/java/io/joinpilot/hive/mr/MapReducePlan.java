@@ -205,7 +205,9 @@ public final class MapReducePlan implements FinalPlan {
 
   @Override
   public boolean isPrunedAtRunTime(Operator<?> scan) {
-    Map<String, String> properties = scansTable(scan) ? scan.getConf().getOpProps() : null;
+    // In Hive 3.1, a scan that was copied for a conditional stage no longer knows its table.
+    Map<String, String> properties =
+        scan.getConf() instanceof TableScanDesc ? scan.getConf().getOpProps() : null;
     return properties != null && properties.containsKey(PRUNED);
   }
 
