@@ -34,10 +34,13 @@ final class PlainScan {
   /** A scan or a filter passes on columns that its schema leaves out. */
   private static boolean declaresItsColumns(Operator<?> operator) {
     Object desc = operator.getConf();
+    if (!(desc instanceof GroupByDesc
+        || (desc instanceof SelectDesc && !((SelectDesc) desc).isSelStarNoCompute()))) {
+      // A sort-merge join has no schema at all.
+      return false;
+    }
     List<ColumnInfo> columns = HiveApi.columns(operator);
-    return (desc instanceof GroupByDesc
-            || (desc instanceof SelectDesc && !((SelectDesc) desc).isSelStarNoCompute()))
-        && !columns.isEmpty()
+    return !columns.isEmpty()
         && columns.stream().noneMatch(column -> column.getTypeName().matches("void|.*<.*"));
   }
 }
