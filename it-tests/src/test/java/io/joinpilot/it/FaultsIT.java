@@ -49,6 +49,10 @@ class FaultsIT {
       "io/joinpilot/(lifecycle/(?!JoinSelector)|hive/(?!steer/FaultBarrier)|rewrite/|config/|plan/|estimate/|decide/|join/|udtf/|log/ConsoleLines"
           + "|rules/RuleSet|rules/RuleFile\\.|feedback/History\\.).*class";
 
+  /** Tez's tasks call these, and not the hook, which cannot catch what a task throws. */
+  private static final String IN_TASKS =
+      "BudgetMonitor\\.(doMemoryMonitoring|getEffectiveThreshold|getMemoryCheckInterval)";
+
   /** A fault while reading a table's files or the rule file is reported as that. */
   private static final Pattern REPORT =
       Pattern.compile("internal fault|could not be checked|cannot be read");
@@ -145,7 +149,7 @@ class FaultsIT {
     hive.set("system:fault.at", "off");
     List<String> methods =
         List.of(Objects.requireNonNull(hive.get("system:fault.reached")).trim().split(" +"));
-    return methods.subList(1, methods.size());
+    return methods.stream().skip(1).filter(method -> !method.matches(IN_TASKS)).toList();
   }
 
   private static Path rewrittenJar(String classes, UnaryOperator<byte[]> rewrite)

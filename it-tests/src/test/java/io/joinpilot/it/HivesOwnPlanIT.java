@@ -61,6 +61,17 @@ class HivesOwnPlanIT {
     Lab.assertRowsOf(INNER, pilot.run(SORTED).rows());
   }
 
+  @Test
+  void autoReadsASortMergeJoinThatHiveMayTurnIntoAMapJoin() {
+    Pilot pilot =
+        withBuckets("mr")
+            .set("hive.auto.convert.sortmerge.join.to.mapjoin", true)
+            .set("hive.auto.convert.join.noconditionaltask.size", 10)
+            .set("joinpilot.auto", true);
+
+    Lab.assertRowsOf(INNER, pilot.run(SORTED).rows());
+  }
+
   @OnBothEngines
   void tablesOfTwoBucketingVersionsShuffle(String engine) {
     String sql = SORTED.replace("d1_sorted", "d1_version1");
