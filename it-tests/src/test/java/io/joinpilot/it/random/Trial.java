@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** One random statement, steered, and held against stock Hive and DuckDB. */
 final class Trial {
@@ -142,7 +143,10 @@ final class Trial {
             query.tables.stream().noneMatch(table -> table.storage() == WildTable.Storage.LATIN1))
         .set("hive.input.format", "org.apache.hadoop.hive.ql.io.HiveInputFormat");
     try {
-      return query.comparable(pilot.withoutHook(sql).rows()).equals(rows);
+      // A join that is left to Hive keeps its way with zeros.
+      return Stream.of(sql, query.sqlForStockHive())
+          .distinct()
+          .anyMatch(each -> query.comparable(pilot.withoutHook(each).rows()).equals(rows));
     } catch (StatementFailed e) {
       return false;
     } finally {

@@ -176,7 +176,8 @@ public final class HivePlan {
   /** EXPLAIN does not say which earlier stage an intermediate result comes from. */
   private Set<String> hashedBy(String localStage) {
     Set<String> hashed = aliases(stages.get(localStage));
-    if (hashed.isEmpty() || stages.get(localStage).contains("$INTNAME")) {
+    if (hashed.isEmpty()
+        || !find("\\$INTNAME|TableScan\\s++(?!alias:)", stages.get(localStage)).isEmpty()) {
       hashed.add("(intermediate)");
     }
     return hashed;
