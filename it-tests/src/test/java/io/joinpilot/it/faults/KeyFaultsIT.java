@@ -1,5 +1,7 @@
 package io.joinpilot.it.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.joinpilot.it.fixture.HiveVersion;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Pilot;
@@ -83,6 +85,41 @@ class KeyFaultsIT {
             "shuffle",
             "moments",
             "timestamp");
+  }
+
+  @Test
+  void aPartitionOfTheFirstDayOf1970BesideANullKey() {
+    Assumptions.assumeTrue(HiveVersion.underTest() == HiveVersion.V3_1, "known of Hive 3.1");
+    Lab.once(
+        "first_days",
+        "CREATE TABLE first_days (n int) PARTITIONED BY (d date)",
+        "INSERT INTO first_days PARTITION (d = '1970-01-01') VALUES (1)",
+        "INSERT INTO first_days PARTITION (d = '2021-01-01') VALUES (2)",
+        "CREATE TABLE later_moments (n int, t timestamp) STORED AS ORC",
+        "INSERT INTO later_moments VALUES (1, NULL), (2, '2020-01-01 00:00:00')");
+    Pilot pilot =
+        Lab.on("tez").set("hive.cbo.enable", false).set("joinpilot.shuffle", "first_days");
+    String sql =
+        "SELECT count(*), count(a.n) FROM (SELECT DISTINCT n, d FROM first_days) a RIGHT JOIN later_moments b ON a.d = b.t WHERE b.n > 0";
+
+    assertThat(pilot.run(sql).rows()).containsExactly(List.of("2", "0"));
+    assertThat(pilot.explain(sql).hivePlan().text()).doesNotContain("Dynamic Partitioning Event");
+    assertThat(pilot.set("hive.auto.convert.join", false).stock(sql).text())
+        .contains("Dynamic Partitioning Event");
+  }
+
+  @Test
+  void decimalKeysOfTwoScales() {
+    Lab.once(
+        "two_scales",
+        "CREATE TABLE two_scales (coarse decimal(6,2), fine decimal(12,4)) STORED AS ORC",
+        "INSERT INTO two_scales VALUES (1.5, 1.5), (0, 0), (2.25, 3)",
+        "CREATE TABLE fine_scale STORED AS ORC AS SELECT fine FROM two_scales");
+    Pilot pilot = Lab.on("mr").set("joinpilot.broadcast", "fine_scale");
+    String sql =
+        "SELECT count(*) FROM two_scales a JOIN (SELECT fine FROM fine_scale LATERAL VIEW explode(array(1, 2)) e AS x) b ON a.coarse = b.fine";
+
+    assertThat(pilot.run(sql).rows()).containsExactly(List.of("4"));
   }
 
   @Test

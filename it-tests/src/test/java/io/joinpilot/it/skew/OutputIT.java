@@ -153,6 +153,18 @@ class OutputIT {
   }
 
   @Test
+  void aFullOuterJoinWithAnOnFilterIsNotSpreadOnTez() {
+    Told told =
+        shuffling("tez")
+            .set("joinpilot.spread", "repeats")
+            .explain(
+                "SELECT count(a.id + b.id) FROM repeats a FULL JOIN repeats_too b ON a.sparse = b.id AND a.id < 8");
+
+    assertThat(told.console()).contains("with an ON filter");
+    assertThat(told.hivePlan().text()).doesNotContain("joinpilot_salt");
+  }
+
+  @Test
   void aFullOuterJoinThatNeedsNoSpreadHasHivesPlanOnTez() {
     Pilot pilot = shuffling("tez").set("joinpilot.auto", true);
     String sql = "SELECT count(a.id + b.id) FROM repeats a FULL JOIN repeats_too b ON a.id = b.id";

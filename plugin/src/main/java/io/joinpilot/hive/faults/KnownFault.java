@@ -65,6 +65,12 @@ public enum KnownFault {
           "this hash table fails on a timestamp key beside a NULL one"),
       TEZ,
       MR),
+  DECIMAL_KEYS_OF_TWO_TYPES(
+      "3.1",
+      "KeyFaultsIT.decimalKeysOfTwoScales",
+      setting(MapJoins::mayRescaleDecimalKeys, "hive.vectorized.input.format.supports.enabled", ""),
+      TEZ,
+      MR),
   MIXED_BUCKETING_VERSIONS(
       "3.1",
       "HivesOwnPlanIT.tablesOfTwoBucketingVersionsShuffle",
@@ -105,6 +111,12 @@ public enum KnownFault {
       "3.1",
       "ShuffleFaultsIT.partitionPruningBetweenTwoUnions",
       edit(PruningEvents::dropBetweenUnions),
+      TEZ),
+
+  PRUNING_BY_TIMESTAMP_AND_NULL(
+      "3.1",
+      "KeyFaultsIT.aPartitionOfTheFirstDayOf1970BesideANullKey",
+      edit(PruningEvents::dropForTheFirstSecond),
       TEZ),
 
   /** HIVE-25721. */

@@ -35,6 +35,18 @@ final class MapJoins {
   }
 
   /** The operator for one text key drops the rows whose key is NULL; the general one keeps them. */
+  /**
+   * Hive 3.1 gives a key column the other side's scale without a cast, so no plan shows which
+   * differ.
+   */
+  static boolean mayRescaleDecimalKeys(SteeredPlan plan) {
+    return !HiveFeatures.hasAntiJoins()
+        && descriptors(plan)
+            .flatMap(join -> join.getKeys().values().stream())
+            .flatMap(keys -> Operators.copy(keys).stream())
+            .anyMatch(key -> key.getTypeString().startsWith("decimal"));
+  }
+
   static boolean includeAntiJoinOnText(SteeredPlan plan) {
     return descriptors(plan)
         .filter(join -> JoinTypes.of(join.getConds()[0]) == JoinType.ANTI)

@@ -6,10 +6,11 @@ import io.joinpilot.hive.compat.Operators;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.DynamicPruningEventDesc;
 
-/** The fault of dynamic partition pruning between two unions. */
+/** The faults of dynamic partition pruning. */
 final class PruningEvents {
   private PruningEvents() {}
 
@@ -19,15 +20,37 @@ final class PruningEvents {
    * same.
    */
   static void dropBetweenUnions(SteeredPlan plan) {
-    for (Operator<?> event : plan.operators) {
-      if (!HiveFeatures.hasAntiJoins()
-          && event.getConf() instanceof DynamicPruningEventDesc
-          && meetsUnion(
-              ((DynamicPruningEventDesc) event.getConf()).getTableScan(), Operators::children)
-          && meetsUnion(event, Operators::parents)) {
-        HiveApi.removeBranch(event);
-      }
-    }
+    events(plan).filter(PruningEvents::isBetweenUnions).forEach(HiveApi::removeBranch);
+  }
+
+  /** The set of wanted values fails when it compares the first second of 1970 with a NULL. */
+  static void dropForTheFirstSecond(SteeredPlan plan) {
+    events(plan)
+        .filter(event -> !isBetweenUnions(event) && mayMeetTheFirstSecond(plan, event))
+        .forEach(HiveApi::removeBranch);
+  }
+
+  private static Stream<Operator<?>> events(SteeredPlan plan) {
+    return plan.operators.stream()
+        .filter(event -> event.getConf() instanceof DynamicPruningEventDesc);
+  }
+
+  private static boolean mayMeetTheFirstSecond(SteeredPlan plan, Operator<?> event) {
+    return ((DynamicPruningEventDesc) event.getConf())
+            .getPartKey()
+            .getTypeString()
+            .equals("timestamp")
+        && plan.scans.stream()
+            .flatMap(scan -> scan.partitions().stream())
+            .flatMap(partition -> partition.getValues().stream())
+            .anyMatch(value -> value.startsWith("1970-01-01"));
+  }
+
+  private static boolean isBetweenUnions(Operator<?> event) {
+    return !HiveFeatures.hasAntiJoins()
+        && meetsUnion(
+            ((DynamicPruningEventDesc) event.getConf()).getTableScan(), Operators::children)
+        && meetsUnion(event, Operators::parents);
   }
 
   /** Within its own vertex. */

@@ -66,6 +66,10 @@ final class SpreadLimits implements SpreadPlanner.Limits {
       return Optional.of(
           "Hive has merged this join's shuffle with another, which needs each key in one reducer");
     }
+    if (isFullOnTez() && hasOnFilter()) {
+      return Optional.of(
+          "on Tez, a FULL OUTER join with an ON filter may lose rows once its keys are regrouped");
+    }
     for (JoinInput input : join.inputs()) {
       List<ExprNodeDesc> keys = input.joinKeys().keys;
       for (int key = 0; key < keys.size(); key++) {
@@ -95,7 +99,17 @@ final class SpreadLimits implements SpreadPlanner.Limits {
    */
   private boolean equalValuesMayPart(int key) {
     long inexact = join.inputs().stream().filter(input -> !input.keys().get(key).neverNan).count();
-    return inexact > (join.sites.engine == Engine.TEZ && join.hasFullOuterPart() ? 0 : 1);
+    return inexact > (isFullOnTez() ? 0 : 1);
+  }
+
+  private boolean isFullOnTez() {
+    return join.sites.engine == Engine.TEZ && join.hasFullOuterPart();
+  }
+
+  private boolean hasOnFilter() {
+    return join.desc.getFilters() != null
+        && join.desc.getFilters().values().stream()
+            .anyMatch(filters -> filters != null && !filters.isEmpty());
   }
 
   private static String kind(ExprNodeDesc key) {
