@@ -6,6 +6,7 @@ import io.joinpilot.it.fixture.StatementFailed;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
+import io.joinpilot.log.PlanRecord;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -61,20 +62,7 @@ final class Trial {
     try {
       Told explained = pilot.explain(query.sql);
       account = explained.console();
-      explained
-          .plans()
-          .forEach(
-              plan ->
-                  plan.joins.forEach(
-                      join ->
-                          join.rewrites()
-                              .forEach(
-                                  rewrite ->
-                                      rewrites.add(
-                                          rewrite.name
-                                              + (join.type.equals("full") ? " of a full join" : "")
-                                              + " on "
-                                              + plan.engine))));
+      explained.plans().forEach(this::noteRewrites);
       steered = !account.contains("Hive's own plan\n");
       assertThat(account).doesNotContain("Hive kept its own strategy");
       ours = Optional.of(query.comparable(pilot.run(query.sql).rows()));
@@ -96,6 +84,13 @@ final class Trial {
     return ours.isPresent() && isStockWrong(stock, duckDb, ours.get())
         ? Verdict.SKIPPED_AS_STOCK_IS_WRONG
         : Verdict.DIFFERENT;
+  }
+
+  private void noteRewrites(PlanRecord plan) {
+    for (PlanRecord.Join join : plan.joins) {
+      String where = (join.type.equals("full") ? " of a full join" : "") + " on " + plan.engine;
+      join.rewrites().forEach(rewrite -> rewrites.add(rewrite.name + where));
+    }
   }
 
   /**

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -140,27 +141,18 @@ class OutputIT {
     assertThat(ran.rows()).containsExactly(List.of("264000", "48000"));
   }
 
-  @Test
-  void aFullOuterJoinWhoseKeyMayBeMinusZeroIsNotSpreadOnTez() {
+  @ParameterizedTest
+  @CsvSource({
+    "CAST(a.text AS double) = b.id, a key of type double cannot be spread",
+    "a.sparse = b.id AND a.id < 8, with an ON filter"
+  })
+  void aFullOuterJoinThatMayMeetMinusZeroOrHasAnOnFilterIsNotSpreadOnTez(String on, String reason) {
     Told told =
         shuffling("tez")
             .set("joinpilot.spread", "repeats")
-            .explain(
-                "SELECT count(a.id + b.id) FROM repeats a FULL JOIN repeats_too b ON CAST(a.text AS double) = b.id");
+            .explain("SELECT count(a.id + b.id) FROM repeats a FULL JOIN repeats_too b ON " + on);
 
-    assertThat(told.console()).contains("a key of type double cannot be spread");
-    assertThat(told.hivePlan().text()).doesNotContain("joinpilot_salt");
-  }
-
-  @Test
-  void aFullOuterJoinWithAnOnFilterIsNotSpreadOnTez() {
-    Told told =
-        shuffling("tez")
-            .set("joinpilot.spread", "repeats")
-            .explain(
-                "SELECT count(a.id + b.id) FROM repeats a FULL JOIN repeats_too b ON a.sparse = b.id AND a.id < 8");
-
-    assertThat(told.console()).contains("with an ON filter");
+    assertThat(told.console()).contains(reason);
     assertThat(told.hivePlan().text()).doesNotContain("joinpilot_salt");
   }
 

@@ -27,8 +27,8 @@ public final class Functions {
   }
 
   /** Whether a task hands it the job's settings, such as the time zone. */
-  public static boolean isConfigured(Object function) {
-    return Arrays.stream(function.getClass().getMethods())
+  public static boolean isConfigured(Class<?> function) {
+    return Arrays.stream(function.getMethods())
         .filter(method -> method.getName().equals("configure"))
         .map(Method::getDeclaringClass)
         .anyMatch(owner -> owner != GenericUDF.class && owner != GenericUDTF.class);

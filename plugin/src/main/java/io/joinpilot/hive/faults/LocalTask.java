@@ -48,6 +48,8 @@ final class LocalTask {
   static boolean lacksATasksContext(InputShape input) {
     return input.operators.stream().anyMatch(operator -> operator.getConf() instanceof ScriptDesc)
         || Stream.concat(functions(input).stream(), functionsInJoin(input).stream())
+            .map(Object::getClass)
+            .distinct()
             .anyMatch(function -> needsContext(function, input.conf));
   }
 
@@ -75,8 +77,8 @@ final class LocalTask {
   }
 
   /** Hive's own fall back on the default settings, which is wrong only if those were changed. */
-  private static boolean needsContext(Object function, Configuration conf) {
-    String name = function.getClass().getName();
+  private static boolean needsContext(Class<?> function, Configuration conf) {
+    String name = function.getName();
     return Functions.isConfigured(function)
         && (!Functions.isHives(name)
             || name.endsWith("SurrogateKey")

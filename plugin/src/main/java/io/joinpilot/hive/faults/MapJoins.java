@@ -34,7 +34,6 @@ final class MapJoins {
             .anyMatch(join -> !Operators.copy(join.getFilters().get(streamed(join))).isEmpty());
   }
 
-  /** The operator for one text key drops the rows whose key is NULL; the general one keeps them. */
   /**
    * Hive 3.1 gives a key column the other side's scale without a cast, so no plan shows which
    * differ.
@@ -47,6 +46,7 @@ final class MapJoins {
             .anyMatch(key -> key.getTypeString().startsWith("decimal"));
   }
 
+  /** The operator for one text key drops the rows whose key is NULL; the general one keeps them. */
   static boolean includeAntiJoinOnText(SteeredPlan plan) {
     return descriptors(plan)
         .filter(join -> JoinTypes.of(join.getConds()[0]) == JoinType.ANTI)

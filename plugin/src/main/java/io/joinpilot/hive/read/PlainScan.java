@@ -36,7 +36,7 @@ final class PlainScan {
     Object desc = operator.getConf();
     if (!(desc instanceof GroupByDesc
         || (desc instanceof SelectDesc && !((SelectDesc) desc).isSelStarNoCompute()))) {
-      // A sort-merge join has no schema at all.
+      // Beside a sort-merge join, an operator may have no schema at all.
       return false;
     }
     List<ColumnInfo> columns = HiveApi.columns(operator);

@@ -118,7 +118,9 @@ final class PartitionFilter {
     List<ExprNodeDesc> alone = Collections.singletonList(key);
     Map<String, ExprNodeDesc> columns = Expressions.columns(alone);
     return ServerSafe.over(columns.keySet(), alone)
-        && Expressions.functions(alone).stream().noneMatch(Functions::isConfigured)
+        && Expressions.functions(alone).stream()
+            .map(Object::getClass)
+            .noneMatch(Functions::isConfigured)
         && columns.values().stream()
             .noneMatch(column -> column.getTypeString().matches("(.*\\W)?char\\(.*"));
   }
