@@ -51,7 +51,7 @@ class FaultsIT {
 
   /** Tez's tasks call these, and not the hook, which cannot catch what a task throws. */
   private static final String IN_TASKS =
-      "BudgetMonitor\\.(doMemoryMonitoring|getEffectiveThreshold|getMemoryCheckInterval)";
+      "BudgetMonitor\\.(doMemoryMonitoring|getEffectiveThreshold|getMemoryCheckInterval|toString)";
 
   /** A fault while reading a table's files or the rule file is reported as that. */
   private static final Pattern REPORT =

@@ -1,6 +1,7 @@
 package io.joinpilot.lifecycle;
 
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.Outcome;
@@ -25,6 +26,7 @@ import io.joinpilot.rewrite.Rewrites;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** One join of the final plan, and what was decided for it. */
@@ -61,7 +63,9 @@ final class FinalJoin {
               change ->
                   change.rewrite.equals(rewrite)
                       && (change.awaitsLookUp() || !found(change).isEmpty()))) {
-        rewrite.advise(decided.site, planned.strategy).ifPresent(advice::add);
+        rewrite
+            .advise(decided.site, planned.strategy, refusedInputs(rewrite))
+            .ifPresent(advice::add);
       }
     }
     advice.forEach(each -> planWarnings.addAll(each.atHand()));
@@ -79,6 +83,15 @@ final class FinalJoin {
                   : "both sides repeat the values of " + String.join(" and ", decided.keys))
               + "; if that is not meant, add the missing key column, or aggregate one side first");
     }
+  }
+
+  private Set<Integer> refusedInputs(Rewrite rewrite) {
+    return decided.changes.stream()
+        .filter(change -> change.rewrite.equals(rewrite))
+        .flatMap(change -> change.verdicts.stream())
+        .filter(verdict -> verdict.outcome == Outcome.REFUSED)
+        .map(verdict -> verdict.request.input)
+        .collect(toSet());
   }
 
   private double fanOut() {

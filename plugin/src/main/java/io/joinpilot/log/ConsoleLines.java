@@ -3,9 +3,11 @@ package io.joinpilot.log;
 import io.joinpilot.join.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -52,7 +54,7 @@ public final class ConsoleLines {
 
   /** The parts of a reason that have not been said yet. */
   private static String once(String reason, int join, Map<String, Integer> saidAt) {
-    List<String> parts = new ArrayList<>();
+    Set<String> parts = new LinkedHashSet<>();
     for (String part : reason.split("; ", -1)) {
       Integer earlier = part.isEmpty() ? Integer.valueOf(join) : saidAt.putIfAbsent(part, join);
       if (earlier == null || earlier != join) {

@@ -51,7 +51,8 @@ class ConsoleIT {
     assertThat(told.console())
         .containsOnlyOnce("within the budget")
         .containsOnlyOnce("by Hive's estimate")
-        .contains("as for join 1");
+        .contains("as for join 1")
+        .doesNotContain("as for join 1; as for join 1");
   }
 
   @Test

@@ -7,11 +7,11 @@ import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
 import io.joinpilot.log.PlanRecord;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** One random statement, steered, and held against stock Hive and DuckDB. */
 final class Trial {
@@ -32,6 +32,7 @@ final class Trial {
   }
 
   private static final String VECTORIZED_READER = "hive.vectorized.use.vector.serde.deserialize";
+  private static final String REDUCERS = "mapreduce.job.reduces";
 
   final long seed;
   final Verdict verdict;
@@ -100,7 +101,7 @@ final class Trial {
    */
   private boolean isStockWrong(
       Optional<List<String>> stock, Optional<List<String>> duckDb, List<String> ours) {
-    if (duckDb.isEmpty() && givesOnceMended(ours)) {
+    if (!stock.equals(duckDb) && givesOnceMended(duckDb.orElse(ours))) {
       return true;
     }
     RandomJoins plain = new RandomJoins(seed, false);
@@ -115,14 +116,14 @@ final class Trial {
     pilot
         .set("hive.auto.convert.join", false)
         .set("hive.vectorized.execution.enabled", false)
-        .set("mapreduce.job.reduces", 1);
+        .set(REDUCERS, 1);
     return !rows.equals(stockRows(plain));
   }
 
   /**
-   * Stock Hive without three faults of its own. Its vectorized reader ignores a table's encoding,
-   * combined splits ignore its header, and a key may tell 0.0 from -0.0. None of these changes
-   * alters a right answer.
+   * Stock Hive without four faults of its own. Its vectorized reader ignores a table's encoding,
+   * combined splits ignore its header, a key may tell 0.0 from -0.0, and equal keys may go to
+   * different reducers. None of these changes alters a right answer.
    */
   private boolean givesOnceMended(List<String> rows) {
     String floating = "(t\\d+\\.(?:fl|db|ns))";
@@ -137,15 +138,23 @@ final class Trial {
             VECTORIZED_READER,
             query.tables.stream().noneMatch(table -> table.storage() == WildTable.Storage.LATIN1))
         .set("hive.input.format", "org.apache.hadoop.hive.ql.io.HiveInputFormat");
+    Object reducers = query.settings.get(REDUCERS);
     try {
-      // A join that is left to Hive keeps its way with zeros.
-      return Stream.of(sql, query.sqlForStockHive())
-          .distinct()
-          .anyMatch(each -> query.comparable(pilot.withoutHook(each).rows()).equals(rows));
+      // A join that is left to Hive keeps its way with zeros and with reducers.
+      for (Object count : new LinkedHashSet<>(List.of(reducers, 1))) {
+        pilot.set(REDUCERS, count);
+        for (String each : new LinkedHashSet<>(List.of(sql, query.sqlForStockHive()))) {
+          if (query.comparable(pilot.withoutHook(each).rows()).equals(rows)) {
+            return true;
+          }
+        }
+      }
+      return false;
     } catch (StatementFailed e) {
       return false;
     } finally {
       pilot
+          .set(REDUCERS, reducers)
           .set(VECTORIZED_READER, true)
           .set("hive.input.format", "org.apache.hadoop.hive.ql.io.CombineHiveInputFormat");
     }

@@ -38,6 +38,17 @@ class SpreadIT {
   }
 
   @OnBothEngines
+  void theConsoleDoesNotNameARemedyThatWasRefused(String engine) {
+    Pilot pilot =
+        pilot(engine).rules("name: hot, when: { table: visits }, then: spread, values: [nobody]");
+    Told ran = write(pilot, "");
+    assertThat(ran.outcomes()).containsExactly("hot spread v refused");
+    assertThat(ran.console())
+        .contains("of the rows of v have one key")
+        .doesNotContain("SET joinpilot.spread");
+  }
+
+  @OnBothEngines
   void byRule(String engine) {
     isEven(pilot(engine).rules("name: hot, when: { key_skew: '> 20%' }, then: spread"), "", "hot");
   }

@@ -8,6 +8,7 @@ import io.joinpilot.join.Strategy;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A way to make a join cheaper, beside the choice of its strategy. It keeps no state. */
 public interface Rewrite {
@@ -32,8 +33,11 @@ public interface Rewrite {
   /** Changes nothing yet. Empty if it has nothing to do or to say. */
   Optional<Change> propose(Terms terms, Choice choice);
 
-  /** For a join of the final plan that does not have this rewrite. */
-  default Optional<Advice> advise(JoinSite join, Strategy strategy) {
+  /**
+   * For a join of the final plan that does not have this rewrite. It is no remedy for the inputs
+   * for which it was {@code refused}.
+   */
+  default Optional<Advice> advise(JoinSite join, Strategy strategy, Set<Integer> refused) {
     return Optional.empty();
   }
 

@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -157,7 +158,7 @@ public final class IndexRewrite implements Rewrite {
   }
 
   @Override
-  public Optional<Advice> advise(JoinSite join, Strategy strategy) {
+  public Optional<Advice> advise(JoinSite join, Strategy strategy, Set<Integer> refused) {
     Rows pairs = join.output.pairsAtHand();
     if (join.condition() == ConditionKind.EQUALITY
         || join.condition() == ConditionKind.NONE
@@ -172,18 +173,19 @@ public final class IndexRewrite implements Rewrite {
             .min(Comparator.comparingDouble(input -> input.asKnown().rows.likely))
             .map(JoinInput::alias)
             .orElse("");
+    String remedy =
+        "; use "
+            + (smaller.matches("\\w+") ? "/*+ RANGE_JOIN(" + smaller + ") */, " : "")
+            + "a 'then: index' rule or joinpilot.auto";
     String warning =
         join.inputs().stream().map(JoinInput::alias).collect(joining(" and "))
             + " are joined in a nested loop, which tries about "
             + Words.count(Math.round(pairs.likely))
-            + " pairs of rows; "
+            + " pairs of rows"
             + limits
                 .whyNot()
-                .map(why -> "it cannot be indexed, as " + why)
-                .orElse(
-                    "use "
-                        + (smaller.matches("\\w+") ? "/*+ RANGE_JOIN(" + smaller + ") */, " : "")
-                        + "a 'then: index' rule or joinpilot.auto");
+                .map(why -> "; it cannot be indexed, as " + why)
+                .orElse(refused.isEmpty() ? remedy : "");
     return Optional.of(() -> Collections.singletonList(warning));
   }
 }

@@ -27,6 +27,7 @@ final class SkewWarnings implements Rewrite.Advice {
   private static final double MANY_NULLS = 0.5;
 
   private final JoinSite join;
+  private final Set<Integer> refused;
   private final long reducers;
   private final double[] rows;
   private final double allRows;
@@ -38,8 +39,9 @@ final class SkewWarnings implements Rewrite.Advice {
   private final Set<Integer> told = new HashSet<>();
 
   /** While the statement compiles. Reads no file. */
-  SkewWarnings(JoinSite join) {
+  SkewWarnings(JoinSite join, Set<Integer> refused) {
     this.join = join;
+    this.refused = refused;
     reducers = join.reducersAtHand();
     rows =
         join.inputs().stream()
@@ -136,7 +138,7 @@ final class SkewWarnings implements Rewrite.Advice {
   }
 
   private String remedy(int position) {
-    if (new SpreadLimits(join).whyNotSpread(position).isPresent()) {
+    if (refused.contains(position) || new SpreadLimits(join).whyNotSpread(position).isPresent()) {
       return "";
     }
     return join.inputs()

@@ -18,6 +18,7 @@ import io.joinpilot.join.Engine;
 import io.joinpilot.join.Strategy;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** {@code spread}: shares the rows of a shuffle join's NULL and hot keys among its reducers. */
@@ -94,7 +95,9 @@ public final class SpreadRewrite implements Rewrite {
   }
 
   @Override
-  public Optional<Advice> advise(JoinSite join, Strategy strategy) {
-    return strategy == Strategy.SHUFFLE ? Optional.of(new SkewWarnings(join)) : Optional.empty();
+  public Optional<Advice> advise(JoinSite join, Strategy strategy, Set<Integer> refused) {
+    return strategy == Strategy.SHUFFLE
+        ? Optional.of(new SkewWarnings(join, refused))
+        : Optional.empty();
   }
 }
