@@ -7,6 +7,7 @@ import io.joinpilot.it.support.HivePlan;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -17,6 +18,16 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class TpchPlansIT {
+  /**
+   * Q22's substring() is in a conditional stage, so how Hive evaluates it is open until the run. Q2
+   * and Q8 scan eight or more tables, one of them twice.
+   */
+  private static final Map<String, String> LEFT_TO_HIVE =
+      Map.of(
+          "mr 22", "left to Hive, as substr() runs both",
+          "tez 2", "raise tez.counters.max",
+          "tez 8", "raise tez.counters.max");
+
   @BeforeAll
   static void load() {
     Lab.once(
@@ -58,9 +69,9 @@ class TpchPlansIT {
     Told shuffled = pilot.rules("name: all, then: shuffle").explain(sql);
     HivePlan shuffle = shuffled.hivePlan();
 
-    if (engine.equals("mr") && query == 22) {
-      // Its substring() is in a conditional stage, so how Hive evaluates it is open until the run.
-      assertThat(shuffled.console()).contains("left to Hive, as substr() runs both");
+    String leftToHive = LEFT_TO_HIVE.get(engine + " " + query);
+    if (leftToHive != null) {
+      assertThat(shuffled.console()).contains(leftToHive);
       assertThat(shuffle.stableText()).isEqualTo(pilot.stock(sql).stableText());
       return;
     }

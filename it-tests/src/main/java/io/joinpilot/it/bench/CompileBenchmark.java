@@ -40,6 +40,8 @@ final class CompileBenchmark implements Callable<Integer> {
         .withFullJit()
         .withHeap("8g")
         .withPluginOnClassPath()
+        // As the manual advises. At Hadoop's 120, the larger queries are left to Hive.
+        .with("tez.counters.max", "1200")
         // Adding partitions by direct SQL fails on a schema that DataNucleus has made.
         .with("hive.metastore.try.direct.sql.ddl", "false");
   }

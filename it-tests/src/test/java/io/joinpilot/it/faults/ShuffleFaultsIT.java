@@ -1,5 +1,6 @@
 package io.joinpilot.it.faults;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.it.support.Lab;
@@ -9,6 +10,7 @@ import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Steered;
 import io.joinpilot.it.support.Told;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -44,6 +46,41 @@ class ShuffleFaultsIT {
             "SELECT /*+ STREAMTABLE(t) */ count(*), sum(s.k) FROM tickets t LEFT JOIN stubs s ON t.k = s.k AND t.g > 4",
             "12 11")
         .shuffle(Lab.on(engine).set("hive.cbo.enable", false), "stubs");
+  }
+
+  @OnBothEngines
+  void aFullJoinWithAnOnFilterGetsItsRowsInHivesOrder(String engine) {
+    String sql =
+        "SELECT t.k, e.k FROM tickets t LEFT JOIN stubs s ON t.k = s.k + 6"
+            + " FULL JOIN gates e ON s.g = e.g AND t.k < 10 AND t.k > e.k";
+    Pilot pilot = Lab.on(engine).withNoSmallTables();
+    String stock = pilot.stock(sql).stableText();
+    pilot
+        .set("joinpilot.broadcast", "stubs")
+        .rules("name: nulls, when: { join: full }, then: spread");
+
+    Told told = pilot.explain(sql);
+
+    assertThat(told.hivePlan().stableText()).isEqualTo(stock);
+    assertThat(told.console())
+        .contains(
+            "broadcast s refused: left to Hive, as it feeds a FULL OUTER join",
+            "refused: Hive's result for a FULL OUTER join with an ON filter depends on the order");
+  }
+
+  @Test
+  void aShuffleOfEachJoinStaysWithinTezsLimitOfCounters() {
+    String sql =
+        IntStream.range(1, 11)
+            .mapToObj(n -> " JOIN gates t%d ON t%d.k = t%1$d.g".formatted(n, n - 1))
+            .collect(joining("", "SELECT count(*) FROM tickets t0", ""));
+    Pilot pilot = Lab.on("tez");
+    String stock = pilot.stock(sql).stableText();
+
+    Told told = pilot.set("joinpilot.shuffle", "*").explain(sql);
+
+    assertThat(told.hivePlan().stableText()).isEqualTo(stock);
+    assertThat(told.console()).contains("raise tez.counters.max");
   }
 
   @Test

@@ -48,6 +48,10 @@ final class RandomJoins {
   private static final int RANGE_PERCENT = Integer.getInteger("joins.ranges", 15);
 
   final String sql;
+
+  /** An expression for the select list that reads every column of the outermost inputs. */
+  final String ofEveryColumn;
+
   private final String inBothDialects;
   final List<WildTable> tables = new ArrayList<>();
   final List<String> rules = new ArrayList<>();
@@ -80,6 +84,11 @@ final class RandomJoins {
     String hint = hints.isEmpty() ? "" : "/*+ " + String.join(", ", hints) + " */ ";
     inBothDialects = "SELECT " + hint + select(joined, from);
     sql = inBothDialects.replaceAll(DIALECTS, "$1");
+    String hash =
+        joined.stream()
+            .map(alias -> columns(column -> alias + "." + column))
+            .collect(joining(", ", "hash(", ")"));
+    ofEveryColumn = sql.contains("count(*), sum(") ? "max(" + hash + ")" : hash;
     chooseSettings();
   }
 

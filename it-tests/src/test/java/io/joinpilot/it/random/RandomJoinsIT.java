@@ -37,7 +37,7 @@ class RandomJoinsIT {
     ENGINES.forEach(Lab::on);
 
     // In a long run the engines go side by side. In one JVM they can disturb each other, so
-    // whatever does not come out right is tried again alone.
+    // a seed that differs is tried again alone.
     boolean sideBySide = seeds.size() > MOST_SEEDS_IN_TURN;
     IntStream lanes = IntStream.range(0, ENGINES.size());
     List<Trial> trials =
@@ -51,7 +51,11 @@ class RandomJoinsIT {
                 .toList()
                 .stream()
                 .flatMap(List::stream)
-                .map(trial -> sideBySide && !isSettled(trial) ? run(trial.seed) : trial)
+                .map(
+                    trial ->
+                        sideBySide && trial.verdict == Trial.Verdict.DIFFERENT
+                            ? run(trial.seed)
+                            : trial)
                 .toList();
 
     Map<Trial.Verdict, Long> counts =
@@ -77,10 +81,6 @@ class RandomJoinsIT {
               "spread of a full join on mr",
               "spread of a full join on tez");
     }
-  }
-
-  private static boolean isSettled(Trial trial) {
-    return trial.verdict != Trial.Verdict.DIFFERENT && !trial.verdict.isSkipped();
   }
 
   private static Trial run(long seed) {

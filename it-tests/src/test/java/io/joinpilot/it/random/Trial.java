@@ -7,11 +7,11 @@ import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
 import io.joinpilot.log.PlanRecord;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** One random statement, steered, and held against stock Hive and DuckDB. */
 final class Trial {
@@ -30,9 +30,6 @@ final class Trial {
       return name().startsWith("SKIPPED");
     }
   }
-
-  private static final String VECTORIZED_READER = "hive.vectorized.use.vector.serde.deserialize";
-  private static final String REDUCERS = "mapreduce.job.reduces";
 
   final long seed;
   final Verdict verdict;
@@ -95,13 +92,15 @@ final class Trial {
   }
 
   /**
-   * That DuckDB disagrees is not enough: a plan of Hive's must side with DuckDB, or stock Hive must
-   * disagree with its own plainest plan. With awkward expressions, the same joins without them are
-   * asked about.
+   * That DuckDB disagrees is not enough: a plan of Hive's must side with DuckDB or with us, or
+   * stock Hive must disagree with its own plainest plan. With awkward expressions, the same joins
+   * without them are asked about.
    */
   private boolean isStockWrong(
       Optional<List<String>> stock, Optional<List<String>> duckDb, List<String> ours) {
-    if (!stock.equals(duckDb) && givesOnceMended(duckDb.orElse(ours))) {
+    if (!stock.equals(duckDb)
+        && new MendedStock(query, pilot)
+            .givesOneOf(Stream.concat(duckDb.stream(), Stream.of(ours)).toList())) {
       return true;
     }
     RandomJoins plain = new RandomJoins(seed, false);
@@ -116,48 +115,8 @@ final class Trial {
     pilot
         .set("hive.auto.convert.join", false)
         .set("hive.vectorized.execution.enabled", false)
-        .set(REDUCERS, 1);
+        .set("mapreduce.job.reduces", 1);
     return !rows.equals(stockRows(plain));
-  }
-
-  /**
-   * Stock Hive without four faults of its own. Its vectorized reader ignores a table's encoding,
-   * combined splits ignore its header, a key may tell 0.0 from -0.0, and equal keys may go to
-   * different reducers. None of these changes alters a right answer.
-   */
-  private boolean givesOnceMended(List<String> rows) {
-    String floating = "(t\\d+\\.(?:fl|db|ns))";
-    String equal = "( = | IS NOT DISTINCT FROM )";
-    String sql =
-        query
-            .sqlForStockHive()
-            .replaceAll(floating + equal, "($1 + 0Y)$2")
-            .replaceAll(equal + floating + "\\b", "$1($2 + 0Y)");
-    pilot
-        .set(
-            VECTORIZED_READER,
-            query.tables.stream().noneMatch(table -> table.storage() == WildTable.Storage.LATIN1))
-        .set("hive.input.format", "org.apache.hadoop.hive.ql.io.HiveInputFormat");
-    Object reducers = query.settings.get(REDUCERS);
-    try {
-      // A join that is left to Hive keeps its way with zeros and with reducers.
-      for (Object count : new LinkedHashSet<>(List.of(reducers, 1))) {
-        pilot.set(REDUCERS, count);
-        for (String each : new LinkedHashSet<>(List.of(sql, query.sqlForStockHive()))) {
-          if (query.comparable(pilot.withoutHook(each).rows()).equals(rows)) {
-            return true;
-          }
-        }
-      }
-      return false;
-    } catch (StatementFailed e) {
-      return false;
-    } finally {
-      pilot
-          .set(REDUCERS, reducers)
-          .set(VECTORIZED_READER, true)
-          .set("hive.input.format", "org.apache.hadoop.hive.ql.io.CombineHiveInputFormat");
-    }
   }
 
   private Optional<List<String>> stockRows(RandomJoins of) {

@@ -19,9 +19,12 @@ public final class JoinShape {
   final List<InputShape> inputs;
   final JoinDesc desc;
   final Engine engine;
+  final boolean mustKeepRowOrder;
   private final List<JoinType> types;
 
-  public JoinShape(JoinDesc join, List<InputShape> inputs, Engine engine) {
+  public JoinShape(
+      JoinDesc join, List<InputShape> inputs, Engine engine, boolean mustKeepRowOrder) {
+    this.mustKeepRowOrder = mustKeepRowOrder;
     this.desc = join;
     this.engine = engine;
     this.inputs = inputs;

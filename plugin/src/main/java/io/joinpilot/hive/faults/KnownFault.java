@@ -140,6 +140,15 @@ public enum KnownFault {
       TEZ,
       MR),
 
+  FULL_JOIN_BY_ROW_ORDER(
+      "3.1 to 4.2",
+      "ShuffleFaultsIT.aFullJoinWithAnOnFilterGetsItsRowsInHivesOrder",
+      leaveToHive(
+          join -> join.mustKeepRowOrder,
+          "it feeds a FULL OUTER join with an ON filter, whose result in Hive depends on the order of its rows"),
+      TEZ,
+      MR),
+
   // Map joins.
 
   /** HIVE-9038, HIVE-27138. */

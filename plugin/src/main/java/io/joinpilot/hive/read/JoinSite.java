@@ -79,7 +79,8 @@ public final class JoinSite implements Join {
         new JoinShape(
             desc,
             inputs.stream().map(input -> input.shape).collect(Collectors.toList()),
-            sites.engine);
+            sites.engine,
+            sites.mustKeepRowOrder(join));
     whyNoBackup = sites.graph.whyNoBackup(join);
     Optional<String> ofEngine = sites.graph.whyNotMapJoin(join);
     whyNoMapJoin = ofEngine.isPresent() ? ofEngine : whyNoMapJoin();

@@ -12,6 +12,7 @@ import io.joinpilot.feedback.InputKey;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.faults.Remedies;
+import io.joinpilot.hive.faults.RowOrder;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.Engine;
 import io.joinpilot.plan.JoinNode;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,7 @@ import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.TableType;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
 
 /**
  * Reads the joins of one graph, and keeps count of the hash tables that each leaves in its vertex.
@@ -50,6 +53,8 @@ public final class JoinSites {
   private final Map<Object, HashTableLoad> loads = new HashMap<>();
 
   private final Map<Object, JoinSite> leftToHive = new HashMap<>();
+
+  private final Set<Object> keepingRowOrder = new HashSet<>();
 
   /** What deciding needs to know that is not in the plan. */
   public interface Surroundings {
@@ -85,6 +90,13 @@ public final class JoinSites {
         engine == Engine.TEZ && graph instanceof LiveGraph
             ? TezCounters.of((LiveGraph) graph, conf)
             : TezCounters.UNLIMITED;
+    for (Operator<?> join : graph.operators()) {
+      if (Operators.isJoin(join) && RowOrder.mattersTo((JoinDesc) join.getConf(), engine)) {
+        Operators.reach(graph.upstream(join), graph::upstream).stream()
+            .filter(Operators::isJoin)
+            .forEach(earlier -> keepingRowOrder.add(graph.identity(earlier)));
+      }
+    }
     for (PlanStatistics.Depth depth : PlanStatistics.Depth.values()) {
       estimators.put(
           depth,
@@ -92,6 +104,11 @@ public final class JoinSites {
               new PlanStatistics(
                   plan, depth, (join, input) -> surroundings.countedRows(key(join, input)))));
     }
+  }
+
+  /** Whether its result feeds a join to which the order of the rows matters. */
+  boolean mustKeepRowOrder(Operator<?> join) {
+    return keepingRowOrder.contains(graph.identity(join));
   }
 
   /** Reads a join before its turn, since Hive takes the tree apart as it converts the others. */

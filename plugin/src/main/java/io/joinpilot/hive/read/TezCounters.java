@@ -28,6 +28,9 @@ public final class TezCounters {
   /** Local mode has no HDFS, containers or nodes to count, and fetches nothing over the network. */
   private static final int OF_A_LOCAL_PLAN = 40;
 
+  /** Tez's own count towards the limit only once they have been sent to a client. */
+  private static final int OF_AN_UNSENT_PLAN = 20;
+
   private static final int OF_LLAP = 20;
   private static final int HIGHEST_LIMIT_PROBED = 2_000;
 
@@ -54,15 +57,11 @@ public final class TezCounters {
   /** Of a plan whose joins are not converted yet. */
   static TezCounters of(LiveGraph plan, Configuration conf) {
     boolean local = conf.getBoolean("tez.local.mode", false);
-    if (local
-        && HiveFeatures
-            .hasAntiJoins()) { // There, only the Tez of Hive 3.1 fails a statement for its
-      // counters.
-      return UNLIMITED;
-    }
     List<Operator<?>> operators = plan.lastingOperators();
+    boolean neverSent =
+        conf.getBoolean("tez.local.mode.without.network", false) && HiveFeatures.hasAntiJoins();
     int most =
-        (local ? OF_A_LOCAL_PLAN : OF_ANY_PLAN)
+        (local ? (neverSent ? OF_AN_UNSENT_PLAN : OF_A_LOCAL_PLAN) : OF_ANY_PLAN)
             + (HiveFeatures.usesLlap(conf) ? OF_LLAP : 0)
             + operators.size();
     int joins = 0;
@@ -77,8 +76,7 @@ public final class TezCounters {
         most++;
       }
     }
-    return new TezCounters(
-        most, joins, twice, ofThisJvm(local ? Integer.MAX_VALUE : ofSession(conf)));
+    return new TezCounters(most, joins, twice, ofThisJvm(ofSession(conf)));
   }
 
   /** An open session keeps the limit that it began with, whatever is set later. */

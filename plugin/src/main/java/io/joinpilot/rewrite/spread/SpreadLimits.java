@@ -1,5 +1,6 @@
 package io.joinpilot.rewrite.spread;
 
+import io.joinpilot.hive.faults.RowOrder;
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.join.Engine;
@@ -66,9 +67,9 @@ final class SpreadLimits implements SpreadPlanner.Limits {
       return Optional.of(
           "Hive has merged this join's shuffle with another, which needs each key in one reducer");
     }
-    if (isFullOnTez() && hasOnFilter()) {
+    if (RowOrder.mattersTo(join.desc, join.sites.engine)) {
       return Optional.of(
-          "on Tez, a FULL OUTER join with an ON filter may lose rows once its keys are regrouped");
+          "Hive's result for a FULL OUTER join with an ON filter depends on the order of its rows");
     }
     for (JoinInput input : join.inputs()) {
       List<ExprNodeDesc> keys = input.joinKeys().keys;
@@ -104,12 +105,6 @@ final class SpreadLimits implements SpreadPlanner.Limits {
 
   private boolean isFullOnTez() {
     return join.sites.engine == Engine.TEZ && join.hasFullOuterPart();
-  }
-
-  private boolean hasOnFilter() {
-    return join.desc.getFilters() != null
-        && join.desc.getFilters().values().stream()
-            .anyMatch(filters -> filters != null && !filters.isEmpty());
   }
 
   private static String kind(ExprNodeDesc key) {
