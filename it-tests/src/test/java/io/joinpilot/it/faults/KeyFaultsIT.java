@@ -61,6 +61,23 @@ class KeyFaultsIT {
     new Steered(sql, "1").isRefused(Lab.on("mr"), "map", "zeros", "NaN");
     new Steered(sql, "1", "NaN").shuffle(Lab.on("tez"), "zeros");
     new Steered(sql, "1", "NaN").broadcast(Lab.on("tez"), "zeros");
+    Pilot unpacked = Lab.on("tez").set("hive.mapjoin.optimized.hashtable", false);
+    new Steered(sql, "1", "NaN").isRefused(unpacked.withNoSmallTables(), "shuffle", "zeros", "NaN");
+  }
+
+  @Test
+  void aNanKeyBesideADecimalKeyMatchesAsInHivesOwnPlan() {
+    String sql =
+        "SELECT a.s FROM zeros a JOIN zeros b ON a.f = b.f"
+            + " AND CAST(a.n AS decimal(5,1)) = CAST(b.n AS decimal(5,1)) WHERE a.n > 1";
+    Steered join = new Steered(sql, "1", "NaN");
+    Pilot pilot = Lab.on("tez").set("hive.vectorized.execution.enabled", false);
+    if (HiveVersion.underTest() == HiveVersion.V3_1) {
+      new Steered(sql, "1").stockHivePlans(pilot, "map");
+      join.isRefused(pilot.withNoSmallTables(), "shuffle", "zeros", "NaN");
+    } else {
+      join.broadcast(pilot, "zeros");
+    }
   }
 
   @Test

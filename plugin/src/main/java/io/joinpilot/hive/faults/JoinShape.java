@@ -2,6 +2,7 @@ package io.joinpilot.hive.faults;
 
 import static java.util.stream.Collectors.toList;
 
+import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.Engine;
@@ -10,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
@@ -20,10 +22,16 @@ public final class JoinShape {
   final JoinDesc desc;
   final Engine engine;
   final boolean mustKeepRowOrder;
+  private final Configuration conf;
   private final List<JoinType> types;
 
   public JoinShape(
-      JoinDesc join, List<InputShape> inputs, Engine engine, boolean mustKeepRowOrder) {
+      JoinDesc join,
+      List<InputShape> inputs,
+      Engine engine,
+      Configuration conf,
+      boolean mustKeepRowOrder) {
+    this.conf = conf;
     this.mustKeepRowOrder = mustKeepRowOrder;
     this.desc = join;
     this.engine = engine;
@@ -45,6 +53,13 @@ public final class JoinShape {
 
   boolean hasComplexValue() {
     return inputs.stream().flatMap(input -> input.values.stream()).anyMatch(JoinShape::isComplex);
+  }
+
+  /** Tez does so only if its packed table is turned off, or one of the keys does not fit it. */
+  boolean hashesKeysAsObjects() {
+    return engine != Engine.TEZ
+        || !conf.getBoolean("hive.mapjoin.optimized.hashtable", true)
+        || !HiveFeatures.packsKeys(inputs.get(0).keys);
   }
 
   boolean nanKeysMayMeet() {

@@ -35,8 +35,9 @@ public enum KnownFault {
       "3.1 to 4.2",
       "KeyFaultsIT.nanKeysMatchAsInHivesOwnPlan",
       leaveToHive(
-          JoinShape::nanKeysMayMeet,
-          "on MapReduce a NaN key matches in a shuffle, and not in a hash table"),
+          join -> join.nanKeysMayMeet() && join.hashesKeysAsObjects(),
+          "a NaN key matches in a shuffle, and not in this join's hash table"),
+      TEZ,
       MR),
   COMPLEX_KEYS_IN_MERGE_JOIN(
       "3.1 to 4.2",

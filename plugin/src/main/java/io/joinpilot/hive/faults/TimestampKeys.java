@@ -2,7 +2,6 @@ package io.joinpilot.hive.faults;
 
 import static java.util.stream.Collectors.toList;
 
-import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Splice;
 import io.joinpilot.join.Engine;
@@ -36,11 +35,10 @@ final class TimestampKeys {
     }
   }
 
-  /** Tez keeps objects only if one of the keys does not fit its packed table. */
   static boolean mustHashNulls(JoinShape join) {
     List<ExprNodeDesc> keys = join.inputs.get(0).keys;
     boolean onTez = join.engine == Engine.TEZ;
-    return !(onTez && HiveFeatures.packsKeys(keys))
+    return join.hashesKeysAsObjects()
         && IntStream.range(0, keys.size())
             .anyMatch(key -> isTimestamp(keys.get(key)) && (onTez || isNullSafe(join.desc, key)));
   }

@@ -80,6 +80,7 @@ public final class JoinSite implements Join {
             desc,
             inputs.stream().map(input -> input.shape).collect(Collectors.toList()),
             sites.engine,
+            sites.conf,
             sites.mustKeepRowOrder(join));
     whyNoBackup = sites.graph.whyNoBackup(join);
     Optional<String> ofEngine = sites.graph.whyNotMapJoin(join);
