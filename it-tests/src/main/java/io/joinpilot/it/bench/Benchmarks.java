@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
     scope = CommandLine.ScopeType.INHERIT,
     subcommands = {
       QueryBenchmark.class,
+      DemoBenchmark.class,
       SkewBenchmark.class,
       RangeBenchmark.class,
       PartitionBenchmark.class,

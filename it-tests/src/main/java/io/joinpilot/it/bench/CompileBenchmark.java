@@ -17,6 +17,9 @@ import picocli.CommandLine.Option;
 /** Times EXPLAIN with and without JoinPilot, turn about, on one server. */
 @Command(name = "compile", description = "What the hook adds to compile time.")
 final class CompileBenchmark implements Callable<Integer> {
+  /** As the manual advises. At Hadoop's 120, the larger queries are left to Hive. */
+  static final int ADVISED_COUNTERS = 1200;
+
   @Option(names = "--runs", defaultValue = "40", description = "0 leaves TPC-H out.")
   private int runs;
 
@@ -40,8 +43,7 @@ final class CompileBenchmark implements Callable<Integer> {
         .withFullJit()
         .withHeap("8g")
         .withPluginOnClassPath()
-        // As the manual advises. At Hadoop's 120, the larger queries are left to Hive.
-        .with("tez.counters.max", "1200")
+        .with("tez.counters.max", String.valueOf(ADVISED_COUNTERS))
         // Adding partitions by direct SQL fails on a schema that DataNucleus has made.
         .with("hive.metastore.try.direct.sql.ddl", "false");
   }

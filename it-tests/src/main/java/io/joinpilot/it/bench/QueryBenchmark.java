@@ -55,6 +55,9 @@ final class QueryBenchmark implements Callable<Integer> {
       description = "TPC-H queries to time a second run of. The misleading layouts' all have one.")
   private List<String> learn = List.of("Q9", "Q18");
 
+  @Option(names = "--counters", description = "tez.counters.max, which is 120 unless it is set.")
+  private int counters = CompileBenchmark.ADVISED_COUNTERS;
+
   @Option(names = "--out", description = "Folder for benchmark-table.md and benchmark.svg.")
   private Path out = Project.projectRoot().resolve("it-tests/target/benchmark");
 
@@ -75,7 +78,8 @@ final class QueryBenchmark implements Callable<Integer> {
     Path data =
         Files.createDirectories(Project.projectRoot().resolve("it-tests/target/benchmark-data"));
     Scoreboard scores = new Scoreboard(scale, runs);
-    try (HiveServer server = HiveServer.start(serverOptions());
+    HiveOptions options = serverOptions().with("tez.counters.max", String.valueOf(counters));
+    try (HiveServer server = HiveServer.start(options);
         HiveSession hive = server.connect();
         DuckDb tpch = new DuckDb();
         DuckDb retail = new DuckDb()) {

@@ -8,8 +8,11 @@ import java.util.List;
 import java.util.Locale;
 
 /** One query, first as Hive plans it and then with a rule that asks for the other kind of join. */
-final class Demo {
-  private static final String QUERY =
+public final class Demo {
+  /** Big enough that Hive on Tez, left alone, shuffles orders. */
+  public static final double SCALE = 0.2;
+
+  public static final String QUERY =
       """
       SELECT o_orderpriority, count(*) AS items, sum(l_extendedprice) AS revenue
       FROM lineitem JOIN orders ON l_orderkey = o_orderkey

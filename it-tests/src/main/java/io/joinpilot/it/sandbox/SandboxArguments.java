@@ -13,9 +13,6 @@ import picocli.CommandLine.ParameterException;
 
 /** The sandbox's command line. Its help text is in the script, which shows it without a build. */
 final class SandboxArguments {
-  /** Big enough that Hive on Tez, left alone, shuffles orders. */
-  private static final double DEMO_SCALE = 0.2;
-
   private static final double SCRIPT_SCALE = 0.01;
 
   @Option(names = "-f", paramLabel = "FILE")
@@ -114,6 +111,6 @@ final class SandboxArguments {
     if (scale != null) {
       return scale;
     }
-    return demo() ? DEMO_SCALE : SCRIPT_SCALE;
+    return demo() ? Demo.SCALE : SCRIPT_SCALE;
   }
 }
