@@ -88,6 +88,38 @@ class AutoIT {
     assertThat(pilot.run(sql).rows()).containsExactly(List.of("100000", "1500000000"));
   }
 
+  @Test
+  void groupsOfAGuessedNumberAreHashedOnTezAndNotAsManyRows() {
+    createOrderLines();
+    String sql =
+        "SELECT count(*), sum(g.n), max(g.last) FROM order_lines a"
+            + " JOIN (SELECT k, count(*) n, max(id) last FROM order_lines GROUP BY k) g ON a.k = g.k";
+    Pilot pilot = Lab.on("tez").withNoSmallTables().set("joinpilot.auto", true);
+    assertThat(pilot.stock(sql).strategies()).containsExactly("shuffle");
+
+    assertThat(pilot.explain(sql).hivePlan().hashed()).containsExactly("order_lines");
+    assertThat(pilot.run(sql).rows()).containsExactly(List.of("300000", "4500000000", "299999"));
+  }
+
+  @Test
+  void aScanOfManyPartitionsThatBothSidesShareIsNotGivenUpForAMapJoin() {
+    Lab.once(
+        "daily_lines",
+        "SET hive.stats.column.autogather=false",
+        "SET hive.exec.dynamic.partition.mode=nonstrict",
+        "CREATE TABLE daily_lines (id int) PARTITIONED BY (d int) STORED AS ORC",
+        "INSERT INTO daily_lines PARTITION (d) SELECT k, k % 80" + Numbers.upTo(800),
+        "SET hive.stats.column.autogather=true");
+    String sql = "SELECT a.id, b.d FROM daily_lines a JOIN daily_lines b ON a.id = b.id + 1";
+    Pilot pilot = Lab.on("tez").withNoSmallTables().set("joinpilot.auto", true);
+    HivePlan stock = pilot.stock(sql);
+    assertThat(stock.text()).containsOnlyOnce("TableScan");
+
+    assertThat(pilot.explain(sql).hivePlan().stableText()).isEqualTo(stock.stableText());
+    assertThat(pilot.explain(sql + " WHERE a.d < 40 AND b.d >= 40").hivePlan().strategies())
+        .containsExactly("map");
+  }
+
   @OnBothEngines
   void aSecondRunGoesByTheRowsOfTheFirst(String engine) {
     // Neither statistics nor a sample can judge this filter, which leaves 6 of the 600 rows.

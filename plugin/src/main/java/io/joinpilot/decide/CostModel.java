@@ -138,7 +138,7 @@ public final class CostModel {
     boolean hashesTheLarger =
         engine == Engine.TEZ
             && option.hashedInputs().stream()
-                .anyMatch(hashed -> rows(hashed) > 2 * rows(option.streamedInput()));
+                .anyMatch(hashed -> rows(hashed) > mostRowsHashed(hashed, option.streamedInput()));
     // Hive's conditional stage measures those groups once they are written, and hashes them if few.
     boolean preemptsMeasuring =
         engine == Engine.MR
@@ -149,6 +149,12 @@ public final class CostModel {
         && !option.whyNotForced(budget).isPresent()
         && !hashesTheLarger
         && !preemptsMeasuring;
+  }
+
+  /** Guessed groups are as many as the rows that make them, and seldom truly near that. */
+  private static double mostRowsHashed(Candidate hashed, Candidate streamed) {
+    boolean overstated = streamed.isGuessedGroups() && !hashed.isGuessedGroups();
+    return rows(streamed) * (overstated ? 0.5 : 2);
   }
 
   private boolean isClearGain(Join join, double cost, double hivesCost) {
@@ -179,7 +185,7 @@ public final class CostModel {
     double cost = withBackup ? price.job + handOver(streamed) : 0;
     cost += join.startsAJvm(!option.needsAShare()) ? LOCAL_TASKS_JVM : 0;
     cost += join.isVectorized() ? 0 : price.slowScan(streamed);
-    cost += lostTasks(join, streamed);
+    cost += lostTasks(join, streamed) + lostSharedScans(join, streamed);
     for (Candidate hashed : option.hashedInputs()) {
       double build = price.buildRow + price.buildByte * hashed.rowBytes();
       cost += price.scanAlone(hashed) + handOver(hashed) + lostMerge(join, hashed);
@@ -189,6 +195,16 @@ public final class CostModel {
               * (HashTableLoad.memory(hashed) > CACHE_BYTES ? UNCACHED_PROBE : CACHED_PROBE);
     }
     return cost;
+  }
+
+  /**
+   * Hive scans a table once for both sides of a shuffle, but no vertex can wait for a hash table
+   * made of its own rows.
+   */
+  private static double lostSharedScans(Join join, Candidate streamed) {
+    return join.hivesChoice().streamed < 0
+        ? Prices.OPEN_PARTITION * join.partitionsShared(join.inputs().indexOf(streamed))
+        : 0;
   }
 
   /** Ending the job of an earlier map join, whose rows could have streamed on through this one. */

@@ -62,6 +62,11 @@ public interface Join extends JoinFacts {
     return 1;
   }
 
+  /** The partitions that one scan in this input's own vertex could read for another input too. */
+  default int partitionsShared(int input) {
+    return 0;
+  }
+
   /** Whether rows of this input that match nothing are in the result. */
   default boolean preserves(int input) {
     return false;

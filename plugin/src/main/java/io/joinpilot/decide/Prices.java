@@ -7,6 +7,9 @@ public final class Prices {
   /** Making a row of the result, and writing or aggregating it. */
   static final double OUTPUT_ROW = 200e-9;
 
+  /** Listing one partition and opening its file, whatever it holds. */
+  static final double OPEN_PARTITION = 2.5e-3;
+
   /** The share of its rows that a runtime filter or partition pruning is taken to leave. */
   private static final double LEFT_BY_PRUNING = 0.3;
 

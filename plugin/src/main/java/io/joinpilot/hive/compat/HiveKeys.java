@@ -20,6 +20,7 @@ public final class HiveKeys {
       "hive.auto.convert.sortmerge.join.bigtable.selection.policy";
   public static final String PARTITIONED_HASH = "hive.optimize.dynamic.partition.hashjoin";
   public static final String CORRELATION = "hive.optimize.correlation";
+  public static final String SHARED_WORK = "hive.optimize.shared.work";
   public static final String IGNORE_HINT = "hive.ignore.mapjoin.hint";
   public static final String VECTORIZER_OVERRIDE =
       "hive.test.vectorized.execution.enabled.override";

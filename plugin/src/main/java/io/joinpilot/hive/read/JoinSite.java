@@ -118,6 +118,20 @@ public final class JoinSite implements Join {
   }
 
   @Override
+  public int partitionsShared(int position) {
+    if (sites.engine != Engine.TEZ || !sites.conf.getBoolean(HiveKeys.SHARED_WORK, true)) {
+      return 0;
+    }
+    JoinInput input = inputs.get(position);
+    List<TableRead> others = new ArrayList<>(reads);
+    others.removeAll(input.reads());
+    return sites.graph.tables(sites.sameVertex(input.edges, false)).stream()
+        .filter(own -> others.stream().anyMatch(own::readsSamePartitions))
+        .mapToInt(own -> own.partitions().size())
+        .sum();
+  }
+
+  @Override
   public boolean runsOnCluster() {
     return !HiveFeatures.runsJobsLocally(sites.conf);
   }

@@ -1,6 +1,7 @@
 package io.joinpilot.hive.table;
 
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.join.SizedBy;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
@@ -109,6 +111,14 @@ public final class TableRead implements TableFacts {
         .map(part -> part.location.get())
         .filter(Objects::nonNull)
         .collect(toList());
+  }
+
+  public boolean readsSamePartitions(TableRead other) {
+    return name.equals(other.name) && partitionValues().equals(other.partitionValues());
+  }
+
+  private Set<List<String>> partitionValues() {
+    return partitions().stream().map(Partition::getValues).collect(toSet());
   }
 
   /** Whether {@link #size} can check the files at no further cost. */

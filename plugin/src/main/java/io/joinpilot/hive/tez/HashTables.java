@@ -7,6 +7,7 @@ import io.joinpilot.decide.Candidate;
 import io.joinpilot.decide.HashTableLoad;
 import io.joinpilot.decide.MapJoinOption;
 import io.joinpilot.hive.compat.ConfSwitch;
+import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.TaskHeap;
 import io.joinpilot.hive.faults.SteeredPlan;
@@ -102,7 +103,7 @@ final class HashTables {
     if (all.stream().anyMatch(HashTableLoad::holdsOurs)
         && all.stream().mapToDouble(load -> canGuard ? load.bytes() : load.maxBytes()).sum()
             > (double) budget) {
-      settings.set("hive.optimize.shared.work", false);
+      settings.set(HiveKeys.SHARED_WORK, false);
     }
   }
 
