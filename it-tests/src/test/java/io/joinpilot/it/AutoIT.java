@@ -110,14 +110,20 @@ class AutoIT {
         "CREATE TABLE daily_lines (id int) PARTITIONED BY (d int) STORED AS ORC",
         "INSERT INTO daily_lines PARTITION (d) SELECT k, k % 80" + Numbers.upTo(800),
         "SET hive.stats.column.autogather=true");
-    String sql = "SELECT a.id, b.d FROM daily_lines a JOIN daily_lines b ON a.id = b.id + 1";
+    String join = "SELECT a.id, b.n FROM daily_lines a JOIN (%s) b ON a.id = b.n";
+    String grouped = join.formatted("SELECT max(id) n FROM daily_lines GROUP BY id % 7");
     Pilot pilot = Lab.on("tez").withNoSmallTables().set("joinpilot.auto", true);
-    HivePlan stock = pilot.stock(sql);
+    HivePlan stock = pilot.stock(grouped);
     assertThat(stock.text()).containsOnlyOnce("TableScan");
+    assertThat(pilot.explain(grouped).hivePlan().strategies()).containsExactly("shuffle");
 
-    assertThat(pilot.explain(sql).hivePlan().stableText()).isEqualTo(stock.stableText());
-    assertThat(pilot.explain(sql + " WHERE a.d < 40 AND b.d >= 40").hivePlan().strategies())
-        .containsExactly("map");
+    for (String scannedApart :
+        List.of(
+            join.formatted("SELECT id + 1 n FROM daily_lines"),
+            join.formatted("SELECT max(id) n FROM daily_lines WHERE d < 70 GROUP BY id % 7"))) {
+      assertThat(pilot.stock(scannedApart).text().split("TableScan", -1)).hasSize(3);
+      assertThat(pilot.explain(scannedApart).hivePlan().strategies()).containsExactly("map");
+    }
   }
 
   @OnBothEngines

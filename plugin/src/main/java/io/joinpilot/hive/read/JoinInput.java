@@ -152,6 +152,10 @@ public final class JoinInput implements Candidate {
     return reads;
   }
 
+  List<TableRead> readsInOwnVertex() {
+    return sites.graph.tables(sameVertex);
+  }
+
   @Override
   public OptionalLong rows() {
     return known(sized().rows.likely);

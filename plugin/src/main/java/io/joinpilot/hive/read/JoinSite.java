@@ -125,7 +125,9 @@ public final class JoinSite implements Join {
     JoinInput input = inputs.get(position);
     List<TableRead> others = new ArrayList<>(reads);
     others.removeAll(input.reads());
-    return sites.graph.tables(sites.sameVertex(input.edges, false)).stream()
+    // Two vertices that feed the same shuffle join are never merged.
+    inputs.forEach(each -> others.removeAll(each.readsInOwnVertex()));
+    return input.readsInOwnVertex().stream()
         .filter(own -> others.stream().anyMatch(own::readsSamePartitions))
         .mapToInt(own -> own.partitions().size())
         .sum();
