@@ -26,7 +26,7 @@ final class MendedStock {
   /** A join that is left to Hive keeps its faults, so some tries leave some of them in. */
   boolean givesOneOf(List<List<String>> answers) {
     String sql = query.sqlForStockHive();
-    Object reducers = query.settings.get(REDUCERS);
+    Object reducers = query.requests.settings.get(REDUCERS);
     pilot
         .set(
             VECTORIZED_READER,

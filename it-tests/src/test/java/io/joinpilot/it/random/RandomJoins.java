@@ -18,7 +18,6 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,15 +53,15 @@ final class RandomJoins {
 
   private final String inBothDialects;
   final List<WildTable> tables = new ArrayList<>();
-  final List<String> rules = new ArrayList<>();
-  final Map<String, Object> settings = new LinkedHashMap<>();
+  final RandomRequests requests;
 
-  private final Random random;
+  private final Dice dice;
   private final List<String> hints = new ArrayList<>();
   private final Map<String, WildColumn> partitionKeys = new HashMap<>();
   private final List<WildColumn> keysUsed = new ArrayList<>(List.of(I));
   private final List<WildColumn> selected = new ArrayList<>();
   private int aliases;
+  private boolean hasRanges;
 
   /** Apart from the other, so that a seed has the same joins with and without these. */
   private final Random awkwardChoices;
@@ -78,9 +77,9 @@ final class RandomJoins {
     awkwardChoices = new Random(~seed * 0x9E3779B97F4A7C15L);
     rangeChoices = new Random(Long.reverse(seed) * 0x9E3779B97F4A7C15L + 21);
     this.mayBeAwkward = mayBeAwkward && awkwardChoices.nextInt(5) < 2;
-    random = new Random(seed * 0x9E3779B97F4A7C15L);
+    dice = new Dice(seed * 0x9E3779B97F4A7C15L);
     List<String> joined = new ArrayList<>();
-    String from = from(joined, pick(1, 1, 1, 2, 2, 3), true) + where(joined);
+    String from = from(joined, dice.pick(1, 1, 1, 2, 2, 3), true) + where(joined);
     String hint = hints.isEmpty() ? "" : "/*+ " + String.join(", ", hints) + " */ ";
     inBothDialects = "SELECT " + hint + select(joined, from);
     sql = inBothDialects.replaceAll(DIALECTS, "$1");
@@ -89,7 +88,7 @@ final class RandomJoins {
             .map(alias -> columns(column -> alias + "." + column))
             .collect(joining(", ", "hash(", ")"));
     ofEveryColumn = sql.contains("count(*), sum(") ? "max(" + hash + ")" : hash;
-    chooseSettings();
+    requests = new RandomRequests(dice, focus, tables, hasRanges);
   }
 
   /** Empty if DuckDB would give an expression another meaning. */
@@ -117,66 +116,31 @@ final class RandomJoins {
     return lines.stream().sorted().toList();
   }
 
-  /** Hive would either broadcast these small tables or, told that none is small, shuffle them. */
-  private void chooseSettings() {
-    boolean hiveBroadcasts = chance(50);
-    settings.put("hive.auto.convert.join.noconditionaltask.size", hiveBroadcasts ? 10_000_000 : 1);
-    settings.put("hive.mapjoin.smalltable.filesize", hiveBroadcasts || chance(20) ? 25_000_000 : 1);
-    settings.put("mapreduce.job.reduces", pick(-1, -1, -1, 2));
-    settings.put("hive.cbo.enable", chance(80));
-    settings.put("hive.vectorized.execution.enabled", chance(90));
-    String one = pick(tables).name();
-    settings.put("joinpilot.broadcast", hiveBroadcasts ? pick("", one) : pick("*", "*", one));
-    settings.put(
-        "joinpilot.shuffle", hiveBroadcasts ? pick("*", "*", pick(tables).name(), "") : "");
-    settings.put("joinpilot.auto", chance(30));
-    settings.put("joinpilot.memory.budget", pick("1GB", "1GB", "1GB", "1GB", "20KB"));
-    for (int rule = random.nextInt(3); rule > 0; rule--) {
-      rules.add(
-          "name: r%d, when: { %s }, then: %s"
-              .formatted(
-                  rule, condition(), pick("broadcast", "broadcast", "shuffle", "stream", "keep")));
-    }
-    if (focus == Focus.FULL) {
-      rules.add("name: nulls, when: { join: full }, then: spread");
-      settings.put("mapreduce.job.reduces", 3);
-    } else if (focus == Focus.PARTITIONS) {
-      rules.add("name: days, when: { reads: 'w_by_*' }, then: filter");
-    }
-    // Each column has a few values, so most keys are hot.
-    if (chance(50)) {
-      rules.add(
-          "name: hot, when: { %s }, then: spread"
-              .formatted(pick("key_skew: '> 10%'", "rows: '>= 0'", condition())));
-      settings.put("mapreduce.job.reduces", 3);
-    }
-    if (chance(50)) {
-      rules.add(
-          "name: early, when: { %s }, then: filter".formatted(pick("rows: '>= 0'", condition())));
-    }
-  }
-
   /** Some inputs give no column at all, and some give a key or the same column twice. */
   private String select(List<String> joined, String from) {
     List<String> columns = new ArrayList<>();
-    if (chance(25)) {
-      String group = chance(50) ? "" : pick(joined) + ".i";
+    if (dice.chance(25)) {
+      String group = dice.chance(50) ? "" : dice.pick(joined) + ".i";
       selected.addAll(List.of(I, I, I));
       return "count(*), sum(%s)%s FROM %s%s"
           .formatted(
-              orAwkward(pick(joined) + ".id", List.of("%s.i + %s.i"), pick(joined), pick(joined)),
+              orAwkward(
+                  dice.pick(joined) + ".id",
+                  List.of("%s.i + %s.i"),
+                  dice.pick(joined),
+                  dice.pick(joined)),
               group.isEmpty() ? "" : ", " + group,
               from,
               group.isEmpty() ? "" : " GROUP BY " + group);
     }
-    for (int count = 1 + random.nextInt(5); count > 0; count--) {
-      WildColumn column = pick(chance(50) ? keysUsed : COLUMNS);
-      boolean id = !column.canBeSelected() || chance(30);
-      String one = pick(joined);
-      String other = pick(joined);
+    for (int count = 1 + dice.nextInt(5); count > 0; count--) {
+      WildColumn column = dice.pick(dice.chance(50) ? keysUsed : COLUMNS);
+      boolean id = !column.canBeSelected() || dice.chance(30);
+      String one = dice.pick(joined);
+      String other = dice.pick(joined);
       Map.Entry<String, WildColumn> plain =
-          chance(20)
-              ? pick(WildExpressions.PORTABLE)
+          dice.chance(20)
+              ? dice.pick(WildExpressions.PORTABLE)
               : Map.entry("%s." + (id ? "id" : column), id ? I : column);
       String written = plain.getKey().formatted(one, other);
       String value = orAwkward(written, WildExpressions.AWKWARD_VALUES, one, other);
@@ -189,11 +153,11 @@ final class RandomJoins {
   private String from(List<String> joined, int joins, boolean outermost) {
     StringBuilder from = new StringBuilder(source(joined, outermost));
     for (int join = 1; join <= joins; join++) {
-      String left = pick(joined);
+      String left = dice.pick(joined);
       String source = source(joined, outermost);
       String right = joined.get(joined.size() - 1);
       String type =
-          pick(
+          dice.pick(
               "JOIN",
               "JOIN",
               "JOIN",
@@ -204,22 +168,23 @@ final class RandomJoins {
               "RIGHT JOIN",
               "FULL OUTER JOIN");
       type =
-          focus == Focus.FULL && chance(75)
+          focus == Focus.FULL && dice.chance(75)
               ? "FULL OUTER JOIN"
-              : focus == Focus.PARTITIONS && chance(60) ? "JOIN" : type;
+              : focus == Focus.PARTITIONS && dice.chance(60) ? "JOIN" : type;
       if (joins <= 2 && rangeChoices.nextInt(100) < RANGE_PERCENT) {
         from.append(
             " %s %s ON %s"
                 .formatted(
                     type.startsWith("FULL") ? "JOIN" : type, source, withoutEquality(left, right)));
-      } else if (joins == 1 && chance(10)) {
-        String on = pick("%s.id < %s.i", "(%s.i = %s.i OR %2$s.id = 3)").formatted(left, right);
-        from.append(" %s %s ON %s".formatted(pick("JOIN", "LEFT JOIN"), source, on));
+      } else if (joins == 1 && dice.chance(10)) {
+        String on =
+            dice.pick("%s.id < %s.i", "(%s.i = %s.i OR %2$s.id = 3)").formatted(left, right);
+        from.append(" %s %s ON %s".formatted(dice.pick("JOIN", "LEFT JOIN"), source, on));
       } else {
         from.append(" %s %s ON %s".formatted(type, source, keys(left, right)));
-        from.append(chance(40) ? " AND " + filter(pick(left, right)) : "");
-        from.append(chance(10) ? " AND " + filter(pick(left, right)) : "");
-        from.append(chance(12) ? " AND " + comparison(left, right) : "");
+        from.append(dice.chance(40) ? " AND " + filter(dice.pick(left, right)) : "");
+        from.append(dice.chance(10) ? " AND " + filter(dice.pick(left, right)) : "");
+        from.append(dice.chance(12) ? " AND " + comparison(left, right) : "");
       }
     }
     return from.toString();
@@ -231,7 +196,7 @@ final class RandomJoins {
     String inner = "t" + aliases++;
     String all = columns(column -> inner + "." + column);
     String relation =
-        switch (random.nextInt(outermost ? 17 : 16)) {
+        switch (dice.nextInt(outermost ? 17 : 16)) {
           case 0 -> "(SELECT %s FROM %s %s WHERE %s)".formatted(all, table, inner, filter(inner));
           case 1 -> "(SELECT DISTINCT %s FROM %s %s)".formatted(all, table, inner);
           case 2 ->
@@ -254,8 +219,8 @@ final class RandomJoins {
           default -> table;
         };
     joined.add(alias);
-    if (outermost && chance(15)) {
-      hints.add(pick("MAPJOIN", "BROADCAST", "SHUFFLE", "STREAMTABLE") + "(" + alias + ")");
+    if (outermost && dice.chance(15)) {
+      hints.add(dice.pick("MAPJOIN", "BROADCAST", "SHUFFLE", "STREAMTABLE") + "(" + alias + ")");
     }
     return relation + " " + alias;
   }
@@ -281,12 +246,12 @@ final class RandomJoins {
 
   private String table(String alias) {
     WildTable table =
-        !tables.isEmpty() && chance(15)
-            ? pick(tables)
-            : pick(chance(30) ? WildTable.PARTITIONED : WildTable.PLAIN);
+        !tables.isEmpty() && dice.chance(15)
+            ? dice.pick(tables)
+            : dice.pick(dice.chance(30) ? WildTable.PARTITIONED : WildTable.PLAIN);
     table =
-        focus == Focus.PARTITIONS && (tables.isEmpty() || chance(20))
-            ? pick(WildTable.BY_PLAIN_KEY)
+        focus == Focus.PARTITIONS && (tables.isEmpty() || dice.chance(20))
+            ? dice.pick(WildTable.BY_PLAIN_KEY)
             : table;
     tables.add(table);
     if (table.partitionKey() != null) {
@@ -298,7 +263,7 @@ final class RandomJoins {
   private String nested() {
     List<String> pair = new ArrayList<>();
     String from = from(pair, 1, false);
-    return "(SELECT %s FROM %s)".formatted(columns(column -> pick(pair) + "." + column), from);
+    return "(SELECT %s FROM %s)".formatted(columns(column -> dice.pick(pair) + "." + column), from);
   }
 
   private static String columns(Function<String, String> qualified) {
@@ -308,26 +273,24 @@ final class RandomJoins {
   }
 
   private String withoutEquality(String left, String right) {
-    if (rules.isEmpty()) {
-      rules.add("name: ranges, when: { condition: [range, or] }, then: index");
-    }
-    return new WildRanges(random, left, right).condition(() -> key(left, right));
+    hasRanges = true;
+    return new WildRanges(dice, left, right).condition(() -> key(left, right));
   }
 
   private String keys(String left, String right) {
-    return key(left, right) + (chance(20) ? " AND " + key(left, right) : "");
+    return key(left, right) + (dice.chance(20) ? " AND " + key(left, right) : "");
   }
 
   private String key(String left, String right) {
     WildColumn partitionKey = partitionKeys.getOrDefault(left, partitionKeys.get(right));
-    WildColumn column = partitionKey != null && chance(70) ? partitionKey : pick(COLUMNS);
-    WildColumn other = column == NS ? pick(I, DB) : column;
+    WildColumn column = partitionKey != null && dice.chance(70) ? partitionKey : dice.pick(COLUMNS);
+    WildColumn other = column == NS ? dice.pick(I, DB) : column;
     List<List<WildColumn>> families = COMPARABLE.stream().filter(f -> f.contains(column)).toList();
-    if (!families.isEmpty() && chance(35)) {
-      other = pick(pick(families));
+    if (!families.isEmpty() && dice.chance(35)) {
+      other = dice.pick(dice.pick(families));
     }
     keysUsed.addAll(List.of(column, other));
-    if (chance(12)) {
+    if (dice.chance(12)) {
       return orAwkward(
           "%s.id + 1 = %s.id".formatted(left, right), WildExpressions.AWKWARD_KEYS, left, right);
     }
@@ -336,38 +299,38 @@ final class RandomJoins {
         .formatted(
             left,
             swapped ? other : column,
-            chance(10) ? "IS NOT DISTINCT FROM" : "=",
+            dice.chance(10) ? "IS NOT DISTINCT FROM" : "=",
             right,
             swapped ? column : other);
   }
 
   private String where(List<String> joined) {
     List<String> conditions = new ArrayList<>();
-    String outer = pick(joined);
-    if (chance(25)) {
+    String outer = dice.pick(joined);
+    if (dice.chance(25)) {
       String inner = "t" + aliases++;
       String source = table(inner) + " " + inner;
       conditions.add(
-          pick("", "NOT ")
-              + (chance(75)
+          dice.pick("", "NOT ")
+              + (dice.chance(75)
                   ? "EXISTS (SELECT 1 FROM %s WHERE %s%s)"
                       .formatted(
                           source,
                           rangeChoices.nextInt(100) < RANGE_PERCENT
                               ? withoutEquality(outer, inner)
                               : keys(outer, inner),
-                          chance(20) ? " AND %s.id <> %s.id".formatted(outer, inner) : "")
+                          dice.chance(20) ? " AND %s.id <> %s.id".formatted(outer, inner) : "")
                   : "%s.i IN (SELECT %s.id FROM %s)".formatted(outer, inner, source)));
     }
-    if (chance(25)) {
-      conditions.add(chance(70) ? filter(outer) : comparison(outer, pick(joined)));
+    if (dice.chance(25)) {
+      conditions.add(dice.chance(70) ? filter(outer) : comparison(outer, dice.pick(joined)));
     }
     return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
   }
 
   private String filter(String alias) {
     String plain =
-        pick(
+        dice.pick(
             "%1$s.id < 8",
             "%1$s.id %% 2 = 0",
             "%1$s.bi > 0",
@@ -380,31 +343,8 @@ final class RandomJoins {
     return orAwkward(plain.formatted(alias), WildExpressions.AWKWARD_CONDITIONS, alias, alias);
   }
 
-  private String condition() {
-    return pick(
-        "table: " + pick(tables).name(),
-        "reads: " + pick(tables).name(),
-        "rows: '< " + pick("15", "25", "1K") + "'",
-        "join: [left, right, anti]",
-        "other: { table: " + pick(tables).name() + " }");
-  }
-
-  private boolean chance(int percent) {
-    return random.nextInt(100) < percent;
-  }
-
-  private <T> T pick(List<T> options) {
-    return options.get(random.nextInt(options.size()));
-  }
-
-  @SafeVarargs
-  private <T> T pick(T first, T... others) {
-    int choice = random.nextInt(others.length + 1);
-    return choice == 0 ? first : others[choice - 1];
-  }
-
   @Override
   public String toString() {
-    return sql + "\n" + rules + "\n" + settings;
+    return sql + "\n" + requests;
   }
 }

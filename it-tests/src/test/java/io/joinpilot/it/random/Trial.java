@@ -46,9 +46,9 @@ final class Trial {
     this.seed = seed;
     query = new RandomJoins(seed, true);
     pilot = Lab.on(engine);
-    query.settings.forEach(pilot::set);
-    if (!query.rules.isEmpty()) {
-      pilot.rules(query.rules.toArray(String[]::new));
+    query.requests.settings.forEach(pilot::set);
+    if (!query.requests.rules.isEmpty()) {
+      pilot.rules(query.requests.rules.toArray(String[]::new));
     }
     verdict = judge();
   }
