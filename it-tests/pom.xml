@@ -14,7 +14,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <it.hive>V4_0</it.hive>
-    <it.tags>!yarn &amp; !kerberos &amp; !s3</it.tags>
+    <it.tags>!sweep &amp; !yarn &amp; !kerberos &amp; !s3</it.tags>
     <it.java>${java.home}/bin/java</it.java>
   </properties>
 
@@ -169,6 +169,22 @@
 
   <!-- Each dependency here only makes Maven build that runtime before this module. -->
   <profiles>
+    <!-- A test that is asked for by name runs even if it is a sweep. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property><name>it.test</name></property>
+      </activation>
+      <properties>
+        <it.tags>!yarn &amp; !kerberos &amp; !s3</it.tags>
+      </properties>
+    </profile>
+    <profile>
+      <id>sweeps</id>
+      <properties>
+        <it.tags>sweep</it.tags>
+      </properties>
+    </profile>
     <profile>
       <id>hive-3.1</id>
       <properties>

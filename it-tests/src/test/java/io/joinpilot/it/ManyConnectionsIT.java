@@ -21,10 +21,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @Order(Lab.OWN_SERVER)
+@Tag("sweep")
 class ManyConnectionsIT {
   private static final int CONNECTIONS = 16;
   private static final int ROUNDS = 3;

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The trial command, in a JVM of 128 MB, against real HiveServer2. */
@@ -107,6 +108,7 @@ class TrialIT {
   }
 
   @Test
+  @Tag("sweep")
   void comparesTenMillionRows() throws IOException {
     Lab.once(
         "thousands",

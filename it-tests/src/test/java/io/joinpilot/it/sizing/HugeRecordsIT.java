@@ -19,10 +19,12 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** No file makes a look-up take much of the server's heap, whatever it holds. */
 @Order(Lab.OWN_SERVER)
+@Tag("sweep")
 class HugeRecordsIT {
   private static final int MEGABYTES = 300;
 

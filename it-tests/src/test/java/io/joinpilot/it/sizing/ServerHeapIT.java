@@ -17,11 +17,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Hash tables that MapReduce builds or loads in the server share half of its heap. */
 @Order(Lab.OWN_SERVER)
+@Tag("sweep")
 class ServerHeapIT {
   private static final int CONNECTIONS = 10;
   private static final String SQL =

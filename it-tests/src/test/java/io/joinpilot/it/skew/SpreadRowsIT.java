@@ -12,12 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A spread join gives DuckDB's rows, whatever comes before and after it. */
+@Tag("sweep")
 class SpreadRowsIT {
   private static final String ON = " ON v.person = p.person";
   private static final String VISITS = "(SELECT * FROM visits WHERE id < 6000) v";
