@@ -38,6 +38,9 @@ final class SkewBenchmark implements Callable<Integer> {
   @Option(names = "--runs")
   private int runs = 3;
 
+  @Option(names = "--engines", split = ",")
+  private List<String> engines = List.of("tez", "mr");
+
   @Option(
       names = "--skews",
       split = ",",
@@ -77,7 +80,7 @@ final class SkewBenchmark implements Callable<Integer> {
           .forEach(hive::set);
       System.out.println(
           "| Engine | Hot key | Setup | Longest task | Total |\n|---|---|---|---|---|");
-      for (String engine : List.of("tez", "mr")) {
+      for (String engine : engines) {
         hive.set("hive.execution.engine", engine);
         for (int skew : skews) {
           String sql = JOIN.formatted(skew);

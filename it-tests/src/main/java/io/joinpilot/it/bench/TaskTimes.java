@@ -15,8 +15,11 @@ import java.util.regex.Pattern;
 final class TaskTimes {
   private static final Pattern ON_TEZ =
       Pattern.compile("Event:TASK_ATTEMPT_FINISHED.*timeTaken=(\\d+)");
+
+  /** Hive's console writes to the same file, so a record may begin in the middle of a line. */
   private static final Pattern ON_MAPREDUCE =
-      Pattern.compile("^(\\S+) .*LocalJobRunner: (Starting|Finishing) task");
+      Pattern.compile(
+          "(\\d\\d:\\d\\d:\\d\\d\\.\\d{3}) INFO \\[[^]]*] mapred.LocalJobRunner: (Starting|Finishing) task");
 
   private TaskTimes() {}
 
