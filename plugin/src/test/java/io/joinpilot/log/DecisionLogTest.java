@@ -5,6 +5,7 @@ import static io.joinpilot.log.LogFixtures.awaitProblem;
 import static io.joinpilot.log.LogFixtures.awaitRecords;
 import static io.joinpilot.log.LogFixtures.files;
 import static io.joinpilot.log.LogFixtures.folder;
+import static io.joinpilot.log.LogFixtures.hurryToItsEnd;
 import static io.joinpilot.log.LogFixtures.queryIds;
 import static io.joinpilot.log.LogFixtures.record;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -135,6 +136,8 @@ class DecisionLogTest {
 
     assertThat(files(dir)).hasSize(2);
     assertThat(DecisionLog.takeProblem(folder)).isEmpty();
+    // This writer now pauses for a minute, which a later test would have to wait out.
+    hurryToItsEnd("joinpilot-log");
   }
 
   @Test

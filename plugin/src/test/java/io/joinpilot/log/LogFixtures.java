@@ -79,10 +79,23 @@ public final class LogFixtures {
   }
 
   public static void awaitNoThread(String name) throws Exception {
+    await("the end of " + name, () -> threads(name).isEmpty());
+  }
+
+  /** An interrupt only ends a writer's current wait. */
+  static void hurryToItsEnd(String name) throws Exception {
     await(
         "the end of " + name,
-        () ->
-            Thread.getAllStackTraces().keySet().stream().noneMatch(t -> t.getName().equals(name)));
+        () -> {
+          threads(name).forEach(Thread::interrupt);
+          return threads(name).isEmpty();
+        });
+  }
+
+  private static List<Thread> threads(String name) {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().equals(name))
+        .toList();
   }
 
   /** The limit only keeps a broken build from hanging. */
