@@ -14,7 +14,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <it.hive>V4_0</it.hive>
-    <it.tags>!sweep &amp; !yarn &amp; !kerberos &amp; !s3</it.tags>
+    <it.tags>!slow &amp; !yarn &amp; !kerberos &amp; !s3</it.tags>
     <it.java>${java.home}/bin/java</it.java>
   </properties>
 
@@ -169,7 +169,7 @@
 
   <!-- Each dependency here only makes Maven build that runtime before this module. -->
   <profiles>
-    <!-- A test that is asked for by name runs even if it is a sweep. -->
+    <!-- A test that is asked for by name runs even if it is slow. -->
     <profile>
       <id>named-tests</id>
       <activation>
@@ -180,9 +180,9 @@
       </properties>
     </profile>
     <profile>
-      <id>sweeps</id>
+      <id>slow</id>
       <properties>
-        <it.tags>sweep</it.tags>
+        <it.tags>slow</it.tags>
       </properties>
     </profile>
     <profile>

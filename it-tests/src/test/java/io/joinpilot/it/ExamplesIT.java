@@ -12,9 +12,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The scripts under docs/examples do what their pages say. */
+@Tag("slow")
 class ExamplesIT {
   /** For each SELECT of a script: its EXPLAIN, its run, and the strategies of stock Hive. */
   private record Step(Told explained, Told ran, List<String> stock) {}

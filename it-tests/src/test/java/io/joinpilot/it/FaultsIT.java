@@ -39,7 +39,7 @@ import org.objectweb.asm.Opcodes;
  * In a copy of the packaged jar, makes the first method that the hook reaches in each class throw,
  * one at a time. With -Dfaults.everywhere=true, every method.
  */
-@Tag("sweep")
+@Tag("slow")
 class FaultsIT {
   private static final String SQL =
       "SELECT /*+ SHUFFLE(d3) */ f.id, d1.s, x.n, d3.id FROM f JOIN d1 ON f.k = d1.k AND d1.id > 3"

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("portable")
 @Order(Lab.OWN_SERVER - 1)
 @TestMethodOrder(MethodOrderer.MethodName.class)
+@Tag("slow")
 class LoadingIT {
   private static final String SCRIPT =
       """

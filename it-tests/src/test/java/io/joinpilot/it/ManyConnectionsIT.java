@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @Order(Lab.OWN_SERVER)
-@Tag("sweep")
+@Tag("slow")
 class ManyConnectionsIT {
   private static final int CONNECTIONS = 16;
   private static final int ROUNDS = 3;

@@ -13,11 +13,13 @@ import io.joinpilot.it.support.Told;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A HiveServer2 configured from hive-site-sample.xml itself, under SQL-standard authorization. */
 @Order(Lab.OWN_SERVER)
+@Tag("slow")
 class SampleSiteIT {
   private static final String JOIN = "SELECT count(*) FROM shared a JOIN shared b ON a.k = b.k";
   private static final String PACKAGE = "org.apache.hadoop.hive.ql.security.";

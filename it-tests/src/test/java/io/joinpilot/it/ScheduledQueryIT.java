@@ -14,11 +14,13 @@ import io.joinpilot.log.RunRecord;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The manual's way to install the jar also serves the sessions that the server opens by itself. */
 @Order(Lab.OWN_SERVER)
+@Tag("slow")
 class ScheduledQueryIT {
   @Test
   void aScheduledQueryRunsAndIsLogged(@TempDir Path log) {

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A server with an authorizer, other hooks, and a log and budget that its administrator set. */
 @Order(Lab.OWN_SERVER)
+@Tag("slow")
 class SharedServerIT {
   private static final String NEIGHBOUR = "io.joinpilot.it.extras.NeighbourHook";
   private static final String SECRET_JOIN =

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** A forced broadcast and a forced shuffle, in Hive's plan and with DuckDB's rows. */
 @Tag("portable")
-@Tag("sweep")
+@Tag("slow")
 class SteeringIT {
   private static final String PAIR = "SELECT f.id, d.id AS did FROM f ";
   private static final String INNER = PAIR + "JOIN d1 d ON f.k = d.k";

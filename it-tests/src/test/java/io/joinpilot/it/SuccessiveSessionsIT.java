@@ -10,10 +10,12 @@ import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
 import java.util.List;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Hive's serializers remember the classes of the first session that added the jar. */
 @Order(Lab.OWN_SERVER)
+@Tag("slow")
 class SuccessiveSessionsIT {
   @Test
   void aPlanRunsCodeThatAnEndedSessionNeverLoaded() {

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-@Tag("sweep")
+@Tag("slow")
 class TpchPlansIT {
   /**
    * Q22's substring() is in a conditional stage, so how Hive evaluates it is open until the run. Q2

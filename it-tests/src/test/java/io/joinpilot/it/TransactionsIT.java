@@ -18,6 +18,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A server with ACID tables, the results cache, and a rule file of its own. */
 @Order(Lab.OWN_SERVER)
+@Tag("slow")
 class TransactionsIT {
   private static final String ACID =
       " (k int, v string) STORED AS ORC TBLPROPERTIES ('transactional'='true')";

@@ -108,7 +108,7 @@ class TrialIT {
   }
 
   @Test
-  @Tag("sweep")
+  @Tag("slow")
   void comparesTenMillionRows() throws IOException {
     Lab.once(
         "thousands",

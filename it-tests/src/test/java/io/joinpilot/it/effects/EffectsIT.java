@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
  * What a plan does to a statement's time. A function after the join waits in mappers or in
  * reducers, so which plan is the slower does not hang on the machine.
  */
+@Tag("slow")
 class EffectsIT {
   private static final int RUNS = 6;
   private static final String JOIN =

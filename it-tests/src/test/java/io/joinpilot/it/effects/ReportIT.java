@@ -20,10 +20,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What real runs did, as the report's page shows it in a browser. */
+@Tag("slow")
 class ReportIT {
   private static final String MISJUDGED =
       "SELECT count(t.k) FROM f LEFT JOIN (SELECT k FROM orders_shown WHERE status = 'ok') t ON f.id = t.k";

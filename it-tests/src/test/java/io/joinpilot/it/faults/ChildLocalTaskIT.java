@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 /** By default MapReduce builds hash tables in a JVM of their own, which Hive 4 cannot start. */
 @Order(Lab.OWN_SERVER)
 @Tag("portable")
+@Tag("slow")
 class ChildLocalTaskIT {
   @Test
   void aBroadcastAndItsGuard() {

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Order(Lab.OWN_SERVER)
 @Tag("portable")
+@Tag("slow")
 class DefaultsIT {
   private static final String JOIN =
       "SELECT t.v, n.name FROM towns t JOIN names n ON t.town = n.name";

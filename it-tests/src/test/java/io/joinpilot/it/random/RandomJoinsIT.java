@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** Even seeds run on Tez and odd ones on MapReduce. -Djoins.first and -Djoins.count choose them. */
 @Tag("portable")
-@Tag("sweep")
+@Tag("slow")
 class RandomJoinsIT {
   private static final List<String> ENGINES = List.of("tez", "mr");
   private static final int MOST_SEEDS_IN_TURN = 100;

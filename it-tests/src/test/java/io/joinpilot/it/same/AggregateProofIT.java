@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** The aggregates that may move between vectorized and row-by-row code give the same either way. */
 @Tag("portable")
-@Tag("sweep")
+@Tag("slow")
 class AggregateProofIT {
   private static final Map<String, String> VALUES =
       Map.ofEntries(

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
  * server. -Dproof.seed, -Dproof.count and -Dproof.only choose the sample.
  */
 @Tag("portable")
-@Tag("sweep")
+@Tag("slow")
 class ExpressionProofIT {
   private static final String COUNT = System.getProperty("proof.count", "16");
   private static final String ONLY = System.getProperty("proof.only", ".*");

@@ -13,11 +13,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Starts the sandbox's program directly: its script would rebuild the jar under test. */
 @Order(Lab.OWN_SERVER)
+@Tag("slow")
 class SandboxIT {
   @BeforeAll
   static void stopTheSharedServer() {

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** No file makes a look-up take much of the server's heap, whatever it holds. */
 @Order(Lab.OWN_SERVER)
-@Tag("sweep")
+@Tag("slow")
 class HugeRecordsIT {
   private static final int MEGABYTES = 300;
 

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
  * or the log after it.
  */
 @Tag("portable")
+@Tag("slow")
 class LookUpTimeIT {
   /** The fixture's file system answers JoinPilot late about a table of such a name. */
   private static String slowTable(String suffix, String select) {

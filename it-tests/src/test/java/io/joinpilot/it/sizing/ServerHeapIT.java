@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Hash tables that MapReduce builds or loads in the server share half of its heap. */
 @Order(Lab.OWN_SERVER)
-@Tag("sweep")
+@Tag("slow")
 class ServerHeapIT {
   private static final int CONNECTIONS = 10;
   private static final String SQL =

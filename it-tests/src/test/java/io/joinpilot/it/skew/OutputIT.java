@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Joins whose result is much larger than their inputs, and keys that only NULLs or casts make hot.
  */
 @Tag("portable")
+@Tag("slow")
 class OutputIT {
   private static final String MULTIPLIED =
       "SELECT count(a.id + b.id) FROM repeats a JOIN repeats_too b ON a.coarse = b.coarse";

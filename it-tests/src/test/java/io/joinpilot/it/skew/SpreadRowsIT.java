@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A spread join gives DuckDB's rows, whatever comes before and after it. */
-@Tag("sweep")
+@Tag("slow")
 class SpreadRowsIT {
   private static final String ON = " ON v.person = p.person";
   private static final String VISITS = "(SELECT * FROM visits WHERE id < 6000) v";
