@@ -37,6 +37,7 @@ public final class DriverServerMain {
 
   private static void serve(Socket client, HiveConf conf) {
     try (Socket socket = client) {
+      socket.setTcpNoDelay(true);
       DataInputStream in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
       String user = next(in);
       if (user == null) {

@@ -1,11 +1,16 @@
 package io.joinpilot.it.launch;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.DelegateToFileSystem;
@@ -18,7 +23,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hive.ql.io.ProxyLocalFileSystem;
 
 /**
- * The local file system. Without its native library Hadoop starts chmod or readlink some 150 times
+ * The local file system. Without its native library Hadoop starts chmod, ls or readlink some 150 times
  * for a small query, which is half of the query's time.
  */
 public final class NoForkFileSystem extends ProxyLocalFileSystem {
@@ -86,6 +91,29 @@ public final class NoForkFileSystem extends ProxyLocalFileSystem {
         Files.setPosixFilePermissions(
             pathToFile(path).toPath(), PosixFilePermissions.fromString(permission.toString()));
       }
+    }
+
+    /** Hadoop's own runs ls for each file that a scan lists, which flatters skipping partitions. */
+    @Override
+    public FileStatus getFileStatus(Path path) throws IOException {
+      FileStatus status = super.getFileStatus(path);
+      Map<String, Object> unix;
+      try {
+        unix = Files.readAttributes(pathToFile(path).toPath(), "unix:mode,owner,group");
+      } catch (NoSuchFileException e) {
+        throw new FileNotFoundException(e.toString());
+      }
+      return new FileStatus(
+          status.getLen(),
+          status.isDirectory(),
+          status.getReplication(),
+          status.getBlockSize(),
+          status.getModificationTime(),
+          status.getAccessTime(),
+          new FsPermission(((Integer) requireNonNull(unix.get("mode"))).shortValue()),
+          String.valueOf(unix.get("owner")),
+          String.valueOf(unix.get("group")),
+          status.getPath());
     }
 
     @Override
