@@ -1,5 +1,6 @@
 package io.joinpilot.it.linkage;
 
+import io.joinpilot.it.fixture.Jars;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -37,11 +38,7 @@ final class ClassIndex implements AutoCloseable {
         java8.put(signature.group(1), entry);
       }
     }
-    List<URL> urls = new ArrayList<>();
-    for (Path jar : classPath) {
-      urls.add(jar.toUri().toURL());
-    }
-    jars = new URLClassLoader(urls.toArray(URL[]::new), null);
+    jars = Jars.open(classPath);
   }
 
   Optional<ClassNode> find(String name) {

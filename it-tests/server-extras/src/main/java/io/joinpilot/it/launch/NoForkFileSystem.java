@@ -23,8 +23,8 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hive.ql.io.ProxyLocalFileSystem;
 
 /**
- * The local file system. Without its native library Hadoop starts chmod, ls or readlink some 150
- * times for a small query, which is half of the query's time.
+ * The local file system. Without its native library Hadoop starts chmod or readlink some 150 times
+ * for a small query, which is half of the query's time.
  */
 public final class NoForkFileSystem extends ProxyLocalFileSystem {
   private static final Duration SLOW = Duration.ofMillis(1_500);
