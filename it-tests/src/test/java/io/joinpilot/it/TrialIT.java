@@ -7,6 +7,7 @@ import io.joinpilot.it.fixture.Project;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.ServerLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -105,6 +106,73 @@ class TrialIT {
 
     assertThat(trial.output()).contains("\"result\": \"different rows\"").doesNotContain("1970");
     assertThat(trial.exitCode()).isEqualTo(1);
+  }
+
+  @Test
+  void aQueryIsSteeredAsItIsWithoutTheSumOfItsRows() throws IOException {
+    Lab.once(
+        "typed",
+        "CREATE TABLE typed (k int, d double, f float, b boolean, bytes binary) STORED AS ORC",
+        "INSERT INTO typed SELECT 1, 1.5, 2.5, true, CAST('x' AS binary)");
+    String join = " FROM typed JOIN d1 ON typed.k = d1.k;";
+    ServerLog log = new ServerLog(Lab.server());
+
+    ProcessResult trial =
+        trial(
+            true,
+            "SELECT d, f, b, d1.s" + join + "\nSELECT d, bytes" + join,
+            "--set",
+            "joinpilot.shuffle=d1",
+            "--runs",
+            "1");
+
+    assertThat(results(trial)).as(trial.output()).containsExactly("1: same rows", "2: same rows");
+    // The server sums the first, and the client the second.
+    assertThat(String.join("\n", log.lines()))
+        .containsPattern("Executing command.*: SELECT count.*joinpilot_hash")
+        .doesNotContainPattern("Executing command.*: SELECT (d, f, b|count.*`bytes`)");
+  }
+
+  @Test
+  void tellsOneInfinityFromTheOther() throws IOException {
+    ProcessResult trial =
+        trial(
+            true,
+            "SELECT f.id, (f.id + 1) * if(hour(from_unixtime(0)) = 9, 1, -1) * exp(1000)" + JOIN,
+            "--set",
+            "joinpilot.shuffle=d1",
+            "--set",
+            "hive.local.time.zone=Asia/Tokyo",
+            "--runs",
+            "1");
+
+    assertThat(results(trial)).as(trial.output()).containsExactly("1: different rows");
+  }
+
+  @Test
+  void comparesNothingIfAutoIsOnlyObserved() throws IOException {
+    ProcessResult trial =
+        trial(
+            true,
+            "SET hive.auto.convert.join.noconditionaltask.size=1; SELECT f.id" + JOIN,
+            "--auto",
+            "--set",
+            "joinpilot.mode=observe");
+
+    assertThat(trial.output()).contains("keeps joinpilot.mode at observe");
+    assertThat(trial.exitCode()).isEqualTo(1);
+  }
+
+  @Test
+  void namesAUrlThatTheDriverCannotRead() throws IOException {
+    Path script = Files.writeString(Lab.server().root().resolve("nightly.sql"), "SELECT 1");
+
+    ProcessResult trial =
+        Lab.server()
+            .joinPilot(
+                "128m", List.of("trial", "--url", Lab.server().url() + "my db", script.toString()));
+
+    assertThat(trial.output()).contains("--url is no JDBC URL").doesNotContain("--timeout:");
   }
 
   @Test

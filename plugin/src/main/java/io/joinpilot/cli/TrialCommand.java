@@ -196,15 +196,23 @@ final class TrialCommand implements Callable<Integer> {
       throw wrongCall(
           "Other users can see a command line, so give the password by --ask-password or --password-file.");
     }
+    Duration limit = limit();
     try {
-      Duration limit = Quantities.duration(timeout.matches("\\d+") ? timeout + "s" : timeout);
       Class.forName("org.apache.hive.jdbc.HiveDriver");
       return new Server(DriverManager.getConnection(url, user, password()), limit);
     } catch (IllegalArgumentException e) {
-      throw wrongCall("--timeout: " + e.getMessage());
+      throw wrongCall("--url is no JDBC URL of Hive's; see that it has no space or quote.");
     } catch (ClassNotFoundException e) {
       throw wrongCall(
           "Hive's JDBC driver is not on the class path. Start this with 'hive --service jar joinpilot.jar trial', or add the driver's jar to java -cp.");
+    }
+  }
+
+  private Duration limit() {
+    try {
+      return Quantities.duration(timeout.matches("\\d+") ? timeout + "s" : timeout);
+    } catch (IllegalArgumentException e) {
+      throw wrongCall("--timeout: " + e.getMessage());
     }
   }
 

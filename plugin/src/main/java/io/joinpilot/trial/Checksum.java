@@ -68,8 +68,12 @@ final class Checksum {
       server.execute("EXPLAIN " + sql);
       return new Probe(sql, result -> ofServer(result, floating));
     } catch (SQLException notASubquery) {
-      return new Probe(query.sql(), Checksum::ofRows);
+      return inClient(query);
     }
+  }
+
+  static Probe inClient(Query query) {
+    return new Probe(query.sql(), Checksum::ofRows);
   }
 
   private static Map<String, String> types(ResultSet empty) throws SQLException {
@@ -91,6 +95,10 @@ final class Checksum {
     return type.equals("float") ? FLOAT_TOLERANCE : DOUBLE_TOLERANCE;
   }
 
+  /**
+   * Its calls are on the proven list of docs/expressions.md, or stand first among their arguments,
+   * where JoinPilot can keep them. Others would have the query's joins left to Hive.
+   */
   private static String onServer(Query query, Map<String, String> types) {
     StringBuilder sums = new StringBuilder();
     StringBuilder carried = new StringBuilder();
@@ -101,16 +109,14 @@ final class Checksum {
           if (isFloating(type)) {
             String value = "f" + texts.size();
             carried
-                .append(", if(")
-                .append(asText(column, type))
-                .append(" = '0.0', CAST(")
-                .append(column)
-                .append(" AS double), 0.0D) ")
+                .append(", ")
+                .append(ifFinite(column, asDouble(column), "0.0D"))
+                .append(' ')
                 .append(value);
             sums.append(
                 String.format(
                     Locale.ROOT,
-                    ", sum(%1$s * (1.0D + pmod(%2$s, %3$d) / %3$d.0D)), sum(abs(%1$s))",
+                    ", sum((%2$s %% %3$d / %3$d.0D + 1.0D) * %1$s), sum(abs(%1$s))",
                     value,
                     HASH,
                     WEIGHTS));
@@ -135,8 +141,10 @@ final class Checksum {
     switch (type) {
       case "float":
       case "double":
-        // Whether it is finite.
-        return "CAST(abs(" + column + " * 0.0D) AS string)";
+        // The same for all finite values, which are summed instead.
+        return "CAST(" + ifFinite(column, "0.0D", asDouble(column)) + " AS string)";
+      case "boolean":
+        return "CAST(if(" + column + ", 1L, 0L) + if(" + column + " IS NULL, 2L, 0L) AS string)";
       case "binary":
         return "hex(" + column + ")";
       case "array":
@@ -149,6 +157,14 @@ final class Checksum {
       default:
         return "CAST(" + column + " AS string)";
     }
+  }
+
+  private static String ifFinite(String column, String then, String otherwise) {
+    return String.format("if(%1$s - %1$s = 0.0D, %2$s, %3$s)", asDouble(column), then, otherwise);
+  }
+
+  private static String asDouble(String column) {
+    return "CAST(" + column + " AS double)";
   }
 
   private static Checksum ofServer(ResultSet result, List<String> floating) throws SQLException {

@@ -31,10 +31,9 @@ final class Duel {
   }
 
   Finding run(int runs) throws SQLException {
-    sides.take(false);
-    Checksum.Probe probe = Checksum.probe(query, server);
-    hives.plan(probe);
-    steered.plan(probe);
+
+    hives.plan(query.sql());
+    steered.plan(query.sql());
     if (!hives.deciders.isEmpty()) {
       throw new Sides.Stuck(
           "the server's "
@@ -45,6 +44,7 @@ final class Duel {
     if (hives.failure == null && steered.failure == null && steered.deciders.isEmpty()) {
       return finding.is(Finding.SAME_PLAN, null);
     }
+    Checksum.Probe probe = probe(query);
     for (int run = 0; run < runs; run++) {
       for (Side side :
           run % 2 == 0 ? Arrays.asList(hives, steered) : Arrays.asList(steered, hives)) {
@@ -60,6 +60,15 @@ final class Duel {
     }
     finding.verdict = Words.of(Comparison.ofMillis(steered.millis, hives.millis).verdict);
     return compareRows(probe);
+  }
+
+  /** The calls that sum a query's rows can themselves keep its joins from being steered. */
+  private Checksum.Probe probe(Query summed) throws SQLException {
+    sides.take(false);
+    Checksum.Probe probe = Checksum.probe(summed, server);
+    Side ofSum = new Side(true);
+    ofSum.plan(probe.sql);
+    return ofSum.deciders.equals(steered.deciders) ? probe : Checksum.inClient(summed);
   }
 
   private Finding compareRows(Checksum.Probe probe) throws SQLException {
@@ -98,8 +107,8 @@ final class Duel {
   }
 
   private boolean agreeWithoutLimit() throws SQLException {
+    Checksum.Probe whole = probe(query.withoutLimit());
     sides.take(false);
-    Checksum.Probe whole = Checksum.probe(query.withoutLimit(), server);
     Checksum own = whole.run(server);
     sides.take(true);
     return own.isSameAs(whole.run(server));
@@ -125,10 +134,10 @@ final class Duel {
       this.isSteered = isSteered;
     }
 
-    void plan(Checksum.Probe probe) throws SQLException {
+    void plan(String sql) throws SQLException {
       sides.take(isSteered);
       try {
-        deciders = sides.deciders(probe.sql);
+        deciders = sides.deciders(sql);
       } catch (SQLException e) {
         failure = Server.describe(e);
       }

@@ -28,7 +28,11 @@ public final class Script {
     int line = 1;
     int counted = 0;
     int start = -1;
-    for (SqlText.Token token : new SqlText(withoutBeelines(text) + "\n;").tokens) {
+    List<SqlText.Token> tokens = new SqlText(withoutBeelines(text) + "\n;").tokens;
+    if (tokens.isEmpty() || tokens.get(tokens.size() - 1).start < text.length()) {
+      throw new IllegalArgumentException(name + ": a quote or a comment is never closed");
+    }
+    for (SqlText.Token token : tokens) {
       if (token.word.equals(";") && start >= 0) {
         line += (int) text.substring(counted, start).chars().filter(each -> each == '\n').count();
         counted = start;
@@ -43,9 +47,7 @@ public final class Script {
         start = token.start;
       }
     }
-    if (start >= 0) {
-      throw new IllegalArgumentException(name + ": a quote or a comment is never closed");
-    }
+
     return entries;
   }
 

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 /** Switches one connection between Hive's own plans and steered ones. */
 final class Sides {
   private static final String MODE = "joinpilot.mode";
+  private static final String OBSERVING = "the server keeps joinpilot.mode at observe";
 
   /** For a server that does not let a connection set the mode. */
   private static final List<String> ASKING_NOTHING =
@@ -94,13 +95,15 @@ final class Sides {
                 + sql.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n")
                 + "')")) {
       deciders.add(join.getOrDefault("decided_by", ""));
+      if (join.getOrDefault("reason", "").contains("; auto would ")) {
+        throw new Stuck(OBSERVING);
+      }
       Matcher request =
           Pattern.compile("(?:^|; )([^;]+?): (\\w+) [^;:]+ (applied|observed)")
               .matcher(join.getOrDefault("requests", ""));
       while (request.find()) {
-        if (request.group(3).equals("observed")
-            || join.getOrDefault("reason", "").contains("; auto would ")) {
-          throw new Stuck("the server keeps joinpilot.mode at observe");
+        if (request.group(3).equals("observed")) {
+          throw new Stuck(OBSERVING);
         } else if (Action.isRewrite(request.group(2))) {
           deciders.add(request.group(1));
         }

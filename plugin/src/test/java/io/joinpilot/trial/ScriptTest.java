@@ -2,6 +2,7 @@ package io.joinpilot.trial;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,6 +21,13 @@ class ScriptTest {
             "s.sql:2 USE shop",
             "s.sql:4 SELECT ';' /* ; */ x -- ;\nFROM t",
             "s.sql:7 SELECT `a;b` FROM u");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/* all", "SELECT 1; /* note\nSELECT 2;", "SELECT 1 /* x;", "SELECT 'a;"})
+  void aQuoteOrCommentThatIsNeverClosedIsRefused(String script) {
+    assertThatThrownBy(() -> Script.parse("s.sql", script))
+        .hasMessage("s.sql: a quote or a comment is never closed");
   }
 
   @ParameterizedTest
