@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.plan.DynamicPruningEventDesc;
 
 /** The faults of dynamic partition pruning. */
@@ -25,14 +26,17 @@ final class PruningEvents {
 
   /** The set of wanted values fails when it compares the first second of 1970 with a NULL. */
   static void dropForTheFirstSecond(SteeredPlan plan) {
-    events(plan)
-        .filter(event -> !isBetweenUnions(event) && mayMeetTheFirstSecond(plan, event))
-        .forEach(HiveApi::removeBranch);
+    events(plan).filter(event -> mayMeetTheFirstSecond(plan, event)).forEach(HiveApi::removeBranch);
   }
 
+  /** One that has been dropped is still among the plan's operators, but no scan feeds it. */
   private static Stream<Operator<?>> events(SteeredPlan plan) {
     return plan.operators.stream()
-        .filter(event -> event.getConf() instanceof DynamicPruningEventDesc);
+        .filter(event -> event.getConf() instanceof DynamicPruningEventDesc)
+        .filter(
+            event ->
+                Operators.reach(Collections.singletonList(event), Operators::parents).stream()
+                    .anyMatch(TableScanOperator.class::isInstance));
   }
 
   private static boolean mayMeetTheFirstSecond(SteeredPlan plan, Operator<?> event) {
