@@ -74,13 +74,18 @@ final class KeySample {
       return known.get();
     }
     // Another statement may take the same sample while this one waits for its turn.
-    KeyShares shares =
-        ReadLimits.sample(
-            () -> known(key).isPresent() ? known(key).get() : read(runs, allowance.toNanos()));
-    if (shares.sampled || last) {
-      (cutShort ? CUT_SHORT : TAKEN).put(key, shares);
-    }
-    return shares;
+    return ReadLimits.sample(
+        () -> {
+          Optional<KeyShares> meanwhile = known(key);
+          if (meanwhile.isPresent()) {
+            return meanwhile.get();
+          }
+          KeyShares shares = read(runs, allowance.toNanos());
+          if (shares.sampled || last) {
+            (cutShort ? CUT_SHORT : TAKEN).put(key, shares);
+          }
+          return shares;
+        });
   }
 
   private static Optional<KeyShares> known(List<Object> key) {

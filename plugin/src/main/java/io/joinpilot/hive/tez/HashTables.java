@@ -135,7 +135,7 @@ final class HashTables {
     }
     if (guards > 0) {
       // A table's size counts whole write buffers, so these must be small beside its limit.
-      long usual = Long.parseLong(settings.get(WRITE_BUFFER));
+      long usual = settings.conf.getLong(WRITE_BUFFER, Long.MAX_VALUE);
       settings.set(WRITE_BUFFER, Math.min(usual, BudgetMonitor.writeBufferFor((long) smallest)));
     }
   }
