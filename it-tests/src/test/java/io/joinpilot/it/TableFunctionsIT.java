@@ -70,6 +70,17 @@ class TableFunctionsIT {
     assertThat(column(history, "status").get(row)).isEqualTo("succeeded");
   }
 
+  @Test
+  void aSettingThatIsNotInForceIsNoRule() {
+    Pilot pilot =
+        Lab.on("tez")
+            .set("joinpilot.broadcast", "a.b.c")
+            .set("joinpilot.spread", "''")
+            .set("joinpilot.shuffle", "d1");
+    assertThat(column(pilot.run("SELECT joinpilot_rules()").result(), "name"))
+        .containsExactly("joinpilot.shuffle");
+  }
+
   @OnBothEngines
   void workInALateralViewAndAnInsert(String engine) {
     Pilot pilot = Lab.on(engine);

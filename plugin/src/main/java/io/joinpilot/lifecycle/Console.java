@@ -7,7 +7,7 @@ import io.joinpilot.log.PlanRecord;
 import org.apache.hadoop.hive.ql.session.SessionState;
 
 /** What a statement's user is shown, by {@code joinpilot.console}. */
-final class Console {
+public final class Console {
   private final Settings.Detail detail;
 
   Console(Settings.Detail detail) {
@@ -18,7 +18,7 @@ final class Console {
     tell(ConsoleSummary.statement(plan, effect));
     (detail == Settings.Detail.FULL ? ConsoleLines.plan(plan) : ConsoleSummary.joins(plan))
         .forEach(this::tell);
-    plan.warnings.forEach(this::warn);
+    plan.warnings.forEach(Console::warn);
   }
 
   void tell(String line) {
@@ -29,7 +29,8 @@ final class Console {
     }
   }
 
-  void warn(String warning) {
+  /** Shown whatever the setting. */
+  public static void warn(String warning) {
     print(ConsoleLines.warning(warning));
   }
 

@@ -51,7 +51,7 @@ final class RunReporter {
     this.faults = faults;
     console = new Console(statement.settings.console);
     effects = new PlanEffects(statement);
-    survey = new Survey(statement, finalJoins, tables, console);
+    survey = new Survey(statement, finalJoins, tables);
     plan = finalJoins.whole();
     entry = new Connection.Entry(statement.access.isEnforced() ? finalJoins.visible() : plan);
   }
@@ -166,12 +166,12 @@ final class RunReporter {
     Metric.JOINS_CUT_OFF.add(record.joins.stream().filter(join -> join.cutOff).count());
     ConsoleLines.run(record, plan).forEach(console::tell);
     if (failed && plan.holdout && finalJoins.decisions.mayAskAnything()) {
-      console.warn(
+      Console.warn(
           "this run had Hive's own plan, as "
               + Settings.HOLDOUT
               + " held it out; the statement's next runs are steered");
     }
-    effects.loss(plan).filter(loss -> !toldOfLoss).ifPresent(console::warn);
+    effects.loss(plan).filter(loss -> !toldOfLoss).ifPresent(Console::warn);
     faults.tell();
   }
 

@@ -20,14 +20,12 @@ final class Survey {
   private final Statement statement;
   private final FinalJoins finalJoins;
   private final Tables tables;
-  private final Console console;
   private final Set<String> warnings = new LinkedHashSet<>();
 
-  Survey(Statement statement, FinalJoins finalJoins, Tables tables, Console console) {
+  Survey(Statement statement, FinalJoins finalJoins, Tables tables) {
     this.statement = statement;
     this.finalJoins = finalJoins;
     this.tables = tables;
-    this.console = console;
   }
 
   /** Waits for nothing. */
@@ -68,7 +66,7 @@ final class Survey {
       for (String warning : join.laterWarnings()) {
         boolean isNew = warnings.add(warning);
         if (isNew && join.decided.site.reads().allMatch(statement.access::maySee)) {
-          console.warn(warning);
+          Console.warn(warning);
         }
       }
     }

@@ -5,12 +5,11 @@ import static java.util.stream.Collectors.toList;
 import io.joinpilot.feedback.Effect;
 import io.joinpilot.join.Words;
 import io.joinpilot.lifecycle.Compilation;
+import io.joinpilot.lifecycle.Console;
 import io.joinpilot.lifecycle.Statement;
-import io.joinpilot.log.ConsoleLines;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Description;
-import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.hive.ql.udf.UDFType;
 
 /** {@code joinpilot_effects}. */
@@ -57,16 +56,9 @@ public final class EffectsFunction extends TableFunction {
             .history()
             .allEffects(runs -> !statement.access.isEnforced() || runs.wasRunBy(statement.user()));
     if (statement.timeLimit.ranOut() && !compilation.canStillWait()) {
-      SessionState.getConsole()
-          .printInfo(
-              ConsoleLines.warning(
-                  "the store of run times did not answer in time, so some statements are missing"));
+      Console.warn("the store of run times did not answer in time, so some statements are missing");
     }
-    statement
-        .history()
-        .takeProblem()
-        .map(ConsoleLines::warning)
-        .ifPresent(SessionState.getConsole()::printInfo);
+    statement.history().takeProblem().ifPresent(Console::warn);
     return effects.stream()
         .sorted(
             Comparator.<Effect>comparingLong(effect -> -Math.abs(saved(effect)))

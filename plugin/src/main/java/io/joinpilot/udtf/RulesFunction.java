@@ -1,19 +1,19 @@
 package io.joinpilot.udtf;
 
+import io.joinpilot.config.RuleLocation;
 import io.joinpilot.config.Settings;
+import io.joinpilot.join.Action;
 import io.joinpilot.join.Words;
 import io.joinpilot.lifecycle.Compilation;
 import io.joinpilot.lifecycle.Connection;
-import io.joinpilot.lifecycle.RuleListing;
+import io.joinpilot.lifecycle.Console;
 import io.joinpilot.lifecycle.Statement;
-import io.joinpilot.log.ConsoleLines;
+import io.joinpilot.rules.Loaded;
 import io.joinpilot.rules.Rule;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.hive.ql.udf.UDFType;
 
 /** {@code joinpilot_rules}. */
@@ -44,21 +44,16 @@ public final class RulesFunction extends TableFunction {
   List<Object[]> compute(Compilation compilation, List<String> arguments) throws HiveException {
     Statement statement = compilation.statement;
     List<Object[]> rows = new ArrayList<>();
-    for (String setting : Arrays.asList(Settings.SHUFFLE, Settings.BROADCAST, Settings.SPREAD)) {
-      String globs = statement.conf.getTrimmed(setting, "");
-      if (!globs.isEmpty()) {
-        String action = setting.substring(setting.indexOf('.') + 1);
-        rows.add(
-            row(rows.size() + 1, setting, action, "table: " + globs, "setting", matches(setting)));
-      }
+    for (Action action : statement.settings.tableRequests.keySet()) {
+      String setting = Settings.nameOf(action);
+      String globs = "table: " + statement.conf.getTrimmed(setting);
+      rows.add(row(rows.size() + 1, setting, Words.of(action), globs, "setting", matches(setting)));
     }
     Catalog catalog = new Catalog(statement);
-    for (RuleListing file : RuleListing.of(statement)) {
-      file.loaded
-          .problem()
-          .map(ConsoleLines::warning)
-          .ifPresent(SessionState.getConsole()::printInfo);
-      for (Rule rule : file.loaded.rules().rules()) {
+    for (RuleLocation file : statement.settings.ruleFiles) {
+      Loaded loaded = file.load(statement.timeLimit);
+      loaded.problem().ifPresent(Console::warn);
+      for (Rule rule : loaded.rules().rules()) {
         if (!file.isServers || catalog.maySeeAll(rule::names)) {
           rows.add(
               row(
