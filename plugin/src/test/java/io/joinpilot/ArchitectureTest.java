@@ -7,6 +7,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.joinpilot.hive.read.FiguresAtHand;
+import io.joinpilot.hive.read.JoinSite;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -63,6 +65,16 @@ class ArchitectureTest {
             "io.joinpilot.config",
             "io.joinpilot.lifecycle",
             "io.joinpilot.udtf")
+        .check(CLASSES);
+  }
+
+  @Test
+  void figuresThatDependOnEarlierLookUpsAreTakenOnlyOnceAJoinIsDecided() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(".*\\.(DecidedJoin|FinalJoin)")
+        .should()
+        .callConstructor(FiguresAtHand.class, JoinSite.class)
         .check(CLASSES);
   }
 

@@ -8,6 +8,7 @@ import io.joinpilot.decide.Outcome;
 import io.joinpilot.decide.Request;
 import io.joinpilot.decide.Verdict;
 import io.joinpilot.estimate.Rows;
+import io.joinpilot.hive.read.FiguresAtHand;
 import io.joinpilot.hive.read.FinalPlan;
 import io.joinpilot.hive.read.PlannedJoin;
 import io.joinpilot.hive.steer.Change;
@@ -56,16 +57,15 @@ final class FinalJoin {
     this.decided = decided;
     this.hivesReason = hivesReason;
     this.observing = observing;
-    pairs = decided.site.output.pairsAtHand();
+    FiguresAtHand figures = new FiguresAtHand(decided.site);
+    pairs = figures.pairs();
     for (Rewrite rewrite : Rewrites.ALL) {
       if (decided.changes.stream()
           .noneMatch(
               change ->
                   change.rewrite.equals(rewrite)
                       && (change.awaitsLookUp() || !found(change).isEmpty()))) {
-        rewrite
-            .advise(decided.site, planned.strategy, refusedInputs(rewrite))
-            .ifPresent(advice::add);
+        rewrite.advise(figures, planned.strategy, refusedInputs(rewrite)).ifPresent(advice::add);
       }
     }
     advice.forEach(each -> planWarnings.addAll(each.atHand()));

@@ -71,6 +71,30 @@ class HotKeysIT {
   }
 
   @Test
+  void theSkewOfAUnionIsTheSameWhetherOrNotAnEarlierRuleAskedForItsSize() {
+    SkewedTables.create(
+        "outgrown", "ORC", 90_000, "CAST(k % 30000 AS int) person, CAST(k AS int) k");
+    SkewedTables.create("one_key", "ORC", 10_000, "CAST(k AS int) person, CAST(7 AS int) k");
+    String sql =
+        "SELECT count(*), sum(p.born), sum(d1.id) FROM (SELECT * FROM outgrown UNION ALL SELECT * FROM one_key) v"
+            + " JOIN people p ON v.person = p.person LEFT JOIN d1 ON v.k = d1.k";
+    String bySkew = "name: hot, when: { join: left, key_skew: '> 50%' }, then: warn";
+    String bySize = "name: huge, when: { rows: '> 1000000000' }, then: warn";
+    for (String[] rules : List.of(new String[] {bySkew}, new String[] {bySize, bySkew})) {
+      // New statistics each time, so that no earlier check of the files is remembered.
+      Told explained =
+          pilot("tez")
+              .sql(
+                  "ALTER TABLE outgrown UPDATE STATISTICS SET ('numRows'='%d')"
+                      .formatted(rules.length))
+              .rules(rules)
+              .explain(sql);
+      assertThat(explained.input("(one_key, outgrown, p)").keySkew).isBetween(0.09, 0.11);
+      assertThat(explained.outcomes()).isEmpty();
+    }
+  }
+
+  @Test
   void aKeyThatTheFilterRemovesIsNotHot() {
     Told explained =
         pilot("tez")

@@ -166,7 +166,7 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
     }
     // Hive's choice is judged only by figures that are at hand.
     int streamed =
-        decided.site.inputs().stream().allMatch(JoinInput::wasSized)
+        decided.site.inputs().stream().allMatch(JoinInput::filesChecked)
                 && !(converted instanceof ConditionalTask)
             ? decided.site.hivesChoice().streamed
             : -1;

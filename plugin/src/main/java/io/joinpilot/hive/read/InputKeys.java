@@ -8,6 +8,7 @@ import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.keys.ListedKey;
 import io.joinpilot.hive.table.KeyLookUp;
 import io.joinpilot.hive.table.TableRead;
+import io.joinpilot.hive.table.TableSize;
 import io.joinpilot.plan.JoinNode;
 import io.joinpilot.plan.PlanNode;
 import java.util.Arrays;
@@ -63,7 +64,7 @@ public final class InputKeys {
     if (shares != null) {
       return shares;
     }
-    KeyShares sampled = combined(KeyLookUp::shares);
+    KeyShares sampled = combined(KeyLookUp::shares, TableRead::latestSize);
     KeyShares found = sampled.sampled ? sampled : KeyShares.ofNulls(nulls.getAsDouble());
     awaited = sampled.equals(KeyShares.AWAITED);
     shares = awaited ? null : found;
@@ -77,7 +78,9 @@ public final class InputKeys {
 
   /** What this or an earlier statement has found, with no look at a file. */
   KeyShares sharesAtHand() {
-    return shares == null ? combined(KeyLookUp::atHand) : shares;
+    return shares == null
+        ? combined(KeyLookUp::atHand, read -> read.size(read.filesChecked()))
+        : shares;
   }
 
   /** Empty unless a decision or a warning has asked for them. */
@@ -85,7 +88,9 @@ public final class InputKeys {
     return Optional.ofNullable(shares);
   }
 
-  private KeyShares combined(Function<KeyLookUp, KeyShares> answer) {
+  /** The branches of a union count by their sizes. */
+  private KeyShares combined(
+      Function<KeyLookUp, KeyShares> answer, Function<TableRead, TableSize> size) {
     KeyShares all = KeyShares.UNKNOWN;
     boolean complete = true;
     double rows = 0;
@@ -94,7 +99,9 @@ public final class InputKeys {
       complete &= !found.equals(KeyShares.AWAITED);
       found = branch.padded ? new KeyShares(found.frequent, Double.NaN, found.sampled) : found;
       double ofBranch =
-          Math.min(Long.MAX_VALUE, branch.read.size(branch.read.filesChecked()).rows.likely);
+          branches().size() == 1
+              ? 1
+              : Math.min(Long.MAX_VALUE, size.apply(branch.read).rows.likely);
       all = rows == 0 ? found : all.and(found, ofBranch / (rows + ofBranch));
       rows += ofBranch;
     }

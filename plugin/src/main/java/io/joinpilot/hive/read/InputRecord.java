@@ -17,9 +17,7 @@ import org.apache.hadoop.hive.ql.plan.Statistics;
 public final class InputRecord {
   private InputRecord() {}
 
-  static PlanRecord.Input of(JoinInput input) {
-    boolean checked = input.filesChecked();
-    InputEstimate estimate = input.asKnown();
+  static PlanRecord.Input of(JoinInput input, InputEstimate estimate, boolean checked) {
     PlanRecord.Input record = new PlanRecord.Input();
     record.alias = input.alias();
     record.table = input.table().orElse(null);

@@ -26,49 +26,36 @@ public final class JoinOutput {
     this.join = join;
   }
 
-  /**
-   * The pairs of rows that have the same key, or all pairs, before any other condition. Reads no
-   * file that a decision has not read.
-   */
-  public Rows pairsAtHand() {
-    return JoinRule.pairs(join.inputs().stream().map(JoinInput::asKnown).collect(toList()));
-  }
-
+  /** The pairs of rows that have the same key, or all pairs, before any other condition. */
   public Rows pairs() {
-    return JoinRule.pairs(join.inputs().stream().map(JoinInput::sized).collect(toList()));
-  }
-
-  /** With no look at a file. */
-  public double atHand() {
-    boolean checked = join.inputs().stream().allMatch(JoinInput::filesChecked);
-    List<KeyShares> known =
-        join.inputs().stream()
-            .map(input -> input.joinKeys().sharesIfKnown().orElse(KeyShares.UNKNOWN))
-            .collect(toList());
-    return with(known, checked ? PlanStatistics.Depth.FILES : PlanStatistics.Depth.METASTORE);
+    return JoinRule.pairs(join.sizedInputs());
   }
 
   double unsampled() {
-    return with(
-        Collections.nCopies(join.inputs().size(), KeyShares.UNKNOWN), PlanStatistics.Depth.FILES);
+    return rows(
+        join.sizedInputs(),
+        Collections.nCopies(join.inputs().size(), KeyShares.UNKNOWN),
+        PlanStatistics.Depth.FILES);
   }
 
   double likely() {
-    return with(samples(), PlanStatistics.Depth.FILES);
+    return rows(join.sizedInputs(), samples(), PlanStatistics.Depth.FILES);
   }
 
   Map<Long, Double> byKey() {
-    return byKey(samples());
+    return byKey(join.sizedInputs(), samples());
   }
 
   /** For the inputs' keys as these samples have them. */
-  public Map<Long, Double> byKey(List<KeyShares> shares) {
+  public Map<Long, Double> byKey(List<InputEstimate> inputs, List<KeyShares> shares) {
     boolean multiplies = join.type() != JoinType.SEMI && join.type() != JoinType.ANTI;
-    return multiplies && isKnowable() ? KeyShares.product(shares, rows()) : Collections.emptyMap();
+    return multiplies && isKnowable()
+        ? KeyShares.product(shares, likelyRows(inputs))
+        : Collections.emptyMap();
   }
 
-  private double[] rows() {
-    return join.inputs().stream().mapToDouble(input -> input.asKnown().rows.likely).toArray();
+  private static double[] likelyRows(List<InputEstimate> inputs) {
+    return inputs.stream().mapToDouble(input -> input.rows.likely).toArray();
   }
 
   /** No figure tells how many pairs a further condition leaves. */
@@ -82,19 +69,16 @@ public final class JoinOutput {
     smallestFirst.sort(Comparator.comparingDouble(input -> input.sized().rows.likely));
     boolean worthIt =
         isKnowable()
-            && Arrays.stream(rows()).reduce(1, (a, b) -> a * b) >= PAIRS_WORTH_A_SAMPLE
+            && Arrays.stream(likelyRows(join.sizedInputs())).reduce(1, (a, b) -> a * b)
+                >= PAIRS_WORTH_A_SAMPLE
             && smallestFirst.stream().noneMatch(input -> input.keyShares().frequent.isEmpty());
     return join.inputs().stream()
         .map(input -> worthIt ? input.keyShares() : KeyShares.UNKNOWN)
         .collect(toList());
   }
 
-  private double with(List<KeyShares> shares, PlanStatistics.Depth depth) {
-    // The inputs' own estimates may rest on a sample, and the result must be to the same scale.
-    List<InputEstimate> inputs =
-        join.inputs().stream()
-            .map(depth == PlanStatistics.Depth.METASTORE ? JoinInput::asKnown : JoinInput::sized)
-            .collect(toList());
+  /** The inputs' estimates may rest on a sample, and the result must be to the same scale. */
+  double rows(List<InputEstimate> inputs, List<KeyShares> shares, PlanStatistics.Depth depth) {
     Rows rows = join.sites.estimate(join.node, inputs, depth).rows;
     if (!isKnowable() || Double.isInfinite(rows.likely)) {
       return Double.NaN;
@@ -102,7 +86,7 @@ public final class JoinOutput {
     Map<Long, Double> frequent =
         depth != PlanStatistics.Depth.METASTORE && join.sites.isCounted(join.node)
             ? Collections.emptyMap()
-            : byKey(shares);
+            : byKey(inputs, shares);
     double rest = rows.likely;
     for (KeyShares input : shares) {
       rest *= 1 - frequent.keySet().stream().mapToDouble(input::of).sum();

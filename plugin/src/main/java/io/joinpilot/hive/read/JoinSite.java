@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -199,19 +198,17 @@ public final class JoinSite implements Join {
 
   @Override
   public long reducers() {
-    return reducers(JoinInput::sized);
+    return reducers(sizedInputs());
   }
 
-  /** With no look at a file. */
-  public long reducersAtHand() {
-    return reducers(JoinInput::asKnown);
+  public List<InputEstimate> sizedInputs() {
+    return inputs.stream().map(JoinInput::sized).collect(Collectors.toList());
   }
 
   /** On Tez, Hive has chosen a number already. */
-  private long reducers(Function<JoinInput, InputEstimate> estimate) {
+  long reducers(List<InputEstimate> estimates) {
     double reducers =
-        sites.reducers(
-            inputs.stream().map(estimate).mapToDouble(in -> in.rows.likely * in.rowBytes()).sum());
+        sites.reducers(estimates.stream().mapToDouble(in -> in.rows.likely * in.rowBytes()).sum());
     for (JoinEdge edge : feeds) {
       if (Operators.isShuffle(edge.feeder)) {
         reducers = Math.max(reducers, ((ReduceSinkDesc) edge.feeder.getConf()).getNumReducers());

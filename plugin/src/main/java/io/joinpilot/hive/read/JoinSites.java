@@ -173,7 +173,7 @@ public final class JoinSites {
         position,
         inputs.stream().map(input -> input.signature.literals()).collect(joining()),
         () ->
-            JoinInput.known(
+            SizedInput.known(
                 inputs.stream()
                     .flatMap(input -> tables(beneath(input)).stream())
                     .mapToDouble(read -> read.size(true).bytes)

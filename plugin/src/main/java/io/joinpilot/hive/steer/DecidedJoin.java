@@ -6,7 +6,8 @@ import io.joinpilot.decide.HashTableLoad;
 import io.joinpilot.decide.MapJoinOption;
 import io.joinpilot.decide.Verdict;
 import io.joinpilot.estimate.Column;
-import io.joinpilot.hive.read.JoinInput;
+import io.joinpilot.estimate.InputEstimate;
+import io.joinpilot.hive.read.FiguresAtHand;
 import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.log.PlanRecord;
 import java.util.ArrayList;
@@ -39,12 +40,15 @@ public final class DecidedJoin {
 
   public DecidedJoin(JoinSite site, Decision decision, List<Change> changes) {
     this.changes = changes;
-    outputRows = site.output.atHand();
+    FiguresAtHand figures = new FiguresAtHand(site);
+    outputRows = figures.outputRows();
     this.site = site;
     this.decision = decision;
-    site.inputs().forEach(input -> inputs.add(input.describe()));
+    for (int input = 0; input < figures.inputs.size(); input++) {
+      inputs.add(figures.describe(input));
+    }
     List<List<Column>> columns =
-        site.inputs().stream().map(JoinInput::keys).collect(Collectors.toList());
+        figures.inputs.stream().map(InputEstimate::keys).collect(Collectors.toList());
     for (int key = 0; key < columns.stream().mapToInt(List::size).min().orElse(0); key++) {
       List<Column> matched = new ArrayList<>();
       for (List<Column> ofInput : columns) {

@@ -3,7 +3,7 @@ package io.joinpilot.hive.steer;
 import io.joinpilot.decide.Candidate;
 import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.Request;
-import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.hive.read.FiguresAtHand;
 import io.joinpilot.join.Strategy;
 import java.util.Collections;
 import java.util.List;
@@ -37,7 +37,7 @@ public interface Rewrite {
    * For a join of the final plan that does not have this rewrite. It is no remedy for the inputs
    * for which it was {@code refused}.
    */
-  default Optional<Advice> advise(JoinSite join, Strategy strategy, Set<Integer> refused) {
+  default Optional<Advice> advise(FiguresAtHand figures, Strategy strategy, Set<Integer> refused) {
     return Optional.empty();
   }
 

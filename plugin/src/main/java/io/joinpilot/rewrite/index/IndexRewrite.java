@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.decide.Choice;
 import io.joinpilot.decide.Request;
+import io.joinpilot.estimate.InputEstimate;
 import io.joinpilot.estimate.Rows;
+import io.joinpilot.hive.read.FiguresAtHand;
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.hive.steer.Change;
@@ -60,7 +62,7 @@ public final class IndexRewrite implements Rewrite {
     if (!asked.isEmpty()
         || !terms.isOpenToAuto(choice)
         || join.node.pairs.branches.isEmpty()
-        || !pays(join, join.output.pairs(), LEAST_PAIRS)) {
+        || !pays(join.sizedInputs(), join.output.pairs(), LEAST_PAIRS)) {
       return asked;
     }
     return IntStream.range(0, 2)
@@ -68,8 +70,8 @@ public final class IndexRewrite implements Rewrite {
         .collect(toList());
   }
 
-  private static boolean pays(JoinSite join, Rows pairs, double least) {
-    double rows = join.inputs().stream().mapToDouble(input -> input.asKnown().rows.likely).sum();
+  private static boolean pays(List<InputEstimate> inputs, Rows pairs, double least) {
+    double rows = inputs.stream().mapToDouble(input -> input.rows.likely).sum();
     return Costly.isNestedLoop(pairs.likely, rows, least);
   }
 
@@ -158,20 +160,21 @@ public final class IndexRewrite implements Rewrite {
   }
 
   @Override
-  public Optional<Advice> advise(JoinSite join, Strategy strategy, Set<Integer> refused) {
-    Rows pairs = join.output.pairsAtHand();
+  public Optional<Advice> advise(FiguresAtHand figures, Strategy strategy, Set<Integer> refused) {
+    JoinSite join = figures.join;
+    Rows pairs = figures.pairs();
     if (join.condition() == ConditionKind.EQUALITY
         || join.condition() == ConditionKind.NONE
-        || !pays(join, pairs, Costly.MANY_PAIRS)) {
+        || !pays(figures.inputs, pairs, Costly.MANY_PAIRS)) {
       return Optional.empty();
     }
     IndexLimits limits = new IndexLimits(join);
     String smaller =
         IntStream.range(0, 2)
             .filter(input -> input != limits.preserved())
-            .mapToObj(join.inputs()::get)
-            .min(Comparator.comparingDouble(input -> input.asKnown().rows.likely))
-            .map(JoinInput::alias)
+            .boxed()
+            .min(Comparator.comparingDouble(input -> figures.inputs.get(input).rows.likely))
+            .map(input -> join.inputs().get(input).alias())
             .orElse("");
     String remedy =
         "; use "

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.decide.Skew;
+import io.joinpilot.estimate.InputEstimate;
 import io.joinpilot.estimate.KeyShares;
+import io.joinpilot.hive.read.FiguresAtHand;
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.hive.steer.Rewrite;
@@ -27,6 +29,7 @@ final class SkewWarnings implements Rewrite.Advice {
   private static final double MANY_NULLS = 0.5;
 
   private final JoinSite join;
+  private final List<InputEstimate> estimates;
   private final Set<Integer> refused;
   private final long reducers;
   private final double[] rows;
@@ -39,22 +42,23 @@ final class SkewWarnings implements Rewrite.Advice {
   private final Set<Integer> told = new HashSet<>();
 
   /** While the statement compiles. Reads no file. */
-  SkewWarnings(JoinSite join, Set<Integer> refused) {
-    this.join = join;
+  SkewWarnings(FiguresAtHand figures, Set<Integer> refused) {
+    this.join = figures.join;
+    this.estimates = figures.inputs;
     this.refused = refused;
-    reducers = join.reducersAtHand();
+    reducers = figures.reducers();
     rows =
-        join.inputs().stream()
-            .mapToDouble(input -> input.asKnown().rows.likely)
+        estimates.stream()
+            .mapToDouble(input -> input.rows.likely)
             .map(each -> Double.isFinite(each) ? each : 0)
             .toArray();
     allRows = Arrays.stream(rows).sum();
     for (int position = 0; position < rows.length; position++) {
-      JoinInput input = join.inputs().get(position);
+      InputEstimate input = estimates.get(position);
       if (!input.keys().isEmpty() && Skew.couldMatter(reducers, rows[position], allRows)) {
         suspects.put(position, remedy(position));
       }
-      double nulls = join.preserves(position) ? input.asKnown().nullsOnOneKey() : 0;
+      double nulls = join.preserves(position) ? input.nullsOnOneKey() : 0;
       if (nulls >= MANY_NULLS) {
         String key =
             Collections.max(
@@ -64,7 +68,7 @@ final class SkewWarnings implements Rewrite.Advice {
                 .origin;
         byStatistics.put(
             position,
-            (key.isEmpty() ? "a key of " + input.alias() : key)
+            (key.isEmpty() ? "a key of " + join.inputs().get(position).alias() : key)
                 + " is NULL in "
                 + Words.percent(nulls)
                 + " of rows, and a shuffle sends them all to one reducer"
@@ -117,7 +121,7 @@ final class SkewWarnings implements Rewrite.Advice {
 
   private Optional<String> byOutput(Function<JoinInput, KeyShares> sample) {
     Map<Long, Double> byKey =
-        join.output.byKey(join.inputs().stream().map(sample).collect(toList()));
+        join.output.byKey(estimates, join.inputs().stream().map(sample).collect(toList()));
     double hottest = byKey.values().stream().reduce(0.0, Math::max);
     double share =
         hottest

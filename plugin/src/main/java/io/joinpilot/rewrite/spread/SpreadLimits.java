@@ -99,7 +99,7 @@ final class SpreadLimits implements SpreadPlanner.Limits {
    * the remedy that brings -0.0 to the reducer of 0.0.
    */
   private boolean equalValuesMayPart(int key) {
-    long inexact = join.inputs().stream().filter(input -> !input.keys().get(key).neverNan).count();
+    long inexact = join.inputs().stream().filter(input -> input.keyMayBeNan(key)).count();
     return inexact > (isFullOnTez() ? 0 : 1);
   }
 

@@ -8,8 +8,8 @@ import io.joinpilot.decide.Prices;
 import io.joinpilot.decide.Request;
 import io.joinpilot.decide.Skew;
 import io.joinpilot.decide.Verdict;
+import io.joinpilot.hive.read.FiguresAtHand;
 import io.joinpilot.hive.read.JoinInput;
-import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.hive.steer.Change;
 import io.joinpilot.hive.steer.Rewrite;
 import io.joinpilot.hive.steer.Terms;
@@ -95,9 +95,9 @@ public final class SpreadRewrite implements Rewrite {
   }
 
   @Override
-  public Optional<Advice> advise(JoinSite join, Strategy strategy, Set<Integer> refused) {
+  public Optional<Advice> advise(FiguresAtHand figures, Strategy strategy, Set<Integer> refused) {
     return strategy == Strategy.SHUFFLE
-        ? Optional.of(new SkewWarnings(join, refused))
+        ? Optional.of(new SkewWarnings(figures, refused))
         : Optional.empty();
   }
 }
