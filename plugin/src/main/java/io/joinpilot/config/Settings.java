@@ -6,8 +6,8 @@ import io.joinpilot.join.Engine;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.LogFolder;
 import io.joinpilot.log.Retention;
+import io.joinpilot.rules.Globs;
 import io.joinpilot.rules.Quantities;
-import io.joinpilot.rules.TableGlobs;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ public final class Settings {
   public final Mode mode;
 
   /** The tables of the three settings that name some, in order of precedence. */
-  public final Map<Action, TableGlobs> tableRequests = new LinkedHashMap<>();
+  public final Map<Action, Globs> tableRequests = new LinkedHashMap<>();
 
   public final Detail console;
 
@@ -94,7 +94,7 @@ public final class Settings {
             ? parse(MODE, modeText, Settings::mode).orElse(Mode.OBSERVE)
             : Mode.ENFORCE;
     for (Action action : Arrays.asList(Action.SHUFFLE, Action.BROADCAST, Action.SPREAD)) {
-      parse(nameOf(action), value(nameOf(action)), TableGlobs::parse)
+      parse(nameOf(action), value(nameOf(action)), Globs::ofTables)
           .filter(globs -> !globs.isEmpty())
           .ifPresent(globs -> tableRequests.put(action, globs));
     }

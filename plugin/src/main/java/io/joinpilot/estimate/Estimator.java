@@ -95,7 +95,7 @@ public final class Estimator implements PlanNode.Visitor<Estimate> {
 
   @Override
   public Estimate union(UnionNode node) {
-    List<Estimate> branches = node.branches.stream().map(this::of).collect(toList());
+    List<Estimate> branches = node.sources().stream().map(this::of).collect(toList());
     return new Estimate(
         branches.stream().map(branch -> branch.rows).reduce(Rows::plus).orElse(Rows.UNSIZED),
         name ->

@@ -9,7 +9,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where a decision log lies, and who writes it. Holds a statement's configuration, and through it a
@@ -76,16 +75,6 @@ public final class LogFolder {
 
   Path root() {
     return Locations.of(dir);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof LogFolder && key().equals(((LogFolder) other).key());
-  }
-
-  @Override
-  public int hashCode() {
-    return key().hashCode();
   }
 
   @Override

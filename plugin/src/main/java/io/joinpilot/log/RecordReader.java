@@ -25,7 +25,6 @@ public final class RecordReader {
 
   private final Consumer<LogRecord> sink;
   private int recordBytes;
-  private long records;
   private long unreadableLines;
   private long overlongLines;
   private long unknownRecords;
@@ -57,11 +56,6 @@ public final class RecordReader {
   /** The length in the log of the record last given to the sink. */
   public int recordBytes() {
     return recordBytes;
-  }
-
-  /** Records given to the sink. */
-  public long records() {
-    return records;
   }
 
   /** Lines that are torn, are not records, or hold a value of the wrong type. */
@@ -96,7 +90,6 @@ public final class RecordReader {
     } else {
       LogRecord record = parse(line.toString(UTF_8.name()).trim());
       if (record != null) {
-        records++;
         recordBytes = line.size();
         sink.accept(record);
       }

@@ -1,7 +1,5 @@
 package io.joinpilot.plan;
 
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 
 /** A GROUP BY, or the part of one that a mapper does. */
@@ -20,17 +18,14 @@ public final class AggregateNode extends PlanNode {
       Map<String, Expr> aggregates,
       int groupingSets,
       boolean partial) {
-    super(input.signature.and(Signature.of("group by " + keys.size() + " in " + groupingSets)));
+    super(
+        input.signature.and(Signature.of("group by " + keys.size() + " in " + groupingSets)),
+        input);
     this.input = input;
     this.keys = frozen(keys);
     this.aggregates = frozen(aggregates);
     this.groupingSets = groupingSets;
     this.partial = partial;
-  }
-
-  @Override
-  public List<PlanNode> sources() {
-    return Collections.singletonList(input);
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.joinpilot.plan;
 
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 
 /** Makes any number of rows of each row: a table function, a lateral view or a script. */
@@ -15,15 +13,10 @@ public final class ExpandNode extends PlanNode {
   public final Map<String, Expr> repeated;
 
   public ExpandNode(PlanNode input, Expr function, Map<String, Expr> repeated) {
-    super(input.signature.and(function.signature));
+    super(input.signature.and(function.signature), input);
     this.input = input;
     this.function = function;
     this.repeated = frozen(repeated);
-  }
-
-  @Override
-  public List<PlanNode> sources() {
-    return Collections.singletonList(input);
   }
 
   @Override

@@ -72,16 +72,21 @@ public final class Expr {
 
   /** The conditions that must all hold for this one to. */
   public List<Expr> conjuncts() {
-    List<Expr> conjuncts = new ArrayList<>();
-    addConjuncts(conjuncts);
-    return conjuncts;
+    return operandsOf("and");
   }
 
-  private void addConjuncts(List<Expr> conjuncts) {
-    if (isCallOf("and")) {
-      arguments.forEach(argument -> argument.addConjuncts(conjuncts));
+  /** Of calls of this function within each other, or else this expression alone. */
+  List<Expr> operandsOf(String function) {
+    List<Expr> operands = new ArrayList<>();
+    addOperands(function, operands);
+    return operands;
+  }
+
+  private void addOperands(String function, List<Expr> operands) {
+    if (isCallOf(function)) {
+      arguments.forEach(argument -> argument.addOperands(function, operands));
     } else {
-      conjuncts.add(this);
+      operands.add(this);
     }
   }
 

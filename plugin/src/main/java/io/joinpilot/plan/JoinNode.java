@@ -1,10 +1,7 @@
 package io.joinpilot.plan;
 
-import static java.util.stream.Collectors.toList;
-
 import io.joinpilot.join.ConditionKind;
 import io.joinpilot.join.JoinType;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -17,8 +14,6 @@ public final class JoinNode extends PlanNode {
 
   /** From its own conditions and, for an inner join, those of a filter right after it. */
   public final PairCondition pairs;
-
-  private final List<PlanNode> sources;
 
   /** What one input brings to a join. */
   public static final class Input {
@@ -48,10 +43,6 @@ public final class JoinNode extends PlanNode {
     }
   }
 
-  public JoinNode(List<Input> inputs, List<JoinType> types, List<Expr> conditions, int twins) {
-    this(inputs, types, conditions, Collections.emptyList(), twins);
-  }
-
   /**
    * {@code onOutput} are the conditions that are written over its output columns. {@code twins}
    * counts the joins of the statement that came before and look the same.
@@ -62,11 +53,12 @@ public final class JoinNode extends PlanNode {
       List<Expr> conditions,
       List<Expr> onOutput,
       int twins) {
-    super(signature(inputs, types, conditions).withAlias(String.valueOf(twins)));
+    super(
+        signature(inputs, types, conditions).withAlias(String.valueOf(twins)),
+        inputs.stream().map(input -> input.source).toArray(PlanNode[]::new));
     this.inputs = frozen(inputs);
     this.types = frozen(types);
     this.pairs = PairConditions.of(inputs, onOutput);
-    this.sources = frozen(inputs.stream().map(input -> input.source).collect(toList()));
   }
 
   private static Signature signature(
@@ -95,11 +87,6 @@ public final class JoinNode extends PlanNode {
         || (input > 0 && types.get(input - 1) == JoinType.RIGHT)
         || later.contains(JoinType.LEFT)
         || later.contains(JoinType.ANTI);
-  }
-
-  @Override
-  public List<PlanNode> sources() {
-    return sources;
   }
 
   @Override

@@ -1,22 +1,14 @@
 package io.joinpilot.plan;
 
-import java.util.Collections;
-import java.util.List;
-
 /** A LIMIT. Hive puts one in each task, and a last one in a single reducer. */
 public final class LimitNode extends PlanNode {
   public final PlanNode input;
   public final long limit;
 
   public LimitNode(PlanNode input, long limit) {
-    super(input.signature.and(Signature.of("limit")).withLiteral(String.valueOf(limit)));
+    super(input.signature.and(Signature.of("limit")).withLiteral(String.valueOf(limit)), input);
     this.input = input;
     this.limit = limit;
-  }
-
-  @Override
-  public List<PlanNode> sources() {
-    return Collections.singletonList(input);
   }
 
   @Override

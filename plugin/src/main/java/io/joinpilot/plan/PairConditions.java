@@ -56,7 +56,9 @@ final class PairConditions {
   private List<PairCondition.Branch> branches(Expr condition) {
     List<PairCondition.Branch> branches = new ArrayList<>();
     for (Expr alternative :
-        alternatives(condition).stream().flatMap(PairConditions::asEqualities).collect(toList())) {
+        condition.operandsOf("or").stream()
+            .flatMap(PairConditions::asEqualities)
+            .collect(toList())) {
       List<PairCondition.Comparison> found = comparisons(alternative.conjuncts());
       List<PairCondition.Comparison> equalities = ofOrder(found, Order.EQUAL);
       Optional<PairCondition.Branch> branch =
@@ -79,14 +81,6 @@ final class PairConditions {
                 each ->
                     Expr.call("equal", "boolean", Arrays.asList(condition.arguments.get(0), each)))
         : Stream.of(condition);
-  }
-
-  private static List<Expr> alternatives(Expr condition) {
-    return condition.isCallOf("or")
-        ? condition.arguments.stream()
-            .flatMap(each -> alternatives(each).stream())
-            .collect(toList())
-        : Collections.singletonList(condition);
   }
 
   /**
@@ -119,7 +113,7 @@ final class PairConditions {
     List<PairCondition.Comparison> found = new ArrayList<>();
     for (Expr condition : conditions) {
       // As in (b.until IS NULL OR a.day <= b.until).
-      List<Expr> parts = alternatives(condition);
+      List<Expr> parts = condition.operandsOf("or");
       List<List<Expr>> waivers = Arrays.asList(reading(parts, FIRST), reading(parts, SECOND));
       List<Expr> ofBoth = reading(parts, FIRST | SECOND);
       if (ofBoth.size() == 1 && reading(parts, 0).isEmpty()) {

@@ -1,6 +1,7 @@
 package io.joinpilot.plan;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -10,12 +11,17 @@ import java.util.Map;
 public abstract class PlanNode {
   public final Signature signature;
 
-  PlanNode(Signature signature) {
+  private final List<PlanNode> sources;
+
+  PlanNode(Signature signature, PlanNode... sources) {
     this.signature = signature;
+    this.sources = frozen(Arrays.asList(sources));
   }
 
   /** The nodes whose rows it reads. */
-  public abstract List<PlanNode> sources();
+  public List<PlanNode> sources() {
+    return sources;
+  }
 
   public abstract <T> T accept(Visitor<T> visitor);
 

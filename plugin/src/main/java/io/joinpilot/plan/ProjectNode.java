@@ -1,7 +1,5 @@
 package io.joinpilot.plan;
 
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 
 /** Computes columns from each row. A name that it does not define is its input's column. */
@@ -10,7 +8,7 @@ public final class ProjectNode extends PlanNode {
   public final Map<String, Expr> columns;
 
   public ProjectNode(PlanNode input, Map<String, Expr> columns) {
-    super(signature(input, columns));
+    super(signature(input, columns), input);
     this.input = input;
     this.columns = frozen(columns);
   }
@@ -24,11 +22,6 @@ public final class ProjectNode extends PlanNode {
       }
     }
     return signature;
-  }
-
-  @Override
-  public List<PlanNode> sources() {
-    return Collections.singletonList(input);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package io.joinpilot.plan;
 
-import java.util.Collections;
 import java.util.List;
 
 /** Reads a table, or some of its partitions. */
@@ -13,11 +12,6 @@ public final class ScanNode extends PlanNode {
     super(Signature.of(table).withAlias(alias).withLiteral(String.join(",", partitions)));
     this.alias = alias;
     this.table = table;
-  }
-
-  @Override
-  public List<PlanNode> sources() {
-    return Collections.emptyList();
   }
 
   @Override

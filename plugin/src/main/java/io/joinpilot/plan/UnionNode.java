@@ -4,19 +4,13 @@ import java.util.List;
 
 /** UNION ALL of branches that name their columns alike. With none, its rows are unknown. */
 public final class UnionNode extends PlanNode {
-  public final List<PlanNode> branches;
 
   public UnionNode(List<PlanNode> branches) {
     super(
         branches.stream()
             .map(branch -> branch.signature)
-            .reduce(Signature.of("union"), Signature::and));
-    this.branches = frozen(branches);
-  }
-
-  @Override
-  public List<PlanNode> sources() {
-    return branches;
+            .reduce(Signature.of("union"), Signature::and),
+        branches.toArray(new PlanNode[0]));
   }
 
   @Override

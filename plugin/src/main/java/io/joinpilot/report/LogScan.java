@@ -51,10 +51,6 @@ public final class LogScan {
     return log;
   }
 
-  public long records() {
-    return reader.records();
-  }
-
   /** A sentence for each kind of thing that was skipped. */
   public List<String> skipped() {
     List<String> notes = new ArrayList<>();

@@ -1,13 +1,14 @@
 package io.joinpilot.rules;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A list of globs, of which any one may match. */
-final class Globs {
+public final class Globs {
   private static final int FEW = 16;
 
   private final List<Glob> globs;
@@ -24,11 +25,39 @@ final class Globs {
     return index;
   }
 
+  /**
+   * As a setting lists them; a bare name matches in any database. Throws IllegalArgumentException,
+   * worded for the user, if an item cannot name a table.
+   */
+  public static Globs ofTables(String commaSeparated) {
+    return new Globs(split(commaSeparated));
+  }
+
+  static List<Glob> split(String commaSeparated) {
+    return Arrays.stream(commaSeparated.split(",", -1))
+        .map(Spelling::tidy)
+        .filter(item -> !item.isEmpty())
+        .map(Glob::ofTable)
+        .collect(Collectors.toList());
+  }
+
+  public boolean isEmpty() {
+    return globs.isEmpty();
+  }
+
+  /** The globs that match none of these tables. */
+  public List<String> unmatchedBy(List<String> tables) {
+    return globs.stream()
+        .filter(glob -> tables.stream().noneMatch(table -> glob.matches(Spelling.fold(table))))
+        .map(Glob::toString)
+        .collect(Collectors.toList());
+  }
+
   List<Glob> list() {
     return globs;
   }
 
-  boolean matches(String name) {
+  public boolean matches(String name) {
     String folded = Spelling.fold(name);
     return any(folded, glob -> glob.matches(folded));
   }

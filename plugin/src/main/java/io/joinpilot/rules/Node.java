@@ -98,18 +98,8 @@ final class Node {
     return Collections.unmodifiableList(children);
   }
 
-  /** A map's values by their lower-case keys, which must be among the known ones. */
-  Map<String, Node> fields(String what, List<String> known) throws RuleFileException {
-    return collect(what, known);
-  }
-
-  /** A map's values by their lower-case keys, whatever those are. */
-  Map<String, Node> entries(String what) throws RuleFileException {
-    return collect(what, null);
-  }
-
-  private Map<String, Node> collect(String what, @Nullable List<String> known)
-      throws RuleFileException {
+  /** A map's values by their lower-case keys, which must be among the known ones, if any are. */
+  Map<String, Node> fields(String what, @Nullable List<String> known) throws RuleFileException {
     if (shape != Shape.MAP) {
       throw fault(what + (shape == Shape.BLANK ? " has no value" : " must be a map of key: value"));
     }
@@ -121,7 +111,7 @@ final class Node {
       String name = Spelling.fold(key.nonEmptyText("a key in " + what));
       if (name.equals("<<")) {
         for (Node base : value.oneOrMore("'<<'")) {
-          base.collect(what, known).forEach(merged::putIfAbsent);
+          base.fields(what, known).forEach(merged::putIfAbsent);
         }
       } else if (known != null && !known.contains(name)) {
         String advice = name.contains(":") ? "put a space after the colon; " : "";

@@ -94,7 +94,7 @@ final class WhenParser {
 
   private static List<Condition> properties(Node map) throws RuleFileException {
     List<Condition> conditions = new ArrayList<>();
-    for (Map.Entry<String, Node> property : map.entries("'property'").entrySet()) {
+    for (Map.Entry<String, Node> property : map.fields("'property'", null).entrySet()) {
       String label = "property " + Spelling.quote(property.getKey());
       List<Glob> values = new ArrayList<>();
       for (Node item : property.getValue().oneOrMore(label)) {
@@ -136,7 +136,7 @@ final class WhenParser {
   private static List<Glob> tables(Key key, Node item) throws RuleFileException {
     List<Glob> tables;
     try {
-      tables = TableGlobs.split(item.text());
+      tables = Globs.split(item.text());
     } catch (IllegalArgumentException e) {
       throw item.fault(Words.of(key) + ": " + e.getMessage());
     }

@@ -7,10 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.metadata.Table;
 import org.jspecify.annotations.Nullable;
 
 /** The metastore's tables by glob, and which of them the caller may read. */
@@ -38,7 +36,7 @@ final class Catalog {
     if (statement.access.isEnforced()) {
       for (String name : matching(globs)) {
         if (!readable.containsKey(name)) {
-          readable.put(name, maySee(Hive.get().getTable(name)));
+          readable.put(name, statement.access.maySee(Hive.get().getTable(name)));
         }
         if (Boolean.FALSE.equals(readable.get(name))) {
           return false;
@@ -46,13 +44,5 @@ final class Catalog {
       }
     }
     return true;
-  }
-
-  boolean maySee(Table table) {
-    return statement.access.maySee(table, columns(table));
-  }
-
-  static List<String> columns(Table table) {
-    return table.getCols().stream().map(FieldSchema::getName).collect(Collectors.toList());
   }
 }

@@ -44,11 +44,6 @@ public final class EffectsFunction extends TableFunction {
   }
 
   @Override
-  int arity() {
-    return 0;
-  }
-
-  @Override
   List<Object[]> compute(Compilation compilation, List<String> arguments) {
     Statement statement = compilation.statement;
     List<Effect> effects =

@@ -40,11 +40,6 @@ public final class HistoryFunction extends TableFunction {
   }
 
   @Override
-  int arity() {
-    return 0;
-  }
-
-  @Override
   List<Object[]> compute(Compilation compilation, List<String> arguments) {
     List<Object[]> rows = new ArrayList<>();
     for (Connection.Entry entry : Connection.current().recent()) {

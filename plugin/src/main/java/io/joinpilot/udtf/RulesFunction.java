@@ -36,11 +36,6 @@ public final class RulesFunction extends TableFunction {
   }
 
   @Override
-  int arity() {
-    return 0;
-  }
-
-  @Override
   List<Object[]> compute(Compilation compilation, List<String> arguments) throws HiveException {
     Statement statement = compilation.statement;
     List<Object[]> rows = new ArrayList<>();

@@ -9,12 +9,13 @@ import io.joinpilot.join.Engine;
 import io.joinpilot.join.StatsState;
 import io.joinpilot.lifecycle.Compilation;
 import io.joinpilot.lifecycle.Statement;
-import io.joinpilot.rules.TableGlobs;
+import io.joinpilot.rules.Globs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.exec.Description;
+import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
@@ -54,7 +55,7 @@ public final class StatsFunction extends TableFunction {
   List<Object[]> compute(Compilation compilation, List<String> arguments) throws HiveException {
     Statement statement = compilation.statement;
     Catalog catalog = new Catalog(statement);
-    TableGlobs globs = TableGlobs.parse(arguments.get(0));
+    Globs globs = Globs.ofTables(arguments.get(0));
     List<String> names = catalog.matching(globs::matches);
     if (globs.isEmpty() || names.size() > MOST_TABLES) {
       throw new HiveException(
@@ -65,12 +66,17 @@ public final class StatsFunction extends TableFunction {
     List<TableRead> reads = new ArrayList<>();
     for (String name : names) {
       Table table = Hive.get().getTable(name);
-      if (!table.isView() && catalog.maySee(table)) {
+      if (!table.isView() && compilation.statement.access.maySee(table)) {
         List<PartitionStats> partitions =
             table.isPartitioned() && !table.isNonNative()
                 ? Tables.stats(Hive.get().getAllPartitionsOf(table))
                 : Collections.emptyList();
-        reads.add(tables.read(table, name, Catalog.columns(table), t -> partitions));
+        reads.add(
+            tables.read(
+                table,
+                name,
+                Utilities.getColumnNamesFromFieldSchema(table.getCols()),
+                t -> partitions));
       }
     }
     return reads.stream()

@@ -33,7 +33,9 @@ abstract class TableFunction extends GenericUDTF {
   abstract String[] columns();
 
   /** How many constant strings it takes. */
-  abstract int arity();
+  int arity() {
+    return 0;
+  }
 
   abstract List<Object[]> compute(Compilation compilation, List<String> arguments)
       throws HiveException;

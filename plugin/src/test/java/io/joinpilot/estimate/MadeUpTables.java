@@ -61,6 +61,7 @@ final class MadeUpTables implements Statistics {
                 right, List.of(K), List.of(S), leftOnly ? Map.of() : Map.of("s", S))),
         List.of(type),
         List.of(),
+        List.of(),
         0);
   }
 

@@ -30,7 +30,7 @@ class RulePropertiesTest {
             .map(glob -> glob.contains(".") ? glob : "*." + glob)
             .map(glob -> glob.replace(".", "\\.").replace("*", "[^.]*").replace("?", "[^.]"))
             .collect(Collectors.joining("|"));
-    TableGlobs parsed = TableGlobs.parse(String.join(",", globs));
+    Globs parsed = Globs.ofTables(String.join(",", globs));
     for (int i = 0; i < 20; i++) {
       String table = table(random);
       assertThat(parsed.matches(table))

@@ -29,25 +29,25 @@ class SettingValuesTest {
 
   @Test
   void readsTableGlobsAsTheyAreTyped() {
-    TableGlobs globs = TableGlobs.parse(" `Dim` . * ,, ORDERS_20?? , `my table`,");
+    Globs globs = Globs.ofTables(" `Dim` . * ,, ORDERS_20?? , `my table`,");
     assertThat(List.of("dim.city", "sales.orders_2024", "d.my table")).allMatch(globs::matches);
     assertThat(List.of("dims.city", "sales.orders_20245", "orders_2024.x"))
         .noneMatch(globs::matches);
     assertThat(globs.isEmpty()).isFalse();
-    assertThat(TableGlobs.parse(" , ").isEmpty()).isTrue();
+    assertThat(Globs.ofTables(" , ").isEmpty()).isTrue();
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"a.b.c", "a.", ".b", "a b", "a;b", "'a'"})
   void refusesWhatIsNotATable(String text) {
-    assertThatThrownBy(() -> TableGlobs.parse("ok, " + text))
+    assertThatThrownBy(() -> Globs.ofTables("ok, " + text))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageStartingWith("'" + text + "' is not a table");
   }
 
   @Test
   void manyStarsStillGiveAnAnswer() {
-    TableGlobs globs = TableGlobs.parse("*a".repeat(60) + "b");
+    Globs globs = Globs.ofTables("*a".repeat(60) + "b");
     assertThat(globs.matches("d." + "a".repeat(250))).isFalse();
     assertThat(globs.matches("d." + "a".repeat(250) + "b")).isTrue();
   }

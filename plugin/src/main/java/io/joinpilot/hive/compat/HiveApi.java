@@ -10,7 +10,6 @@ import static io.joinpilot.hive.compat.Reflection.type;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -289,16 +288,10 @@ public final class HiveApi {
 
   /** Hive keeps a stage's exit code and its times only where its web page reads them. */
   public static Optional<QueryDisplay.TaskDisplay> shown(Task<?> task) {
-    try {
-      Field field = Task.class.getDeclaredField("queryDisplay");
-      field.setAccessible(true);
-      QueryDisplay display = (QueryDisplay) field.get(task);
-      return Operators.copy(display == null ? null : display.getTaskDisplays()).stream()
-          .filter(shown -> shown.getTaskId().equals(task.getId()))
-          .findFirst();
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("queryDisplay", e);
-    }
+    QueryDisplay display = task.queryDisplay;
+    return Operators.copy(display == null ? null : display.getTaskDisplays()).stream()
+        .filter(shown -> shown.getTaskId().equals(task.getId()))
+        .findFirst();
   }
 
   /** Hive 4 renamed the dispatcher interface in the walker's constructor. */
@@ -329,16 +322,9 @@ public final class HiveApi {
 
   /** No version has a method for this; without the counter, operators are numbered one higher. */
   public static void takeBackOperatorId(CompilationOpContext operators) {
-    for (Field field : operators.getClass().getDeclaredFields()) {
-      if (field.getType() == AtomicInteger.class) {
-        try {
-          field.setAccessible(true);
-          ((AtomicInteger) field.get(operators)).decrementAndGet();
-        } catch (IllegalAccessException e) {
-          throw new LinkageError(field.getName(), e);
-        }
-      }
-    }
+    Reflection.field(CompilationOpContext.class, "opSeqId")
+        .map(counter -> (AtomicInteger) Reflection.get(counter, operators))
+        .ifPresent(AtomicInteger::decrementAndGet);
   }
 
   /**

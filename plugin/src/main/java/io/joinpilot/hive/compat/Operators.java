@@ -70,6 +70,13 @@ public final class Operators {
     return reach(roots, Operators::children);
   }
 
+  /** The operators that these steps reach within one vertex or stage, its shuffles included. */
+  public static List<Operator<?>> untilShuffle(
+      Collection<? extends Operator<?>> starts, Function<Operator<?>, List<Operator<?>>> step) {
+    return reach(
+        starts, operator -> isShuffle(operator) ? Collections.emptyList() : step.apply(operator));
+  }
+
   /** The roots and every task after them, the branches of conditionals included. */
   public static List<Task<?>> tasks(Collection<? extends Task<?>> roots) {
     return reach(

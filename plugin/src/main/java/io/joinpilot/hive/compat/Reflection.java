@@ -101,7 +101,8 @@ public final class Reflection {
     return fields(start).stream().filter(field -> field.getName().equals(name)).findFirst();
   }
 
-  private static List<Field> fields(Class<?> start) {
+  /** Of its objects, those of the classes above it included. */
+  public static List<Field> fields(Class<?> start) {
     List<Field> fields = new ArrayList<>();
     for (Class<?> type = start; type != null; type = type.getSuperclass()) {
       Collections.addAll(fields, type.getDeclaredFields());

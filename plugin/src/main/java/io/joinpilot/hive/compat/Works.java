@@ -7,6 +7,7 @@ import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.MapredWork;
 import org.apache.hadoop.hive.ql.plan.MergeJoinWork;
 import org.apache.hadoop.hive.ql.plan.TezWork;
@@ -37,17 +38,21 @@ public final class Works {
   /** Every vertex, and each side of every MapReduce job. */
   public static List<BaseWork> all(List<Task<?>> roots) {
     List<BaseWork> all = new ArrayList<>();
-    for (Task<?> task : Operators.tasks(roots)) {
-      if (task.getWork() instanceof TezWork) {
-        all.addAll(((TezWork) task.getWork()).getAllWork());
-      } else if (task.getWork() instanceof MapredWork) {
-        all.addAll(
-            Operators.copy(
-                Arrays.asList(
-                    ((MapredWork) task.getWork()).getMapWork(),
-                    ((MapredWork) task.getWork()).getReduceWork())));
-      }
-    }
+    Operators.tasks(roots).forEach(task -> all.addAll(of(task)));
     return all;
+  }
+
+  public static List<BaseWork> of(Task<?> stage) {
+    Object work = stage.getWork();
+    if (work instanceof MapredWork) {
+      MapredWork job = (MapredWork) work;
+      return Operators.copy(Arrays.asList(job.getMapWork(), job.getReduceWork()));
+    }
+    return work instanceof TezWork ? ((TezWork) work).getAllWork() : Collections.emptyList();
+  }
+
+  /** The job of a conditional's branch, which may begin with a local task. */
+  public static Task<?> job(Task<?> branch) {
+    return branch.getWork() instanceof MapredLocalWork ? branch.getChildTasks().get(0) : branch;
   }
 }

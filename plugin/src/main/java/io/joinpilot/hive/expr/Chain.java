@@ -6,7 +6,6 @@ import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Works;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -19,7 +18,6 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
-import org.apache.hadoop.hive.ql.plan.MapredWork;
 import org.apache.hadoop.hive.ql.plan.SMBJoinDesc;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.apache.hadoop.hive.ql.plan.TezWork;
@@ -45,19 +43,13 @@ final class Chain {
     List<Chain> chains = new ArrayList<>();
     for (Task<?> stage : Operators.tasks(roots)) {
       Object work = stage.getWork();
-      if (work instanceof TezWork) {
-        for (BaseWork vertex : ((TezWork) work).getAllWork()) {
-          for (BaseWork part : Works.parts(vertex)) {
-            chains.add(
-                new Chain(stage, Works.roots(part), part.getVectorMode(), part instanceof MapWork));
-          }
+      for (BaseWork vertex : Works.of(stage)) {
+        for (BaseWork part : Works.parts(vertex)) {
+          boolean scansOnTez = work instanceof TezWork && part instanceof MapWork;
+          chains.add(new Chain(stage, Works.roots(part), part.getVectorMode(), scansOnTez));
         }
-      } else if (work instanceof MapredWork) {
-        MapredWork job = (MapredWork) work;
-        for (BaseWork part : Operators.copy(Arrays.asList(job.getMapWork(), job.getReduceWork()))) {
-          chains.add(new Chain(stage, Works.roots(part), part.getVectorMode(), false));
-        }
-      } else if (work instanceof MapredLocalWork) {
+      }
+      if (work instanceof MapredLocalWork) {
         chains.add(ofLocalWork(stage, (MapredLocalWork) work));
       }
     }

@@ -3,7 +3,7 @@ package io.joinpilot.hive.expr;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
-import java.util.ArrayList;
+import io.joinpilot.hive.compat.Works;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -13,7 +13,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.plan.ConditionalResolverCommonJoin.ConditionalResolverCommonJoinCtx;
-import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.MapredWork;
 
 /** The branches that Hive's conditional stages are sure not to choose, whatever the run finds. */
@@ -55,19 +54,10 @@ final class IdleStages {
                       .mapToLong(alias -> known.getOrDefault(alias, LEAST_STAGE_OUTPUT))
                       .sum();
               if (least > limit) {
-                idle.addAll(withJob(branch));
+                Collections.addAll(idle, branch, Works.job(branch));
               } else if (known.keySet().containsAll(hashed)) {
                 idle.add(shuffle);
               }
             });
-  }
-
-  /** A branch that begins with a local task goes on with its job. */
-  static List<Task<?>> withJob(Task<?> branch) {
-    List<Task<?>> stages = new ArrayList<>(Collections.singletonList(branch));
-    if (branch.getWork() instanceof MapredLocalWork) {
-      stages.addAll(branch.getChildTasks());
-    }
-    return stages;
   }
 }

@@ -2,8 +2,8 @@ package io.joinpilot.hive.expr;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.Reflection;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -69,18 +69,14 @@ public final class Operands {
     if (desc instanceof GroupByDesc) {
       holders.addAll(HiveApi.aggregators((GroupByDesc) desc));
     }
-    try {
-      for (Object holder : holders) {
-        for (Field field : FIELDS.computeIfAbsent(holder.getClass(), Operands::fields)) {
-          Object value = field.get(holder);
-          Object changed = replaced(value, change, input -> evaluates(operator, field, input));
-          if (!Objects.equals(changed, value)) {
-            field.set(holder, changed);
-          }
+    for (Object holder : holders) {
+      for (Field field : FIELDS.computeIfAbsent(holder.getClass(), Operands::fields)) {
+        Object value = Reflection.get(field, holder);
+        Object changed = replaced(value, change, input -> evaluates(operator, field, input));
+        if (!Objects.equals(changed, value)) {
+          Reflection.set(field, holder, changed);
         }
       }
-    } catch (IllegalAccessException e) {
-      throw new LinkageError(desc.getClass().getName(), e);
     }
   }
 
@@ -117,17 +113,14 @@ public final class Operands {
   }
 
   private static List<Field> fields(Class<?> descriptor) {
-    List<Field> fields = new ArrayList<>();
-    for (Class<?> type = descriptor; type != null; type = type.getSuperclass()) {
-      for (Field field : type.getDeclaredFields()) {
-        String declared = field.getGenericType().getTypeName().replaceAll("(\\w+\\.)+", "");
-        if (!Modifier.isStatic(field.getModifiers())
-            && declared.matches("(Map<Byte, )?((Array)?List<)?ExprNodeDesc>*")) {
-          field.setAccessible(true);
-          fields.add(field);
-        }
-      }
-    }
+    List<Field> fields = Reflection.fields(descriptor);
+    fields.removeIf(
+        field ->
+            !field
+                .getGenericType()
+                .getTypeName()
+                .replaceAll("(\\w+\\.)+", "")
+                .matches("(Map<Byte, )?((Array)?List<)?ExprNodeDesc>*"));
     return fields;
   }
 }

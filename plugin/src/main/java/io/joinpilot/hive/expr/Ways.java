@@ -1,7 +1,9 @@
 package io.joinpilot.hive.expr;
 
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.Works;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -80,7 +82,7 @@ public final class Ways {
     for (Task<?> stage : Operators.tasks(roots)) {
       if (stage instanceof ConditionalTask && conditionals.contains(stage.getId())) {
         for (Task<?> branch : ((ConditionalTask) stage).getListTasks()) {
-          branches.addAll(IdleStages.withJob(branch));
+          Collections.addAll(branches, branch, Works.job(branch));
         }
       }
     }

@@ -16,8 +16,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Every fault of Hive's that a change of join strategy can lead a statement into. A row gives the
- * Hive versions that have it, its test, its shape with the remedy, and the engines.
+ * Every fault of Hive's that a change of join strategy can lead a statement into. A row gives its
+ * test, its shape with the remedy, and the engines. docs/hive-faults.md has the versions.
  *
  * <p>Vendors patch Hive, so no version is compared: a shape probes for its fault where it can, and
  * otherwise its remedy is applied on every version.
@@ -27,12 +27,8 @@ public enum KnownFault {
   // Keys that a hash table and a shuffle compare differently.
 
   SIGNED_ZEROS(
-      "3.1 to 4.2",
-      "KeyFaultsIT.zerosOfBothSignsMatch",
-      Remedy.beforeConversion(SignedZeros::matchInKeys),
-      TEZ),
+      "KeyFaultsIT.zerosOfBothSignsMatch", Remedy.beforeConversion(SignedZeros::matchInKeys), TEZ),
   NAN_KEYS(
-      "3.1 to 4.2",
       "KeyFaultsIT.nanKeysMatchAsInHivesOwnPlan",
       leaveToHive(
           join -> join.nanKeysMayMeet() && join.hashesKeysAsObjects(),
@@ -40,26 +36,20 @@ public enum KnownFault {
       TEZ,
       MR),
   COMPLEX_KEYS_IN_MERGE_JOIN(
-      "3.1 to 4.2",
       "KeyFaultsIT.keysOfComplexTypes",
       leaveToHive(
           JoinShape::hasComplexKey,
           "a shuffle join on Tez loses rows or fails on keys of a complex type"),
       TEZ),
   COMPLEX_KEYS_IN_HASH_TABLE(
-      "3.1 to 4.2",
       "KeyFaultsIT.keysOfComplexTypes",
       noMapJoin(
           JoinShape::hasComplexKey,
           "Hive's hash tables are not sure to match keys of a complex type"),
       MR),
   TIMESTAMP_BESIDE_NULL_KEY(
-      "3.1 to 4.2",
-      "KeyFaultsIT.theFirstSecondOf1970BesideANullKey",
-      edit(TimestampKeys::hashNoNulls),
-      MR),
+      "KeyFaultsIT.theFirstSecondOf1970BesideANullKey", edit(TimestampKeys::hashNoNulls), MR),
   TIMESTAMP_BESIDE_MATCHING_NULL_KEY(
-      "3.1 to 4.2",
       "KeyFaultsIT.theFirstSecondOf1970BesideANullKey",
       noMapJoin(
           TimestampKeys::mustHashNulls,
@@ -67,73 +57,53 @@ public enum KnownFault {
       TEZ,
       MR),
   DECIMAL_KEYS_OF_TWO_TYPES(
-      "3.1",
       "KeyFaultsIT.decimalKeysOfTwoScales",
       setting(MapJoins::mayRescaleDecimalKeys, "hive.vectorized.input.format.supports.enabled", ""),
       TEZ,
       MR),
   MIXED_BUCKETING_VERSIONS(
-      "3.1",
-      "HivesOwnPlanIT.tablesOfTwoBucketingVersionsShuffle",
-      edit(ShuffleJoins::hashAlike),
-      TEZ,
-      MR),
+      "HivesOwnPlanIT.tablesOfTwoBucketingVersionsShuffle", edit(ShuffleJoins::hashAlike), TEZ, MR),
 
   BINARY_KEY_HASHED_WITH_ITS_BUFFER(
-      "3.1 to 4.2",
-      "ShuffleFaultsIT.binaryKeysOfManyLengths",
-      edit(ShuffleJoins::hashBinaryKeysAsText),
-      TEZ,
-      MR),
+      "ShuffleFaultsIT.binaryKeysOfManyLengths", edit(ShuffleJoins::hashBinaryKeysAsText), TEZ, MR),
 
   RANGE_OF_A_RUNTIME_FILTER(
-      "3.1 to 4.2",
-      "SameKeysIT.aFilterKeepsTextThatIsNotUtf8",
-      edit(FilterRanges::keepOnlyForIntegers),
-      TEZ),
+      "SameKeysIT.aFilterKeepsTextThatIsNotUtf8", edit(FilterRanges::keepOnlyForIntegers), TEZ),
 
   // Shuffle joins.
   ON_FILTER_UNDER_STREAMTABLE(
-      "3.1 to 4.2",
       "ShuffleFaultsIT.anOnFilterUnderStreamtable",
       edit(ShuffleJoins::keepOrderUnderOnFilters),
       MR),
   SHIFTED_COLUMNS_BETWEEN_JOBS(
-      "3.1 to 4.2",
       "ShuffleFaultsIT.aFilterBetweenTwoJoinsInJobsOfTheirOwn",
       edit(StageFiles::dropUndeclaredColumns),
       MR),
   CHAR_VALUES_BETWEEN_JOBS(
-      "4.0 to 4.2",
       "ShuffleFaultsIT.charKeysThatAreNotAsciiBetweenTwoJobs",
       edit(StageFiles::copyCharValues),
       MR),
   PRUNING_BETWEEN_UNIONS(
-      "3.1",
       "ShuffleFaultsIT.partitionPruningBetweenTwoUnions",
       edit(PruningEvents::dropBetweenUnions),
       TEZ),
 
   PRUNING_BY_TIMESTAMP_AND_NULL(
-      "3.1",
       "KeyFaultsIT.aPartitionOfTheFirstDayOf1970BesideANullKey",
       edit(PruningEvents::dropForTheFirstSecond),
       TEZ),
 
   /** HIVE-25721. */
   ON_FILTER_OF_UNUSED_INPUT(
-      "3.1",
       "OperatorFaultsIT.anOnFilterOfAnInputThatGivesNoColumn",
       edit(ShuffleJoins::padFilteredInputs),
       TEZ,
       MR),
   SKIPPED_SECOND_SHUFFLE(
-      "3.1",
       "OperatorFaultsIT.aWindowAfterARightJoin",
       setting(ShuffleJoins::maySkipNextShuffle, "hive.optimize.joinreducededuplication", false),
       TEZ),
   ANTI_JOIN_AMONG_OUTER_JOINS(
-      "4.0, 4.1",
       "OperatorFaultsIT.anAntiJoinMergedWithAnOuterJoin",
       leaveToHive(
           join -> join.hasOuterJoinAmongSeveral() && join.has(JoinType.ANTI),
@@ -142,7 +112,6 @@ public enum KnownFault {
       MR),
 
   FULL_JOIN_BY_ROW_ORDER(
-      "3.1 to 4.2",
       "ShuffleFaultsIT.aFullJoinWithAnOnFilterGetsItsRowsInHivesOrder",
       leaveToHive(
           join -> join.mustKeepRowOrder,
@@ -154,14 +123,12 @@ public enum KnownFault {
 
   /** HIVE-9038, HIVE-27138. */
   OUTER_JOIN_AMONG_SEVERAL(
-      "3.1 to 4.2",
       "RefusalsIT.aJoinOfThreeInputs",
       noMapJoin(
           JoinShape::hasOuterJoinAmongSeveral,
           "a map join of more than two inputs is not safe with an outer join among them"),
       TEZ),
   COMPLEX_VALUES(
-      "3.1",
       "OperatorFaultsIT.aColumnOfAComplexType",
       noMapJoin(
           join -> join.hasComplexValue() && !HiveFeatures.mapJoinCarriesComplexValues(),
@@ -169,7 +136,6 @@ public enum KnownFault {
       TEZ),
   /** HIVE-22120. */
   REPEATED_KEY_UNDER_ON_FILTER(
-      "3.1",
       "OperatorFaultsIT.anOnFilterOverOneRepeatedKey",
       setting(
           MapJoins::filterTheirPreservedSideUnsafely,
@@ -177,7 +143,6 @@ public enum KnownFault {
           false),
       TEZ),
   NULL_STRING_KEY_IN_ANTI_JOIN(
-      "4.0 to 4.2",
       "OperatorFaultsIT.anAntiJoinKeepsNullStrings",
       setting(
           MapJoins::includeAntiJoinOnText,
@@ -185,33 +150,26 @@ public enum KnownFault {
           true),
       TEZ),
   BATCH_FORWARDED_TWICE(
-      "3.1 to 4.2",
       "OperatorFaultsIT.aRepeatedKeyWithTwoMatchesBeforeAnotherMapJoin",
       edit(MapJoins::shieldRepeatedBatches),
       TEZ),
   SCAN_STRAIGHT_INTO_A_HASHED_MAP_JOIN(
-      "3.1 to 4.2",
-      "OperatorFaultsIT.aMapJoinOfAnUnfilteredScanIsHashed",
-      edit(MapJoins::keepScansApart),
-      TEZ),
+      "OperatorFaultsIT.aMapJoinOfAnUnfilteredScanIsHashed", edit(MapJoins::keepScansApart), TEZ),
   /** HIVE-28532. */
   HASH_TABLE_SHARED_BY_JOIN_TYPES(
-      "4.0",
       "OperatorFaultsIT.oneTableHashedForJoinsOfTwoTypes",
       setting(MapJoins::exist, "hive.optimize.shared.work.mapjoin.cache.reuse", false),
       TEZ),
   /** HIVE-29598. */
   SCRATCH_COLUMN_IN_OUTER_JOIN(
-      "3.1 to 4.2",
       "OperatorFaultsIT.anExpressionBeforeAnOuterMapJoin",
       setting(MapJoins::includeOuterJoin, "hive.vectorized.reuse.scratch.columns", false),
       TEZ),
   /** HIVE-29682. */
   HYBRID_HASH_TABLE_SPILL(
-      "3.1", "HashTableFaultsIT.aLargeBroadcastOfDecimals", edit(MapJoins::neverSpill), TEZ),
+      "HashTableFaultsIT.aLargeBroadcastOfDecimals", edit(MapJoins::neverSpill), TEZ),
   /** HIVE-30079. */
   HASH_TABLE_SIZED_BY_STATISTICS(
-      "3.1 to 4.2",
       "HashTableFaultsIT.statisticsThatAreFarTooHigh",
       Remedy.afterAnalysis(MapJoins::sizeForTheirRows),
       TEZ),
@@ -220,48 +178,36 @@ public enum KnownFault {
 
   /** HIVE-29080. */
   DECIMAL_PARTITION_COLUMN(
-      "3.1, 4.0",
       "ReaderFaultsIT.aDecimalPartitionColumn",
       setting(
           Readers::readDecimalPartitionColumn, "hive.vectorized.input.format.supports.enabled", ""),
       TEZ,
       MR),
   PARTITION_VALUE_IN_VECTORIZED_READER(
-      "3.1 to 4.2",
       "DefaultsIT.aPartitionValueThatIsNotAscii",
       setting(Readers::readOddPartitionValue, HiveKeys.VECTORIZED, false),
       MR),
   TEXT_PROPERTIES_IN_VECTORIZED_READER(
-      "3.1 to 4.2",
       "ReaderFaultsIT.textInAnotherEncodingOrWithAnOlderDelimiter",
       setting(Readers::readUnusualText, "hive.vectorized.use.vector.serde.deserialize", false),
       TEZ,
       MR),
   TABLE_PROPERTIES_IN_COMBINED_SPLITS(
-      "3.1 to 4.2",
-      "ReaderFaultsIT.headersFootersAndRecordDelimiters",
-      edit(Readers::honourTableProperties),
-      MR),
+      "ReaderFaultsIT.headersFootersAndRecordDelimiters", edit(Readers::honourTableProperties), MR),
   FOOTER_IN_MAPPER(
-      "4.0 to 4.2",
       "ReaderFaultsIT.headersFootersAndRecordDelimiters",
       leaveToHive(
           Readers::mappersMayMisreadFooter, "mappers do not always skip a text file's footer"),
       MR),
   SAMPLE_BESIDE_TABLE_PROPERTIES(
-      "3.1 to 4.2",
       "ReaderFaultsIT.aSampleJoinedToTextWithAHeader",
       leaveToHive(
           Readers::needTwoInputFormats,
           "one job cannot both sample a table and honour another's text properties"),
       MR),
   HEADER_IN_EACH_SPLIT(
-      "3.1 to 4.2",
-      "ReaderFaultsIT.aHeaderInAFileOfSeveralBlocks",
-      edit(Readers::hashWholeFiles),
-      MR),
+      "ReaderFaultsIT.aHeaderInAFileOfSeveralBlocks", edit(Readers::hashWholeFiles), MR),
   SUBFOLDERS(
-      "3.1 to 4.2",
       "ReaderFaultsIT.aTableWithSubfolders",
       // Combined splits pass over them, where every other reader would fail.
       setting(
@@ -270,51 +216,40 @@ public enum KnownFault {
           true),
       MR),
   FILTER_OF_ANOTHER_ALIAS(
-      "3.1 to 4.2", "ReaderFaultsIT.aTableJoinedToItself", edit(Readers::keepFiltersApart), MR),
+      "ReaderFaultsIT.aTableJoinedToItself", edit(Readers::keepFiltersApart), MR),
   ORC_PARTITION_IN_ANOTHER_FORMATS_TABLE(
-      "3.1 to 4.2",
       "ReaderFaultsIT.anOrcPartitionInATextTable",
       Remedy.afterAnalysis(OrcPartitions::readAsInAnOrcTable),
       TEZ,
       MR),
   SHARED_FOLDER(
-      "3.1 to 4.2",
       "ReaderFaultsIT.aTableInsideAnothersFolder",
       leaveToHive(
           Readers::shareAFolder, "one job cannot tell apart two inputs that share a folder"),
       MR),
   SAMPLE_IN_LOCAL_TASK(
-      "3.1 to 4.2",
       "RefusalsIT.whatTheLocalTaskWouldMisread",
       notHashed(
           input -> input.sampled, "the local task that builds a hash table ignores TABLESAMPLE"),
       MR),
   VIRTUAL_COLUMN_IN_LOCAL_TASK(
-      "3.1 to 4.2",
       "RefusalsIT.whatTheLocalTaskWouldMisread",
       notHashed(
           LocalTask::lacksAColumn,
           "the local task that builds a hash table has no ROW__ID or file name"),
       MR),
   TASK_CONTEXT_IN_LOCAL_TASK(
-      "3.1 to 4.2",
       "ReaderFaultsIT.aFunctionThatNeedsItsTask",
       notHashed(
           LocalTask::lacksATasksContext,
           "a script or function in it would run on the server, without a task's settings"),
       MR),
   LOCAL_TASK_IN_CHILD_JVM(
-      "4.0 to 4.2; 3.1 under impersonation, if hive-site.xml includes a file",
-      "ChildLocalTaskIT.aBroadcastAndItsGuard",
-      edit(LocalTask::runWhereItCan),
-      MR),
+      "ChildLocalTaskIT.aBroadcastAndItsGuard", edit(LocalTask::runWhereItCan), MR),
   SKEW_OPTIMIZER(
-      "3.1 to 4.2",
       "FieldCasesIT.skewedAndParallelStagesAreEachLoggedOnce",
       setting(plan -> plan.choseWhatIsHashed || plan.hasOurStages, HiveKeys.SKEW_JOIN, false),
       MR);
-
-  public final String versions;
 
   /** The integration test that shows it, as {@code Class.method}. */
   public final String test;
@@ -322,8 +257,8 @@ public enum KnownFault {
   final Remedy remedy;
   final List<Engine> engines;
 
-  KnownFault(String versions, String test, Remedy remedy, Engine... engines) {
-    this.versions = versions;
+  KnownFault(String test, Remedy remedy, Engine... engines) {
+
     this.test = test;
     this.remedy = remedy;
     this.engines = Arrays.asList(engines);

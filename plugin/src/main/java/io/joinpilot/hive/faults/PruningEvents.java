@@ -60,11 +60,7 @@ final class PruningEvents {
   /** Within its own vertex. */
   private static boolean meetsUnion(
       Operator<?> start, Function<Operator<?>, List<Operator<?>>> step) {
-    return Operators.<Operator<?>>reach(
-            Collections.singletonList(start),
-            operator ->
-                Operators.isShuffle(operator) ? Collections.emptyList() : step.apply(operator))
-        .stream()
+    return Operators.untilShuffle(Collections.singletonList(start), step).stream()
         .anyMatch(operator -> operator.getName().equals("UNION"));
   }
 }

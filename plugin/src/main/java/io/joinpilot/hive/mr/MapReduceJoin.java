@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.Works;
 import io.joinpilot.hive.read.PlanGraph;
 import io.joinpilot.hive.read.PlannedJoin;
 import io.joinpilot.hive.read.Stages;
@@ -63,10 +64,11 @@ public final class MapReduceJoin extends PlannedJoin {
     List<MapReduceJoin> mapJoins = new ArrayList<>();
     Set<Integer> hashed = new TreeSet<>();
     for (Task<?> branch : chooser.get().getListTasks()) {
-      Optional<Operator<?>> copy = branch.equals(job) ? Optional.empty() : ownJoin(job(branch));
+      Optional<Operator<?>> copy =
+          branch.equals(job) ? Optional.empty() : ownJoin(Works.job(branch));
       copy.ifPresent(
           mapJoin ->
-              mapJoins.add(new MapReduceJoin(plan, mapJoin, job(branch), strategy(mapJoin))));
+              mapJoins.add(new MapReduceJoin(plan, mapJoin, Works.job(branch), strategy(mapJoin))));
     }
     mapJoins.forEach(mapJoin -> hashed.addAll(mapJoin.hashed));
     return new PlannedJoin(join, chooser.get().getId(), Strategy.CONDITIONAL, hashed) {
@@ -110,11 +112,6 @@ public final class MapReduceJoin extends PlannedJoin {
         return outcome;
       }
     };
-  }
-
-  /** The job of a conditional's branch, which may begin with a local task. */
-  public static Task<?> job(Task<?> branch) {
-    return branch.getWork() instanceof MapredLocalWork ? branch.getChildTasks().get(0) : branch;
   }
 
   public static List<Operator<?>> operators(Task<?> job) {

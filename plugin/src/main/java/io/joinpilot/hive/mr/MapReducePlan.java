@@ -4,6 +4,7 @@ import io.joinpilot.decide.HivesChoice;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.Works;
 import io.joinpilot.hive.read.FinalPlan;
 import io.joinpilot.hive.read.JoinSite;
 import io.joinpilot.hive.read.PlannedJoin;
@@ -73,7 +74,7 @@ public final class MapReducePlan implements FinalPlan {
       } else if (choice instanceof ConditionalResolverSkewJoinCtx) {
         mapJoins.addAll(((ConditionalResolverSkewJoinCtx) choice).getDirToTaskMap().values());
       }
-      mapJoins.forEach(branch -> Collections.addAll(copies, branch, MapReduceJoin.job(branch)));
+      mapJoins.forEach(branch -> Collections.addAll(copies, branch, Works.job(branch)));
     }
     tasks.removeAll(copies);
     for (Task<?> task : tasks) {

@@ -53,13 +53,7 @@ public final class JoinInput extends SizedInput {
     this.edges = edges;
     sameVertex = sites.sameVertex(edges, false);
     load = sites.load(edges, sameVertex);
-    local =
-        Operators.reach(
-            JoinEdge.sources(edges),
-            operator ->
-                Operators.isShuffle(operator)
-                    ? Collections.emptyList()
-                    : Operators.parents(operator));
+    local = Operators.untilShuffle(JoinEdge.sources(edges), Operators::parents);
     shape = shape(filters);
     localTask = new LocalTaskLimits(sites, shape, edges, local);
   }

@@ -218,13 +218,7 @@ public final class JoinSites {
   }
 
   private HashTableLoad heaviestFrom(Operator<?> branch) {
-    return Operators.<Operator<?>>reach(
-            Collections.singletonList(branch),
-            operator ->
-                Operators.isShuffle(operator)
-                    ? Collections.emptyList()
-                    : Operators.children(operator))
-        .stream()
+    return Operators.untilShuffle(Collections.singletonList(branch), Operators::children).stream()
         .filter(Operators::isJoin)
         .map(join -> loads.getOrDefault(graph.identity(join), HashTableLoad.NONE))
         .reduce(HashTableLoad.NONE, HashTableLoad::orHeavier);
@@ -273,10 +267,10 @@ public final class JoinSites {
    * The operators that make an input's rows since the last shuffle, across the files between jobs.
    */
   List<Operator<?>> sameVertex(List<JoinEdge> edges, boolean stopAtJoins) {
-    return Operators.reach(
+    return Operators.untilShuffle(
         JoinEdge.sources(edges),
         operator ->
-            Operators.isShuffle(operator) || (stopAtJoins && Operators.isJoin(operator))
+            stopAtJoins && Operators.isJoin(operator)
                 ? Collections.emptyList()
                 : graph.upstream(operator));
   }

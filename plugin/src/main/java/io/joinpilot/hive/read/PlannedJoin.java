@@ -68,13 +68,7 @@ public abstract class PlannedJoin {
    * LIMIT is met, and pruning leaves a scan only the rows that one run's other input has keys for.
    */
   protected static boolean countsAllRows(PlanGraph graph, List<Operator<?>> feeders) {
-    List<Operator<?>> after =
-        Operators.reach(
-            feeders,
-            operator ->
-                Operators.isShuffle(operator)
-                    ? Collections.emptyList()
-                    : Operators.children(operator));
+    List<Operator<?>> after = Operators.untilShuffle(feeders, Operators::children);
     return after.stream().noneMatch(operator -> operator.getConf() instanceof LimitDesc)
         && Operators.reach(feeders, graph::upstream).stream()
             .noneMatch(

@@ -1,7 +1,5 @@
 package io.joinpilot.hive.table;
 
-import static java.util.stream.Collectors.toList;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -9,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.metadata.AuthorizationException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
@@ -39,16 +37,14 @@ public final class Access {
   }
 
   public boolean maySee(TableRead read) {
-    return maySee(read.table, read.columns)
-        && read.sizedFrom.stream()
-            .allMatch(
-                source ->
-                    maySee(
-                        source,
-                        source.getCols().stream().map(FieldSchema::getName).collect(toList())));
+    return maySee(read.table, read.columns) && read.sizedFrom.stream().allMatch(this::maySee);
   }
 
-  public boolean maySee(Table table, List<String> columns) {
+  public boolean maySee(Table whole) {
+    return maySee(whole, Utilities.getColumnNamesFromFieldSchema(whole.getCols()));
+  }
+
+  private boolean maySee(Table table, List<String> columns) {
     return !enforced
         || table.isTemporary()
         || table.isMaterializedTable()

@@ -1,5 +1,6 @@
 package io.joinpilot.hive.tez;
 
+import io.joinpilot.hive.compat.Works;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
@@ -12,7 +13,7 @@ public final class FunctionVertices {
 
   /** Hive keeps a session's functions out of LLAP, which lacks their jars, but not its UDTFs. */
   public static void runInContainers(List<Task<?>> roots) {
-    for (BaseWork vertex : TezPlan.vertices(roots)) {
+    for (BaseWork vertex : Works.all(roots)) {
       if (TezPlan.operators(vertex).stream().anyMatch(FunctionVertices::isOurFunction)) {
         vertex.setLlapMode(false);
       }

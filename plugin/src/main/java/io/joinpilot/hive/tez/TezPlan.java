@@ -300,16 +300,6 @@ public final class TezPlan implements FinalPlan {
     return Objects.requireNonNull(places.get(operator));
   }
 
-  static List<BaseWork> vertices(List<Task<?>> roots) {
-    List<BaseWork> vertices = new ArrayList<>();
-    for (Task<?> task : Operators.tasks(roots)) {
-      if (task.getWork() instanceof TezWork) {
-        vertices.addAll(((TezWork) task.getWork()).getAllWork());
-      }
-    }
-    return vertices;
-  }
-
   static List<Operator<?>> operators(BaseWork vertex) {
     List<Operator<?>> roots = new ArrayList<>();
     Works.parts(vertex).forEach(part -> roots.addAll(Works.roots(part)));

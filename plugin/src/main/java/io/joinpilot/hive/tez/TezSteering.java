@@ -7,6 +7,7 @@ import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.hive.compat.Works;
 import io.joinpilot.hive.faults.Remedies;
 import io.joinpilot.hive.faults.SteeredPlan;
 import io.joinpilot.hive.read.Compiled;
@@ -160,7 +161,7 @@ public final class TezSteering implements Steering {
     if (!steered) {
       return;
     }
-    List<BaseWork> vertices = TezPlan.vertices(compiled.roots);
+    List<BaseWork> vertices = Works.all(compiled.roots);
     List<Operator<?>> operators = new ArrayList<>();
     vertices.forEach(vertex -> operators.addAll(TezPlan.operators(vertex)));
     SteeredPlan plan = hashTables.describe(operators, new ArrayList<>(), decider.runSettings());

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Splice;
+import io.joinpilot.hive.compat.Works;
 import io.joinpilot.hive.mr.MapReduceJoin;
 import io.joinpilot.hive.mr.MapReducePlan;
 import io.joinpilot.hive.mr.ScanJob;
@@ -137,7 +138,7 @@ final class PartitionSteps {
     List<Map<String, Operator<?>>> branches =
         Stream.concat(
                 conditional.getListTasks().stream(),
-                conditional.getListTasks().stream().map(MapReduceJoin::job))
+                conditional.getListTasks().stream().map(Works::job))
             .map(PartitionSteps::scansOf)
             .collect(toList());
     branches.stream()

@@ -8,6 +8,7 @@ import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,6 @@ import org.apache.hadoop.hive.ql.exec.persistence.MapJoinTableContainer;
 import org.apache.hadoop.hive.ql.exec.persistence.UnwrapRowContainer;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,6 +38,9 @@ final class HashedIndexes {
 
   /** Empty for a key whose rows did not fit. */
   private final Map<Object, Optional<IndexedInputs.Block>> byKey = new HashMap<>();
+
+  /** Some containers are lists, which would compare by their rows. */
+  private final Map<Object, Optional<IndexedInputs.Block>> byContainer = new IdentityHashMap<>();
 
   private final Map<Class<?>, Optional<Field>> lookUps = new HashMap<>();
   private final Map<Class<?>, Field> offsets = new HashMap<>();
@@ -106,7 +109,9 @@ final class HashedIndexes {
       return Optional.empty();
     }
     Object key = hasKeys ? identity(ofKey) : this;
-    Optional<IndexedInputs.Block> known = byKey.get(key);
+    Map<Object, Optional<IndexedInputs.Block>> indexes =
+        key instanceof MapJoinRowContainer ? byContainer : byKey;
+    Optional<IndexedInputs.Block> known = indexes.get(key);
     if (known != null) {
       return known;
     }
@@ -128,7 +133,7 @@ final class HashedIndexes {
       LOG.warn(
           "JoinPilot tries every pair of one key, as an index of its rows would pass the budget");
     }
-    byKey.put(key, whole);
+    indexes.put(key, whole);
     return whole;
   }
 
@@ -140,7 +145,7 @@ final class HashedIndexes {
     Optional<Field> lookUp =
         lookUps.computeIfAbsent(ofKey.getClass(), type -> Reflection.field(type, "hashMapResult"));
     if (!lookUp.isPresent()) {
-      return new Same(ofKey);
+      return ofKey;
     }
     Object result = requireNonNull(Reflection.get(lookUp.get(), ofKey));
     return requireNonNull(
@@ -150,25 +155,5 @@ final class HashedIndexes {
                 type ->
                     Reflection.field(type, "firstOffset").orElseThrow(IllegalStateException::new)),
             result));
-  }
-
-  /** Some containers are lists, which would compare by their rows. */
-  private static final class Same {
-    private final Object object;
-
-    Same(Object object) {
-      this.object = object;
-    }
-
-    @Override
-    @SuppressWarnings("ReferenceEquality")
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Same && ((Same) other).object == object;
-    }
-
-    @Override
-    public int hashCode() {
-      return System.identityHashCode(object);
-    }
   }
 }

@@ -59,18 +59,14 @@ final class IndexedInputs {
   }
 
   @SuppressWarnings("unchecked")
-  IndexedInputs(
-      IndexPlan plan,
-      CommonJoinOperator<?> join,
-      Byte[] order,
-      List<ObjectInspector>[] inspectors,
-      Step hivesJoin)
-      throws HiveException {
+  IndexedInputs(IndexPlan plan, CommonJoinOperator<?> join, Step hivesJoin) throws HiveException {
+
     this.plan = plan;
     this.hivesJoin = hivesJoin;
-    storage =
-        (AbstractRowContainer<List<Object>>[])
-            requireNonNull(Reflection.get(field("storage"), join));
+    storage = (AbstractRowContainer<List<Object>>[]) read(join, "storage");
+    Byte[] order = (Byte[]) read(join, "order");
+    List<ObjectInspector>[] inspectors =
+        (List<ObjectInspector>[]) read(join, "joinValuesStandardObjectInspectors");
     List<String> names = join.getConf().getOutputColumnNames();
     List<ObjectInspector> rows = new ArrayList<>();
     Iterator<? extends StructField> output =
@@ -221,5 +217,9 @@ final class IndexedInputs {
       return row.size() > types.get(1 - input).size()
           && ((ShortWritable) row.get(row.size() - 1)).get() != 0;
     }
+  }
+
+  private static Object read(CommonJoinOperator<?> join, String name) {
+    return requireNonNull(Reflection.get(field(name), join));
   }
 }

@@ -149,12 +149,7 @@ final class IndexedOperators {
       if (indexes == null) {
         indexes =
             new HashedIndexes(
-                new IndexedInputs(
-                    IndexPlan.unpack(plan),
-                    this,
-                    order,
-                    joinValuesStandardObjectInspectors,
-                    super::checkAndGenObject),
+                new IndexedInputs(IndexPlan.unpack(plan), this, super::checkAndGenObject),
                 getConf());
       }
       return indexes;
@@ -218,12 +213,7 @@ final class IndexedOperators {
       if (indexes == null) {
         indexes =
             new HashedIndexes(
-                new IndexedInputs(
-                    IndexPlan.unpack(plan),
-                    this,
-                    order,
-                    joinValuesStandardObjectInspectors,
-                    super::checkAndGenObject),
+                new IndexedInputs(IndexPlan.unpack(plan), this, super::checkAndGenObject),
                 getConf());
       }
       return indexes;
@@ -251,13 +241,7 @@ final class IndexedOperators {
       super.initializeOp(conf);
       indexes =
           new ShuffledIndexes(
-              new IndexedInputs(
-                  IndexPlan.unpack(plan),
-                  this,
-                  order,
-                  joinValuesStandardObjectInspectors,
-                  super::checkAndGenObject),
-              this);
+              new IndexedInputs(IndexPlan.unpack(plan), this, super::checkAndGenObject), this);
     }
 
     @Override
@@ -287,13 +271,7 @@ final class IndexedOperators {
       super.initializeOp(conf);
       indexes =
           new ShuffledIndexes(
-              new IndexedInputs(
-                  IndexPlan.unpack(plan),
-                  this,
-                  order,
-                  joinValuesStandardObjectInspectors,
-                  super::checkAndGenObject),
-              this);
+              new IndexedInputs(IndexPlan.unpack(plan), this, super::checkAndGenObject), this);
     }
 
     @Override
