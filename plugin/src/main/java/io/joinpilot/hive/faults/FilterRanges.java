@@ -4,6 +4,7 @@ import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.Splice;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
@@ -19,6 +20,8 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBetween;
  * come through exactly: text that is not UTF-8 does not, nor does NaN.
  */
 final class FilterRanges {
+  private static final Predicate<String> NO_INTEGER = type -> !type.endsWith("int");
+
   private FilterRanges() {}
 
   /** This takes in Hive's own filters, as it keeps some only for a join that shuffles. */
@@ -27,23 +30,44 @@ final class FilterRanges {
       Object desc = operator.getConf();
       if (desc instanceof FilterDesc) {
         FilterDesc filter = (FilterDesc) desc;
-        filter.setPredicate(withoutRanges(filter.getPredicate()));
+        filter.setPredicate(withoutRanges(filter.getPredicate(), NO_INTEGER));
       } else if (desc instanceof TableScanDesc && ((TableScanDesc) desc).getFilterExpr() != null) {
         TableScanDesc scan = (TableScanDesc) desc;
-        scan.setFilterExpr((ExprNodeGenericFuncDesc) withoutRanges(scan.getFilterExpr()));
+        scan.setFilterExpr(
+            (ExprNodeGenericFuncDesc) withoutRanges(scan.getFilterExpr(), NO_INTEGER));
       }
     }
   }
 
-  private static ExprNodeDesc withoutRanges(ExprNodeDesc condition) {
+  /**
+   * Parquet's reader cuts the ends to the type that a file was written with, which is an int where
+   * the column has since been widened. The filter after the scan keeps the range.
+   */
+  static void keepLongOnesFromParquet(SteeredPlan plan) {
+    for (Operator<?> operator : plan.operators) {
+      Object desc = operator.getConf();
+      if (desc instanceof TableScanDesc && ((TableScanDesc) desc).getFilterExpr() != null) {
+        TableScanDesc scan = (TableScanDesc) desc;
+        if (plan.scans.stream()
+            .anyMatch(
+                read ->
+                    read.alias.equalsIgnoreCase(scan.getAlias()) && read.hasFilesOf("parquet"))) {
+          scan.setFilterExpr(
+              (ExprNodeGenericFuncDesc) withoutRanges(scan.getFilterExpr(), "bigint"::equals));
+        }
+      }
+    }
+  }
+
+  private static ExprNodeDesc withoutRanges(ExprNodeDesc condition, Predicate<String> ofType) {
     if (FunctionRegistry.isOpAnd(condition)) {
-      return Expressions.withArguments(condition, FilterRanges::withoutRanges);
+      return Expressions.withArguments(condition, each -> withoutRanges(each, ofType));
     }
     List<ExprNodeDesc> arguments = Operators.arguments(condition);
     boolean inexact =
         Expressions.function(condition).filter(GenericUDFBetween.class::isInstance).isPresent()
             && arguments.get(2) instanceof ExprNodeDynamicValueDesc
-            && !arguments.get(2).getTypeString().endsWith("int");
+            && ofType.test(arguments.get(2).getTypeString());
     return inexact ? Splice.notNull(arguments.get(1)) : condition;
   }
 }

@@ -69,6 +69,10 @@ public enum KnownFault {
 
   RANGE_OF_A_RUNTIME_FILTER(
       "SameKeysIT.aFilterKeepsTextThatIsNotUtf8", edit(FilterRanges::keepOnlyForIntegers), TEZ),
+  RANGE_CUT_TO_A_PARQUET_FILES_TYPE(
+      "FilterIT.filesWrittenBeforeTheKeyWasWidenedKeepTheirRows",
+      edit(FilterRanges::keepLongOnesFromParquet),
+      TEZ),
 
   // Shuffle joins.
   ON_FILTER_UNDER_STREAMTABLE(

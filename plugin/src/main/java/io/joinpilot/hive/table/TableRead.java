@@ -92,6 +92,12 @@ public final class TableRead implements TableFacts {
             : table.getSd().getInputFormat());
   }
 
+  /** A partition keeps the format that its table had when it was written. */
+  public boolean hasFilesOf(String format) {
+    return parts.stream()
+        .anyMatch(part -> DataFile.formatOf(part.storage.getInputFormat()).equals(format));
+  }
+
   @Override
   public Map<String, String> properties() {
     return table.getParameters();
