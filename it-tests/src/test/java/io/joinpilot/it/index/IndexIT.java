@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Joins on a range or an OR give DuckDB's rows from an index, in a map join and in a shuffle. */
 @Tag("portable")
@@ -51,6 +53,20 @@ class IndexIT {
         .mapToLong(count -> Long.parseLong(count.group(1)))
         .max()
         .orElseThrow();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"7, 300", "300, 7"})
+  void aJoinThatTwoBranchesShareKeepsThePairsOfBoth(int first, int second) {
+    String branch =
+        "(SELECT count(*) n FROM points p JOIN ranges r ON p.g = r.g AND p.x_i >= r.lo_i WHERE p.x_i <= r.lo_i + %dL)";
+    String sql =
+        ("SELECT a.n, b.n FROM " + branch + " a, " + branch + " b").formatted(first, second);
+    Pilot pilot =
+        indexing("tez").set("hive.cbo.enable", false).set("hive.join.inner.residual", true);
+    assertThat(pilot.stock(sql).text()).containsOnlyOnce("residual filter predicates");
+
+    Lab.assertRowsOf(sql.replace("L)", ")"), pilot.run(sql).rows());
   }
 
   @OnBothEngines

@@ -31,6 +31,9 @@ final class IndexChange extends Change {
   /** Null if it is refused. */
   private final @Nullable IndexPlan plan;
 
+  /** Those that followed the join before Hive could share it. */
+  private int ownFilters;
+
   IndexChange(Rewrite rewrite, @Nullable IndexPlan plan) {
     super(rewrite);
     this.plan = plan;
@@ -68,6 +71,7 @@ final class IndexChange extends Change {
    */
   @Override
   public void afterRemedies(Operator<?> join, JoinSite site) {
+    ownFilters = filters(unforked(join)).size();
     if (Operators.isMapJoin(join)) {
       JoinDesc desc = (JoinDesc) join.getConf();
       int keys = site.node.inputs.get(0).keys.size();
@@ -99,15 +103,12 @@ final class IndexChange extends Change {
     if (desc instanceof MapJoinDesc && ((MapJoinDesc) desc).isHybridHashJoin()) {
       return false;
     }
-    List<ExprNodeDesc> conditions = Operators.copy(desc.getResidualFilterExprs());
-    for (Operator<?> last = join;
-        last.getNumChild() == 1
-            && last.getChildOperators().get(0).getName().matches("FIL|FOR|SEL"); ) {
-      last = last.getChildOperators().get(0);
-      if (last.getConf() instanceof FilterDesc) {
-        conditions.add(((FilterDesc) last.getConf()).getPredicate());
-      }
+    List<Operator<?>> after = unforked(join);
+    List<ExprNodeDesc> conditions = filters(after);
+    if (after.get(after.size() - 1).getNumChild() > 1 && conditions.size() < ownFilters) {
+      return false;
     }
+    conditions.addAll(Operators.copy(desc.getResidualFilterExprs()));
     List<ExprNodeDesc> operands =
         requireNonNull(plan).branches.stream()
             .flatMap(branch -> branch.comparisons.stream())
@@ -117,6 +118,25 @@ final class IndexChange extends Change {
     return Expressions.columns(conditions)
         .keySet()
         .containsAll(Expressions.columns(operands).keySet());
+  }
+
+  /** The join, and the steps that all of its rows go through. */
+  private static List<Operator<?>> unforked(Operator<?> join) {
+    return Operators.reach(
+        Collections.singletonList(join),
+        last ->
+            last.getNumChild() == 1
+                    && Operators.children(last).get(0).getName().matches("FIL|FOR|SEL")
+                ? Operators.children(last)
+                : Collections.emptyList());
+  }
+
+  private static List<ExprNodeDesc> filters(List<Operator<?>> operators) {
+    return operators.stream()
+        .map(Operator::getConf)
+        .filter(FilterDesc.class::isInstance)
+        .map(filter -> ((FilterDesc) filter).getPredicate())
+        .collect(toList());
   }
 
   @Override
