@@ -65,7 +65,7 @@ public final class CostModel {
       return Optional.empty();
     }
     double scans = sum(join, price::slowScan);
-    double sorting = sortAndMerge(join);
+    double sorting = sortAndMerge(join) - savings.ifShuffled();
     double uneven = hivesSkew > 1 ? outputWork(join) : 0;
     double shuffle = ourSkew * sorting + (ourSkew - 1) * uneven + scans;
     Optional<MapJoinOption> best = Optional.empty();
@@ -126,35 +126,45 @@ public final class CostModel {
     return rows > 2 * largest ? Prices.OUTPUT_ROW * (rows - largest) : 0;
   }
 
-  /** With fewer tasks than the shuffle has, the others stand idle while these make the result. */
-  private static double lostTasks(Join join, Candidate streamed) {
-    double idleForEach = (double) join.reducers() / (double) streamed.tasks() - 1;
-    return idleForEach > 0 ? idleForEach * outputWork(join) : 0;
+  /**
+   * With fewer tasks than the shuffle has, the others stand idle while these make the result, and
+   * while they hash more rows than they stream.
+   */
+  private double lostTasks(Join join, MapJoinOption option) {
+    Candidate streamed = option.streamedInput();
+    double idle = (double) (join.reducers() - streamed.tasks());
+    if (idle <= 0) {
+      return 0;
+    }
+    // On MapReduce the local task's scan is priced as such a wait already.
+    double building =
+        engine == Engine.MR
+            ? 0
+            : option.sum(
+                hashed -> Math.max(0, rows(hashed) - rows(streamed)) * price.build(hashed));
+    return idle * (outputWork(join) / (double) streamed.tasks() + building);
   }
 
   private boolean isPromising(Join join, MapJoinOption option, long budget) {
-    // On Tez a shuffle of the larger side is little dearer than its hash table, and needs no
-    // memory.
-    boolean hashesTheLarger =
-        engine == Engine.TEZ
-            && option.hashedInputs().stream()
-                .anyMatch(hashed -> rows(hashed) > mostRowsHashed(hashed, option.streamedInput()));
-    // Hive's conditional stage measures those groups once they are written, and hashes them if few.
-    boolean preemptsMeasuring =
-        engine == Engine.MR
-            && option.streamedInput().isGuessedGroups()
-            && option.hashedPositions().stream()
-                .anyMatch(other -> !join.whyNotStreamed(other).isPresent());
     return option.likelyFits(budget)
         && !option.whyNotForced(budget).isPresent()
-        && !hashesTheLarger
-        && !preemptsMeasuring;
+        && !streamsWhatMayBeFew(join, option);
   }
 
-  /** Guessed groups are as many as the rows that make them, and seldom truly near that. */
-  private static double mostRowsHashed(Candidate hashed, Candidate streamed) {
-    boolean overstated = streamed.isGuessedGroups() && !hashed.isGuessedGroups();
-    return rows(streamed) * (overstated ? 0.5 : 2);
+  /**
+   * Guessed groups are as many as the rows that make them, and seldom truly near that, so streaming
+   * them has no cost that could be trusted. On MapReduce, Hive's conditional stage measures them
+   * once they are written, and hashes them if they are few.
+   */
+  private boolean streamsWhatMayBeFew(Join join, MapJoinOption option) {
+    Candidate streamed = option.streamedInput();
+    return streamed.isGuessedGroups()
+        && (engine == Engine.MR
+            ? option.hashedPositions().stream()
+                .anyMatch(other -> !join.whyNotStreamed(other).isPresent())
+            : option.hashedInputs().stream()
+                .anyMatch(
+                    hashed -> !hashed.isGuessedGroups() && rows(hashed) > rows(streamed) / 2));
   }
 
   private boolean isClearGain(Join join, double cost, double hivesCost) {
@@ -185,11 +195,11 @@ public final class CostModel {
     double cost = withBackup ? price.job + handOver(streamed) : 0;
     cost += join.startsAJvm(!option.needsAShare()) ? LOCAL_TASKS_JVM : 0;
     cost += join.isVectorized() ? 0 : price.slowScan(streamed);
-    cost += lostTasks(join, streamed) + lostSharedScans(join, streamed);
+    cost += lostTasks(join, option) + lostSharedScans(join, streamed);
     for (Candidate hashed : option.hashedInputs()) {
-      double build = price.buildRow + price.buildByte * hashed.rowBytes();
+
       cost += price.scanAlone(hashed) + handOver(hashed) + lostMerge(join, hashed);
-      cost += rows(hashed) * (price.shipRow + (double) streamed.tasks() * build);
+      cost += rows(hashed) * (price.shipRow + (double) streamed.tasks() * price.build(hashed));
       cost +=
           rows(streamed)
               * (HashTableLoad.memory(hashed) > CACHE_BYTES ? UNCACHED_PROBE : CACHED_PROBE);

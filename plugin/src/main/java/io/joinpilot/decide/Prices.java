@@ -26,9 +26,9 @@ public final class Prices {
   final double shipRow;
 
   /** Putting it into a hash table, in each task. */
-  final double buildRow;
+  private final double buildRow;
 
-  final double buildByte;
+  private final double buildByte;
 
   /**
    * What a row costs extra, before its filter, in a scan that is not vectorized. MapReduce
@@ -63,6 +63,11 @@ public final class Prices {
   public double shuffle(Candidate input) {
     double rows = rows(input) * (input.isPrunedAtRunTime() ? LEFT_BY_PRUNING : 1);
     return rows * (shuffleRow + shuffleByte * input.rowBytes()) / input.sharers();
+  }
+
+  /** Of one row. */
+  double build(Candidate hashed) {
+    return buildRow + buildByte * hashed.rowBytes();
   }
 
   double slowScan(Candidate input) {

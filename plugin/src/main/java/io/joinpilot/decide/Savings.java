@@ -13,6 +13,11 @@ public interface Savings {
   }
 
   /** In seconds. */
+  default double ifShuffled() {
+    return 0;
+  }
+
+  /** In seconds. */
   default double ifHashed(Candidate hashed) {
     return 0;
   }

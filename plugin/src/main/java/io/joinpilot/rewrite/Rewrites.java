@@ -44,6 +44,11 @@ public final class Rewrites implements Savings {
   }
 
   @Override
+  public double ifShuffled() {
+    return ALL.stream().mapToDouble(rewrite -> rewrite.savingIfShuffled(terms)).sum();
+  }
+
+  @Override
   public double ifHashed(Candidate hashed) {
     return ALL.stream().mapToDouble(rewrite -> rewrite.savingIfHashed(terms, hashed)).sum();
   }

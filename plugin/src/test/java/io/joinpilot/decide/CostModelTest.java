@@ -90,10 +90,11 @@ class CostModelTest {
   }
 
   @Test
-  void aMillionRowsAreNotHashedForASemiJoinOfAFew() {
-    Join semi =
+  void aMillionRowsAreHashedForAFewOnlyIfNoReducersWouldHaveSharedThem() {
+    MadeUpJoin join =
         new MadeUpJoin(JoinType.LEFT, List.of(new Input("few", 500), new Input("many", 1_000_000)));
-    assertThat(auto(Engine.TEZ, semi).kind).isEqualTo(Kind.HIVES_OWN);
+    assertThat(auto(Engine.TEZ, join.shuffledTo(4)).kind).isEqualTo(Kind.HIVES_OWN);
+    assertThat(auto(Engine.TEZ, join.shuffledTo(1)).kind).isEqualTo(Kind.BROADCAST);
   }
 
   @Test

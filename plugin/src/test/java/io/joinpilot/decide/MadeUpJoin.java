@@ -15,18 +15,23 @@ public record MadeUpJoin(
     JoinType type,
     List<? extends Candidate> inputs,
     HivesChoice hivesChoice,
-    Optional<String> whyNoGuard)
+    Optional<String> whyNoGuard,
+    long reducers)
     implements Join {
   MadeUpJoin(JoinType type, List<? extends Candidate> inputs) {
-    this(type, inputs, HivesChoice.SHUFFLE, Optional.empty());
+    this(type, inputs, HivesChoice.SHUFFLE, Optional.empty(), 1);
   }
 
   MadeUpJoin thatHiveStreams(int input) {
-    return new MadeUpJoin(type, inputs, new HivesChoice(input, false), whyNoGuard);
+    return new MadeUpJoin(type, inputs, new HivesChoice(input, false), whyNoGuard, reducers);
   }
 
   MadeUpJoin withoutGuard() {
-    return new MadeUpJoin(type, inputs, hivesChoice, Optional.of("no retries"));
+    return new MadeUpJoin(type, inputs, hivesChoice, Optional.of("no retries"), reducers);
+  }
+
+  MadeUpJoin shuffledTo(long tasks) {
+    return new MadeUpJoin(type, inputs, hivesChoice, whyNoGuard, tasks);
   }
 
   public static MadeUpJoin inner(Input... inputs) {

@@ -25,6 +25,11 @@ public interface Rewrite {
     return wait;
   }
 
+  /** The seconds that it would save of a shuffle. */
+  default double savingIfShuffled(Terms terms) {
+    return 0;
+  }
+
   /** The seconds that it would save of hashing this input. */
   default double savingIfHashed(Terms terms, Candidate hashed) {
     return 0;

@@ -30,6 +30,15 @@ public final class FilterRewrite implements Rewrite {
   private static final Prices PRICES = new Prices(Engine.TEZ);
 
   @Override
+  public double savingIfShuffled(Terms terms) {
+    return terms.site.sites.engine == Engine.TEZ
+        ? best(terms, new FilterLimits(terms.site))
+            .map(best -> saving(terms.site, best) - cost(terms.site, best))
+            .orElse(0.0)
+        : 0;
+  }
+
+  @Override
   public Optional<Change> propose(Terms terms, Choice choice) {
     Change change =
         terms.site.sites.engine == Engine.TEZ ? ofRows(terms, choice) : ofPartitions(terms, choice);
@@ -63,8 +72,7 @@ public final class FilterRewrite implements Rewrite {
     FilterLimits limits = new FilterLimits(terms.site);
     requests.forEach(request -> change.serve(request, limits, terms, choice));
     if (requests.isEmpty() && terms.isAutosShuffle(choice)) {
-      best(terms.site, limits)
-          .filter(best -> best.fits(terms.site, terms.budget))
+      best(terms, limits)
           .ifPresent(
               best ->
                   change.add(
@@ -74,7 +82,8 @@ public final class FilterRewrite implements Rewrite {
   }
 
   /** The one that saves clearly more than it costs. */
-  private static Optional<RuntimeFilter> best(JoinSite join, FilterLimits limits) {
+  private static Optional<RuntimeFilter> best(Terms terms, FilterLimits limits) {
+    JoinSite join = terms.site;
     List<RuntimeFilter> filters = new ArrayList<>();
     for (int target = 0; target < join.inputs().size(); target++) {
       Candidate input = join.inputs().get(target);
@@ -88,16 +97,24 @@ public final class FilterRewrite implements Rewrite {
     }
     return filters.stream()
         .filter(filter -> gain(join, filter) > 0)
-        .max(Comparator.comparingDouble(filter -> gain(join, filter)));
+        .max(Comparator.comparingDouble(filter -> gain(join, filter)))
+        .filter(best -> best.fits(join, terms.budget));
   }
 
   private static double gain(JoinSite join, RuntimeFilter filter) {
-    Candidate target = join.inputs().get(filter.target);
     Candidate source = join.inputs().get(filter.source);
-    if (source.sizedBy() == SizedBy.GUESS || source.sharers() > 1) {
-      return 0;
-    }
-    double cost = VERTEX + BUILD_ROW * Prices.rows(source) + TEST_ROW * target.scannedRows();
-    return (1 - filter.passing) * PRICES.shuffle(target) - CLEAR_GAIN * cost;
+    return source.sizedBy() == SizedBy.GUESS || source.sharers() > 1
+        ? 0
+        : saving(join, filter) - CLEAR_GAIN * cost(join, filter);
+  }
+
+  private static double saving(JoinSite join, RuntimeFilter filter) {
+    return (1 - filter.passing) * PRICES.shuffle(join.inputs().get(filter.target));
+  }
+
+  private static double cost(JoinSite join, RuntimeFilter filter) {
+    return VERTEX
+        + BUILD_ROW * Prices.rows(join.inputs().get(filter.source))
+        + TEST_ROW * join.inputs().get(filter.target).scannedRows();
   }
 }
