@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A runtime filter on one join of external tables, where Hive would have none. */
 @Tag("portable")
@@ -112,6 +113,43 @@ class FilterIT {
         .allMatch(input -> input.rows < 3_000);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"PARQUET", "ORC"})
+  void filesWrittenBeforeTheKeyWasWidenedKeepTheirRows(String format) {
+    String table = "widened_" + format;
+    Lab.once(
+        "picked",
+        "CREATE TABLE picked (k bigint)",
+        "INSERT INTO picked VALUES (1), (2), (3), (3000000000)");
+    Lab.once(
+        table,
+        "CREATE EXTERNAL TABLE " + table + " (k int) STORED AS " + format,
+        "INSERT INTO " + table + " VALUES (1)",
+        "INSERT INTO " + table + " VALUES (2)",
+        "INSERT INTO " + table + " VALUES (3)",
+        "ALTER TABLE " + table + " CHANGE k k bigint");
+    Pilot pilot = filtering("tez", table);
+    String sql = "SELECT count(*) FROM " + table + " w JOIN picked p ON w.k = p.k";
+    assertThat(pilot.withoutHook(sql).rows()).containsExactly(List.of("3"));
+
+    assertThat(pilot.explain(sql).hivePlan().text()).contains("in_bloom_filter");
+    assertThat(pilot.run(sql).rows()).containsExactly(List.of("3"));
+  }
+
+  @Test
+  void theOtherSidesPartitionColumnIsPassedOverForAKeyThatHiveCanFilterBy() {
+    Lab.once(
+        "by_k",
+        "CREATE TABLE by_k (id int) PARTITIONED BY (k int) STORED AS ORC",
+        "INSERT INTO by_k PARTITION (k = 1) SELECT id FROM d1");
+    String sql = "SELECT count(*) FROM f RIGHT JOIN by_k r ON f.k = r.k";
+    Pilot pilot = filtering("tez", "f");
+
+    assertThat(pilot.explain(sql).join().requests.get(0).reason).contains("a partition column");
+    assertThat(pilot.explain(sql + " AND f.id = r.id").hivePlan().text())
+        .contains("in_bloom_filter(id");
+  }
+
   @Test
   void twoInputsCannotWaitForEachOther() {
     Told ran = filtering("tez", "'*'").run(JOIN.formatted(""));
@@ -149,6 +187,7 @@ class FilterIT {
       delimiter = '|',
       value = {
         "f JOIN d1 ON f.k + 1 = d1.k | its key is computed",
+        "f JOIN (SELECT k * 2 k FROM d1) d1 ON f.k = d1.k | the other side's key is computed",
         "f JOIN d1 ON f.k <=> d1.k | null-safe",
         "f JOIN d1 ON f.m = d1.m | compared as decimal",
         "(SELECT k FROM f ORDER BY id LIMIT 9) f JOIN d1 ON f.k = d1.k | LIMIT"

@@ -219,6 +219,21 @@ class PartitionFilterIT {
   }
 
   @Test
+  void twoFiltersOfOneScanTellWhatItReadAfterBoth() {
+    String sql =
+        SELECT
+            + "JOIN almanac c ON s.d = c.d JOIN almanac r ON s.region = r.region WHERE c.weekday = 0 AND r.d = 1";
+
+    Told ran = pilot("Hive's shuffle").run(sql);
+
+    Lab.assertRowsOf(sql, ran.rows());
+    assertThat(ran.run().joins.stream().flatMap(join -> join.inputs.stream()))
+        .filteredOn(input -> input.partitions != null)
+        .extracting(input -> input.partitionsRead + " of " + input.partitions)
+        .containsExactly("2 of 24", "2 of 24");
+  }
+
+  @Test
   void autoFiltersOnlyWhereManyPartitionsGo() {
     Lab.once(
         "many_days",

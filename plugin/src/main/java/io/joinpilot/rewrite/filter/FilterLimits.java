@@ -7,9 +7,15 @@ import io.joinpilot.join.JoinType;
 import io.joinpilot.plan.Expr;
 import io.joinpilot.plan.JoinNode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDescUtils;
+import org.apache.hadoop.hive.ql.plan.SelectDesc;
 
 /** Which inputs of one join can be filtered on Tez, and by what. */
 final class FilterLimits {
@@ -43,7 +49,7 @@ final class FilterLimits {
       return "Hive cannot filter to or from the rows of a UNION";
     }
     return IntStream.range(0, keys).anyMatch(key -> target(input, key).isPresent())
-        ? "the other side's key is computed, or cast other than to a wider integer"
+        ? "the other side's key is computed, a partition column, or cast other than to a wider integer"
         : FilterTarget.whyNone(join.sites, join.inputs().get(input), 0);
   }
 
@@ -69,7 +75,7 @@ final class FilterLimits {
         if (source != input
             && !join.inputs().get(source).followsUnion()
             && theirs.type.equals(node.inputs.get(input).keys.get(key).type)
-            && FilterTarget.columnOf(join.inputs().get(source).joinKeys().keys.get(key)).isPresent()
+            && canCollect(join.inputs().get(source), key)
             && target(input, key).isPresent()) {
           filters.add(
               new RuntimeFilter(
@@ -84,6 +90,33 @@ final class FilterLimits {
       }
     }
     return filters;
+  }
+
+  /** Hive collects no keys that the last step has computed, and none of a partition column. */
+  private boolean canCollect(JoinInput source, int key) {
+    Operator<?> last = source.edges.get(0).source;
+    Optional<ExprNodeColumnDesc> column = FilterTarget.columnOf(source.joinKeys().keys.get(key));
+    if (!column.isPresent()
+        || !(last.getConf() instanceof SelectDesc)
+        || last.getColumnExprMap() == null) {
+      return column.isPresent();
+    }
+    ExprNodeDesc selected = last.getColumnExprMap().get(column.get().getColumn());
+    return selected == null
+        || (ExprNodeDescUtils.getColumnExpr(selected) != null
+            && source.joinKeys().origins(Collections.singletonList(column.get())).stream()
+                .noneMatch(
+                    origin ->
+                        origin
+                            .column()
+                            .filter(
+                                own ->
+                                    join.sites
+                                        .plan
+                                        .table(origin.scan)
+                                        .table
+                                        .isPartitionKey(own.getColumn()))
+                            .isPresent()));
   }
 
   Optional<FilterTarget> target(int input, int key) {

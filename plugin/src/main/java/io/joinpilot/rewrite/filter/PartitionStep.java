@@ -1,6 +1,5 @@
 package io.joinpilot.rewrite.filter;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.HiveApi;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntSupplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.DependencyCollectionTask;
@@ -28,6 +28,7 @@ import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.MapredWork;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,15 +44,18 @@ final class PartitionStep extends DependencyCollectionTask {
   private final transient Set<Operator<?>> scans;
   private final transient KeyForms partitionKeys;
   private final transient Keys keys;
-  private volatile int partitions;
-  private volatile int partitionsRead;
+  private final int partitions;
+
+  /** Asked after the run, as the step of another join may take out more. */
+  private transient volatile @Nullable IntSupplier partitionsRead;
 
   /** The digests of the other input's keys, or nothing if they are too many. */
   interface Keys {
     Optional<Set<Long>> read(Configuration conf) throws IOException, HiveException;
   }
 
-  PartitionStep(Set<Operator<?>> scans, KeyForms partitionKeys, Keys keys) {
+  PartitionStep(Set<Operator<?>> scans, int partitions, KeyForms partitionKeys, Keys keys) {
+    this.partitions = partitions;
     this.scans = scans;
     this.partitionKeys = partitionKeys;
     this.keys = keys;
@@ -86,18 +90,23 @@ final class PartitionStep extends DependencyCollectionTask {
     synchronized (job) {
       for (Map.Entry<String, Operator<?>> scan : HiveApi.aliasToWork(job).entrySet()) {
         if (scans.contains(scan.getValue())) {
-          Map<Path, List<String>> readers = HiveApi.pathToAliases(job);
-          List<Path> paths =
-              readers.keySet().stream()
-                  .filter(path -> requireNonNull(readers.get(path)).contains(scan.getKey()))
-                  .collect(toList());
+
+          List<Path> paths = foldersOf(scan.getKey(), job);
+          partitionsRead = () -> foldersOf(scan.getKey(), job).size();
           List<PartitionDesc> all =
               paths.stream().map(HiveApi.partitionDescs(job)::get).collect(toList());
-          needless(all, areNested(readers.keySet()) ? Optional.empty() : wanted)
+          needless(all, areNested(HiveApi.pathToAliases(job).keySet()) ? Optional.empty() : wanted)
               .forEach(index -> ScanJob.stopReading(job, paths.get(index), scan.getKey()));
         }
       }
     }
+  }
+
+  private static List<Path> foldersOf(String alias, MapWork job) {
+    return HiveApi.pathToAliases(job).entrySet().stream()
+        .filter(readers -> readers.getValue().contains(alias))
+        .map(Map.Entry::getKey)
+        .collect(toList());
   }
 
   private void narrow(MapredLocalWork localTask, Optional<Set<Long>> wanted) throws HiveException {
@@ -105,6 +114,7 @@ final class PartitionStep extends DependencyCollectionTask {
       for (Map.Entry<String, FetchWork> fetch : HiveApi.aliasToFetch(localTask).entrySet()) {
         if (scans.contains(HiveApi.aliasToWork(localTask).get(fetch.getKey()))) {
           List<PartitionDesc> all = HiveApi.partitionDescs(fetch.getValue());
+          partitionsRead = all::size;
           // A bucket map join has a list of the files of every partition.
           for (int index :
               needless(
@@ -143,8 +153,7 @@ final class PartitionStep extends DependencyCollectionTask {
         needless.add(index);
       }
     }
-    partitions = all.size();
-    partitionsRead = all.size() - needless.size();
+
     return needless;
   }
 
@@ -152,9 +161,10 @@ final class PartitionStep extends DependencyCollectionTask {
    * {@code bypassed} is whether a backup stage, which comes after no such step, has read them all.
    */
   void describe(RunRecord.Input input, boolean bypassed) {
-    if (partitions > 0) {
+    IntSupplier read = partitionsRead;
+    if (read != null && partitions > 0) {
       input.partitions = partitions;
-      input.partitionsRead = bypassed ? partitions : partitionsRead;
+      input.partitionsRead = bypassed ? partitions : read.getAsInt();
     }
   }
 

@@ -201,7 +201,8 @@ final class PartitionSteps {
   }
 
   private void add(PartitionStep.Keys keys, List<Task<?>> before, Task<?> after) {
-    PartitionStep step = new PartitionStep(scans, partitionKeys, keys);
+    PartitionStep step =
+        new PartitionStep(scans, filter.read.partitions().size(), partitionKeys, keys);
     step.setWork(new PartitionStep.Work(filter.read.alias, sourceAlias));
     step.setId(StageIds.name(StageIds.take()));
     before.forEach(task -> task.addDependentTask(step));
