@@ -34,10 +34,14 @@ public final class CostlyJoins {
               && Costly.isNestedLoop(
                   join.pairs.doubleValue(), (double) Arrays.stream(rows).sum(), Costly.MANY_PAIRS);
       boolean multiplies = output != null && Costly.multipliesRows(output.doubleValue(), fanOut);
-      if ((loops || multiplies) && !statement.plan().explain && !statement.wasRejected()) {
+      if (!statement.plan().explain && !statement.wasRejected()) {
+        if (loops || multiplies) {
+          joins.tally(key, () -> new Row(statement.plan(), join)).runs++;
+        }
         joins
-            .tally(key, () -> new Row(statement.plan(), join))
-            .saw(statement.time(), join, loops, multiplies ? output : null, fanOut);
+            .existing(key)
+            .ifPresent(
+                row -> row.saw(statement.time(), join, loops, multiplies ? output : null, fanOut));
       }
     }
   }
@@ -83,7 +87,6 @@ public final class CostlyJoins {
 
     private void saw(
         Instant time, PlanRecord.Join join, boolean loops, @Nullable Long output, double times) {
-      runs++;
       if (!time.isBefore(last)) {
         last = time;
         String index = Words.of(Action.INDEX);

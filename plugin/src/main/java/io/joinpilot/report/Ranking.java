@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
@@ -32,6 +33,10 @@ public final class Ranking<T> {
       tallies.put(key, tally);
     }
     return tally;
+  }
+
+  Optional<T> existing(String key) {
+    return Optional.ofNullable(tallies.get(key));
   }
 
   /** Highest score first. */

@@ -15,8 +15,13 @@ public final class SkewedInputs {
   public void add(LoggedStatement statement) {
     for (PlanRecord.Join join : statement.plan().joins) {
       for (PlanRecord.Input input : join.inputs) {
-        if (input.keySkew != null && input.keySkew >= SKEWED && !statement.plan().explain) {
-          String name = Names.of(input);
+        if (input.keySkew == null || statement.plan().explain) {
+          continue;
+        }
+        String name = Names.of(input);
+        if (input.keySkew < SKEWED) {
+          inputs.existing(name).ifPresent(known -> known.sawEven(statement, join));
+        } else {
           inputs
               .tally(name, () -> new Input(name, input.table != null))
               .saw(statement, join, input, input.keySkew);
@@ -55,10 +60,19 @@ public final class SkewedInputs {
 
     private transient Instant last = LoggedStatement.NO_TIME;
     private transient boolean unmended;
+    private transient int keys;
 
     Input(String name, boolean isTable) {
       this.name = name;
       this.isTable = isTable;
+    }
+
+    /** A table may be even by one key and skewed by another. */
+    private void sawEven(LoggedStatement statement, PlanRecord.Join join) {
+      if (!statement.time().isBefore(last) && keys == join.keys.hashCode()) {
+        last = statement.time();
+        unmended = false;
+      }
     }
 
     private void saw(
@@ -69,6 +83,7 @@ public final class SkewedInputs {
         last = statement.time();
         unmended = stuck;
         share = skew;
+        keys = join.keys.hashCode();
         refused =
             !mayCopyTheOthers(join, join.inputs.indexOf(input))
                 || join.requests.stream()

@@ -15,6 +15,7 @@ import io.joinpilot.report.Names;
 import io.joinpilot.report.Ranking;
 import io.joinpilot.report.SkewedInputs;
 import io.joinpilot.report.UnanalyzedTables;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -90,7 +91,8 @@ public final class Suggestions {
       shuffle.writeTo(file);
     }
     first(skewed.ranked(), "spread rule", file).forEach(input -> spread(input, file));
-    first(costly.nestedLoops(), "index rule", file).forEach(loop -> index(loop, file));
+    Set<List<String>> indexed = new HashSet<>();
+    first(costly.nestedLoops(), "index rule", file).forEach(loop -> index(loop, indexed, file));
     first(effects.byRule(), "verdict", file).forEach(rule -> drop(rule, file));
     if (failuresWithoutTable > 0) {
       file.comment(
@@ -126,7 +128,7 @@ public final class Suggestions {
     }
   }
 
-  private static void index(CostlyJoins.Row loop, RuleFileText file) {
+  private static void index(CostlyJoins.Row loop, Set<List<String>> written, RuleFileText file) {
     String evidence =
         loop.inputs
             + " tried about "
@@ -134,7 +136,9 @@ public final class Suggestions {
             + " pairs of rows, in "
             + Names.counted(loop.runs, "run")
             + ".";
-    if (loop.indexable != null && loop.fingerprint.matches("[0-9a-f]{16}")) {
+    if (loop.indexable == null || !loop.fingerprint.matches("[0-9a-f]{16}")) {
+      file.comment(evidence + " No rule is written for it; see the report.");
+    } else if (written.add(Arrays.asList(loop.indexable, loop.condition, loop.fingerprint))) {
       file.rule(
           Action.INDEX,
           loop.indexable,
@@ -142,7 +146,7 @@ public final class Suggestions {
           "condition: " + loop.condition,
           "fingerprint: \"" + loop.fingerprint + "\"");
     } else {
-      file.comment(evidence + " No rule is written for it; see the report.");
+      file.comment(evidence + " A rule above indexes it too.");
     }
   }
 

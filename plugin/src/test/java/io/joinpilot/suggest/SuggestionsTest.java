@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.joinpilot.log.PlanRecord;
 import io.joinpilot.report.Logged;
+import io.joinpilot.report.LoggedStatement;
 import io.joinpilot.rules.DeadRules;
 import io.joinpilot.rules.Rule;
 import io.joinpilot.rules.RuleFileException;
@@ -114,6 +115,44 @@ class SuggestionsTest {
     spread.join.spread = new PlanRecord.SpreadKeys();
     suggestions.add(spread.statement());
     assertThat(ruleNames(suggestions)).isEmpty();
+  }
+
+  @Test
+  void aSkewThatIsGoneFromTheSameKeyGetsNoRule() throws RuleFileException {
+    Logged skewed = new Logged("q");
+    skewed.large.keySkew = 0.8;
+    suggestions.add(skewed.statement());
+    Logged byAnotherKey = new Logged("other").at(1);
+    byAnotherKey.large.keySkew = 0.01;
+    byAnotherKey.join.keys.set(0, "f.id = d.id");
+    suggestions.add(byAnotherKey.statement());
+    assertThat(ruleNames(suggestions)).containsExactly("spread-sales.orders");
+
+    Logged even = new Logged("later", "sales.orders", "dim.other").at(2);
+    even.large.keySkew = 0.01;
+    suggestions.add(even.statement());
+    assertThat(ruleNames(suggestions)).isEmpty();
+  }
+
+  @Test
+  void twoLoopsOverOneTableGetOneRuleUntilBothAreSmall() throws RuleFileException {
+    suggestions.add(rangeJoin("by source", 0, 1e12));
+    suggestions.add(rangeJoin("by target", 0, 1e12));
+    assertThat(ruleNames(suggestions)).containsExactly("index-dim.customer");
+
+    suggestions.add(rangeJoin("by source", 1, 100));
+    assertThat(suggestions.ruleFile()).contains("then: index");
+    suggestions.add(rangeJoin("by target", 1, 100));
+    assertThat(suggestions.ruleFile()).doesNotContain("then: index");
+  }
+
+  private static LoggedStatement rangeJoin(String signature, int second, double pairs) {
+    Logged logged = new Logged(signature + second).at(second);
+    logged.small.stats = "stale";
+    logged.join.signature = signature;
+    logged.join.condition = "range";
+    logged.join.pairs = (long) pairs;
+    return logged.statement();
   }
 
   @ParameterizedTest
