@@ -71,6 +71,18 @@ class TableFunctionsIT {
   }
 
   @Test
+  void explainSaysThatItDidNotWaitForTheFiles() {
+    String call = "SELECT joinpilot_explain('SELECT f.id FROM f JOIN d1 ON f.k = d1.k')";
+    Pilot pilot = Lab.on("tez").set("joinpilot.spread", "f");
+    assertThat(
+            column(pilot.set("joinpilot.lookup.timeout", "0s").run(call).result(), "reason").get(0))
+        .endsWith("not all files were read within joinpilot.lookup.timeout");
+    assertThat(
+            column(pilot.set("joinpilot.lookup.timeout", "1m").run(call).result(), "reason").get(0))
+        .doesNotContain("timeout");
+  }
+
+  @Test
   void aSettingThatIsNotInForceIsNoRule() {
     Pilot pilot =
         Lab.on("tez")

@@ -48,10 +48,18 @@ class TrialIT {
   @Test
   void givesEachResultAndChangesNoTable() throws IOException {
     Lab.once("tried", "CREATE TABLE tried (id int)", "INSERT INTO tried VALUES (7)");
+    String insert = "INSERT INTO tried SELECT f.id FROM f JOIN d3 ON f.id = d3.id";
     Path rules =
         Lab.on("tez")
             .file(
-                "version: 1\nrules:\n- {name: never, when: {table: d2}, then: reject}\n- {name: apart, when: {table: d1}, then: shuffle}\n");
+                """
+                version: 1
+                rules:
+                - {name: never, when: {table: d2}, then: reject}
+                - {name: apart, when: {table: d1}, then: shuffle}
+                - {name: whole, when: {fingerprint: '%s'}, then: shuffle}
+                """
+                    .formatted(Lab.on("tez").explain(insert).plan().fingerprint));
 
     ProcessResult trial =
         trial(
@@ -66,8 +74,11 @@ class TrialIT {
         SELECT f.id%1$s JOIN d2 ON f.k2 = d2.k2;
         SELECT no_such_column%1$s;
         DROP TABLE tried;
+        %2$s;
+        SELECT f.k, d1.k, collect_list(f.id)%1$s -- AND f.id > ${no_longer_set}
+        GROUP BY f.k, d1.k;
         """
-                .formatted(JOIN),
+                .formatted(JOIN, insert),
             "--rules",
             rules.toString(),
             "--runs",
@@ -83,8 +94,10 @@ class TrialIT {
             "6: not repeatable",
             "7: failed when steered",
             "8: failed on both sides",
-            "9: skipped");
-    assertThat(trial.output()).contains("by apart");
+            "9: skipped",
+            "10: skipped",
+            "11: same rows");
+    assertThat(trial.output()).contains("by apart", "not tried with whole");
     assertThat(trial.exitCode()).isEqualTo(1);
     assertThat(Lab.on("tez").run("SELECT * FROM tried").rows()).containsExactly(List.of("7"));
   }

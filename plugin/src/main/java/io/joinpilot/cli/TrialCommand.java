@@ -149,7 +149,7 @@ final class TrialCommand implements Callable<Integer> {
                 .stream()
                 .map(count -> count.getValue() + " " + count.getKey())
                 .collect(joining(", ")));
-    return stuck.isPresent() || findings.stream().anyMatch(Finding::isAlarming) ? 1 : 0;
+    return stuck.isPresent() || Finding.areAlarming(findings) ? 1 : 0;
   }
 
   private List<Script.Entry> script() {

@@ -1,5 +1,6 @@
 package io.joinpilot.trial;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.join.SqlShape;
@@ -7,6 +8,7 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -195,6 +197,7 @@ final class Checksum {
       StringBuilder text = new StringBuilder();
       for (int column = 0; column < values.length; column++) {
         String cell = result.getString(column + 1);
+        cell = cell != null && types.get(column).startsWith("array") ? inAnyOrder(cell) : cell;
         double value =
             cell != null && isFloating(types.get(column)) ? Double.parseDouble(cell) : Double.NaN;
         values[column] = Double.isFinite(value) ? value : 0;
@@ -208,5 +211,9 @@ final class Checksum {
       }
     }
     return checksum;
+  }
+
+  private static String inAnyOrder(String array) {
+    return Arrays.stream(array.split("[\\[,\\]]", -1)).sorted().collect(joining(","));
   }
 }

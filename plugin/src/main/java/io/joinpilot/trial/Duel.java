@@ -66,9 +66,13 @@ final class Duel {
   private Checksum.Probe probe(Query summed) throws SQLException {
     sides.take(false);
     Checksum.Probe probe = Checksum.probe(summed, server);
-    Side ofSum = new Side(true);
-    ofSum.plan(probe.sql);
-    return ofSum.deciders.equals(steered.deciders) ? probe : Checksum.inClient(summed);
+    return isSteeredAlike(probe.sql) ? probe : Checksum.inClient(summed);
+  }
+
+  private boolean isSteeredAlike(String sql) throws SQLException {
+    Side other = new Side(true);
+    other.plan(sql);
+    return other.deciders.equals(steered.deciders);
   }
 
   private Finding compareRows(Checksum.Probe probe) throws SQLException {
@@ -95,7 +99,9 @@ final class Duel {
             .findFirst()
             .orElse(rows);
     if (query.hasLimit() && rows == steeredRows && agreeWithoutLimit()) {
-      return finding.is(Finding.SAME_ROWS, "its LIMIT keeps other rows among ties");
+      return finding.is(
+          Finding.SAME_ROWS,
+          "they agree only without its LIMIT, as when that cuts through rows that tie");
     }
     return finding.is(
         Finding.DIFFERENT_ROWS,
@@ -106,12 +112,20 @@ final class Duel {
             + (query.hasInnerLimit() ? "; a LIMIT in a subquery may keep other rows" : ""));
   }
 
-  private boolean agreeWithoutLimit() throws SQLException {
-    Checksum.Probe whole = probe(query.withoutLimit());
-    sides.take(false);
-    Checksum own = whole.run(server);
-    sides.take(true);
-    return own.isSameAs(whole.run(server));
+  private boolean agreeWithoutLimit() {
+    Query unlimited = query.withoutLimit();
+    try {
+      if (!isSteeredAlike(unlimited.sql())) {
+        return false;
+      }
+      Checksum.Probe whole = probe(unlimited);
+      sides.take(false);
+      Checksum own = whole.run(server);
+      sides.take(true);
+      return own.isSameAs(whole.run(server));
+    } catch (SQLException unexplained) {
+      return false;
+    }
   }
 
   private boolean agree(List<Checksum> results) {

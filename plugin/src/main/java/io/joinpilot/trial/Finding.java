@@ -2,6 +2,7 @@ package io.joinpilot.trial;
 
 import io.joinpilot.join.Words;
 import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,27 @@ public final class Finding {
     return this;
   }
 
-  public boolean isAlarming() {
+  void leavesUntried(Set<String> deciders) {
+    if (!deciders.isEmpty()) {
+      is(
+          result.equals(SAME_PLAN) ? SKIPPED : result,
+          (reason == null ? "" : reason + "; ")
+              + "not tried with "
+              + String.join(", ", deciders)
+              + ", which steers the whole statement and not its query alone");
+    }
+  }
+
+  /** Whether rows differ, a query fails only when steered, or failures left nothing to compare. */
+  public static boolean areAlarming(List<Finding> all) {
+    return all.stream().anyMatch(Finding::isAlarming)
+        || (all.stream().anyMatch(finding -> finding.result.equals(FAILED))
+            && all.stream()
+                .allMatch(
+                    finding -> finding.result.equals(FAILED) || finding.result.equals(SKIPPED)));
+  }
+
+  private boolean isAlarming() {
     return result.equals(DIFFERENT_ROWS) || "steered".equals(failedOn);
   }
 

@@ -2,12 +2,9 @@ package io.joinpilot.trial;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The statements of a file that Beeline could run. */
 public final class Script {
-  private static final Pattern BEELINE_COMMAND = Pattern.compile("(?m)^[ \\t]*!\\w.*$");
 
   private Script() {}
 
@@ -28,7 +25,7 @@ public final class Script {
     int line = 1;
     int counted = 0;
     int start = -1;
-    List<SqlText.Token> tokens = new SqlText(withoutBeelines(text) + "\n;").tokens;
+    List<SqlText.Token> tokens = new SqlText(text + "\n;").tokens;
     if (tokens.isEmpty() || tokens.get(tokens.size() - 1).start < text.length()) {
       throw new IllegalArgumentException(name + ": a quote or a comment is never closed");
     }
@@ -49,18 +46,5 @@ public final class Script {
     }
 
     return entries;
-  }
-
-  /**
-   * Such a command ends with its line, and is no SQL. Spaces keep the places of all that follows.
-   */
-  private static String withoutBeelines(String text) {
-    StringBuilder blanked = new StringBuilder(text);
-    for (Matcher command = BEELINE_COMMAND.matcher(text); command.find(); ) {
-      for (int at = command.start(); at < command.end(); at++) {
-        blanked.setCharAt(at, ' ');
-      }
-    }
-    return blanked.toString();
   }
 }

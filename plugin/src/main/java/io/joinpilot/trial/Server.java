@@ -27,6 +27,9 @@ public final class Server implements AutoCloseable {
   private static final int MOST_CHARS_OF_ERROR = 240;
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}$\\s]+)}");
 
+  /** The error of a SET that asks for a variable which has no value. */
+  private static final int UNDEFINED = 1;
+
   private final Connection connection;
   private final Duration timeout;
   private volatile @Nullable Statement running;
@@ -91,8 +94,8 @@ public final class Server implements AutoCloseable {
     Matcher variable = VARIABLE.matcher(text);
     for (int count = 0, from = 0; count < MOST_VARIABLES && variable.find(from); count++) {
       String name = variable.group(1);
-      Optional<String> value = name.contains(":") ? Optional.empty() : setting("hivevar:" + name);
-      value = value.isPresent() ? value : setting(name.replaceFirst("^hiveconf:", ""));
+      Optional<String> value = name.contains(":") ? Optional.empty() : variable("hivevar:" + name);
+      value = value.isPresent() ? value : variable(name.replaceFirst("^hiveconf:", ""));
       from = value.isPresent() ? variable.start() : variable.end();
       text =
           text.substring(0, variable.start())
@@ -101,6 +104,17 @@ public final class Server implements AutoCloseable {
       variable = VARIABLE.matcher(text);
     }
     return text;
+  }
+
+  private Optional<String> variable(String name) throws SQLException {
+    try {
+      return setting(name);
+    } catch (SQLException e) {
+      if (e.getErrorCode() == UNDEFINED) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   private Statement begin() throws SQLException {

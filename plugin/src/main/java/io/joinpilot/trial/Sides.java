@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 /** Switches one connection between Hive's own plans and steered ones. */
 final class Sides {
   private static final String MODE = "joinpilot.mode";
+  private static final int MOST_ATTEMPTS = 6;
   private static final String OBSERVING = "the server keeps joinpilot.mode at observe";
 
   /** For a server that does not let a connection set the mode. */
@@ -89,11 +90,7 @@ final class Sides {
    */
   Set<String> deciders(String sql) throws SQLException {
     Set<String> deciders = new TreeSet<>();
-    for (Map<String, String> join :
-        server.rows(
-            "SELECT joinpilot_explain('"
-                + sql.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n")
-                + "')")) {
+    for (Map<String, String> join : explain(sql)) {
       deciders.add(join.getOrDefault("decided_by", ""));
       if (join.getOrDefault("reason", "").contains("; auto would ")) {
         throw new Stuck(OBSERVING);
@@ -111,6 +108,20 @@ final class Sides {
     }
     deciders.remove("hive");
     return deciders;
+  }
+
+  /** A sample that is late for one statement is there for a later one. */
+  private List<Map<String, String>> explain(String sql) throws SQLException {
+    String text = sql.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n");
+    for (int attempt = 1; ; attempt++) {
+      List<Map<String, String>> joins = server.rows("SELECT joinpilot_explain('" + text + "')");
+      if (attempt == MOST_ATTEMPTS
+          || joins.stream()
+              .noneMatch(
+                  join -> join.getOrDefault("reason", "").contains("joinpilot.lookup.timeout"))) {
+        return joins;
+      }
+    }
   }
 
   /** Before the first query. */

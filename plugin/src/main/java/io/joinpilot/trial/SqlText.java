@@ -38,6 +38,12 @@ final class SqlText {
     int depth = 0;
     for (int at = 0; at < text.length() && next.find(at); ) {
       String word = next.group().toLowerCase(Locale.ROOT);
+      if ((word.equals("!") || word.equals("#"))
+          && (tokens.isEmpty() || word(tokens.size() - 1).equals(";"))) {
+        // Between statements, Beeline takes the line for a command or a comment of its own.
+        at = after("\n", next.end());
+        continue;
+      }
       at =
           word.equals("/*")
               ? after("*/", next.end())

@@ -1,9 +1,12 @@
 package io.joinpilot.trial;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Takes a script through one connection: its settings as they are, and its queries both ways. */
@@ -60,15 +63,35 @@ public final class Trial {
                       ? "it changes data, and has no query that could run alone"
                       : "it has no query, and a trial changes nothing"));
     }
-    for (int part = 0; part < queries.size(); part++) {
-      if (!checked) {
-        sides.check();
-        checked = true;
+    if (!checked && !queries.isEmpty()) {
+      sides.check();
+      checked = true;
+    }
+    List<Finding> found = new ArrayList<>();
+    try {
+      for (int part = 0; part < queries.size(); part++) {
+        String place = entry.place + (queries.size() > 1 ? ", insert " + (part + 1) : "");
+        progress.accept(place + ": planning");
+        found.add(
+            new Duel(server, sides, progress, queries.get(part), new Finding(place)).run(runs));
       }
-      String place = entry.place + (queries.size() > 1 ? ", insert " + (part + 1) : "");
-      progress.accept(place + ": planning");
-      findings.accept(
-          new Duel(server, sides, progress, queries.get(part), new Finding(place)).run(runs));
+      if (!queries.isEmpty() && (words.has("insert") || words.word(0).equals("create"))) {
+        Set<String> untried = decidersOfWhole(sql);
+        found.forEach(finding -> untried.removeAll(finding.steeredBy));
+        found.forEach(finding -> finding.leavesUntried(untried));
+      }
+    } finally {
+      found.forEach(findings);
+    }
+  }
+
+  /** A rule that names a statement's fingerprint does not match its query alone. */
+  private Set<String> decidersOfWhole(String statement) throws SQLException {
+    sides.take(true);
+    try {
+      return sides.deciders(statement);
+    } catch (SQLException asWhenItsTableIsYetToBeMade) {
+      return new HashSet<>();
     }
   }
 }

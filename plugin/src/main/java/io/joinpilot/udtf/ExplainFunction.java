@@ -59,7 +59,12 @@ public final class ExplainFunction extends TableFunction {
     List<PlanRecord.Join> ofHive = Preview.hivesOwn(compilation, sql);
     List<PlanRecord.Join> unpaired = new ArrayList<>(ofHive);
     List<Object[]> rows = new ArrayList<>();
-    for (PlanRecord.Join join : Preview.steered(compilation, sql)) {
+    List<PlanRecord.Join> steered = Preview.steered(compilation, sql);
+    String caveat =
+        compilation.statement.timeLimit.ranOut()
+            ? "; not all files were read within joinpilot.lookup.timeout"
+            : "";
+    for (PlanRecord.Join join : steered) {
       // Where Hive lets scans or whole joins share their work, only the tables tell which is which.
       Optional<PlanRecord.Join> hives =
           Stream.of(
@@ -85,7 +90,7 @@ public final class ExplainFunction extends TableFunction {
                   .orElse(null),
               join.stage,
               join.decidedBy,
-              join.reason,
+              join.reason + caveat,
               join.requests.stream().map(ConsoleLines::request).collect(Collectors.joining("; ")),
               join.condition,
               join.outputRows,

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,6 +29,15 @@ class ScriptTest {
   void aQuoteOrCommentThatIsNeverClosedIsRefused(String script) {
     assertThatThrownBy(() -> Script.parse("s.sql", script))
         .hasMessage("s.sql: a quote or a comment is never closed");
+  }
+
+  @Test
+  void aLineIsBeelinesOwnOnlyBetweenStatements() {
+    assertThat(
+            Script.parse(
+                "s.sql", "# it's nightly\nUSE shop;\nSELECT 1 WHERE\n  !f(x);\n#;\nSELECT 2"))
+        .map(entry -> entry.place + " " + entry.sql)
+        .containsExactly("s.sql:2 USE shop", "s.sql:3 SELECT 1 WHERE\n  !f(x)", "s.sql:6 SELECT 2");
   }
 
   @ParameterizedTest
