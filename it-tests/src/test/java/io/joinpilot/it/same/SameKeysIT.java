@@ -43,6 +43,26 @@ class SameKeysIT {
   }
 
   @Test
+  void aSpreadTakesAKeyThatIsComputedAsAShortDecimal() {
+    Lab.once(
+        "invoices",
+        "CREATE TABLE invoices (person int, net decimal(10,2), tax decimal(10,2)) STORED AS ORC",
+        "INSERT INTO invoices SELECT if(k < 900, -1, k), 1, 2" + Numbers.upTo(1_000),
+        "CREATE TABLE payments (person int, gross decimal(11,2)) STORED AS ORC",
+        "INSERT INTO payments VALUES (-1, 3)");
+    Steered join =
+        new Steered(
+            "SELECT count(p.gross) FROM invoices i LEFT JOIN payments p ON i.person = p.person AND i.net + i.tax = p.gross",
+            "900");
+    Pilot pilot = Lab.on("tez").withNoSmallTables().set("hive.cbo.enable", false);
+    join.stockHivePlans(pilot, "shuffle");
+
+    Told ran = join.hasTheRows(pilot.set("joinpilot.spread", "invoices"), "shuffle");
+
+    assertThat(ran.outcomes()).containsExactly("joinpilot.spread spread i applied");
+  }
+
+  @Test
   void aFilterKeepsTextThatIsNotUtf8() throws IOException {
     Path file = Files.write(Lab.server().root().resolve("latin.txt"), List.of("café"), ISO_8859_1);
     Pilot pilot = Lab.on("tez").withNoSmallTables();

@@ -82,9 +82,26 @@ final class Salting {
     ReduceSinkDesc desc = (ReduceSinkDesc) sink.getConf();
     List<ExprNodeDesc> arguments = new ArrayList<>(HiveApi.keyCols(desc));
     arguments.addAll(stableColumns);
+    // Hive mixes up a function's arguments if one of them computes a short decimal.
+    Map<String, ExprNodeDesc> computed = columnsRead(desc);
+    computed.putAll(Expressions.columns(arguments));
+    int plainColumns = computed.size();
+    arguments.replaceAll(
+        argument -> {
+          if (argument instanceof ExprNodeColumnDesc
+              || !argument.getTypeString().startsWith("decimal")) {
+            return argument;
+          }
+          String name = "_joinpilot_key" + computed.size();
+          computed.put(name, argument.clone());
+          return new ExprNodeColumnDesc(argument.getTypeInfo(), name, "", false);
+        });
     Map<String, ExprNodeDesc> columns = columnsRead(desc);
     columns.put(SaltFunction.COLUMN, SaltFunction.call(salter, sink.getOperatorId(), arguments));
     return () -> {
+      if (computed.size() > plainColumns) {
+        Splice.selectBefore(sink, computed);
+      }
       Operator<?> select = Splice.selectBefore(sink, columns);
       if (copies) {
         CopyFunction copy =
