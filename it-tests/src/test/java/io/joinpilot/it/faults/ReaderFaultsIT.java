@@ -95,6 +95,55 @@ class ReaderFaultsIT {
   }
 
   @Test
+  void textWithItsOwnFormatOfTimestampsOrALongWordForNull() throws IOException {
+    text("unavailable", "'serialization.null.format'='NOT_AVAILABLE'", "a,NOT_AVAILABLE\n");
+    text("iso", "'timestamp.formats'=\"dd.MM.yyyy'T'HH:mm\"", "a,02.01.2020T03:04\n");
+    Lab.on("tez")
+        .sql(
+            "ALTER TABLE unavailable CHANGE v v string",
+            "ALTER TABLE iso REPLACE COLUMNS (k string)",
+            "ALTER TABLE iso ADD COLUMNS (v timestamp)");
+    streams(withPartner("unavailable", "a null"));
+    streams(
+        new Steered(
+            "SELECT CAST(t.v AS date), t.v IS NULL FROM iso t JOIN partner o ON t.k = o.k",
+            "2020-01-02 false"));
+  }
+
+  @Test
+  void aParquetPartitionWithOlderColumnsThanItsTable() {
+    Lab.on("tez")
+        .sql(
+            "CREATE TABLE grown (k string, v int) PARTITIONED BY (p int) STORED AS PARQUET",
+            "INSERT INTO grown PARTITION (p = 1) VALUES ('a', 1)",
+            "INSERT INTO grown PARTITION (p = 2) VALUES ('k', 2)",
+            "ALTER TABLE grown ADD COLUMNS (w int)",
+            "INSERT OVERWRITE TABLE grown PARTITION (p = 1) VALUES ('a', 1, 7)",
+            "ALTER TABLE grown CHANGE v v bigint");
+    String[] rows = {"1 7 1", "2 null 0"};
+    String sql = "SELECT t.v, t.w, o.n FROM grown t LEFT JOIN partner o ON t.k = o.k";
+    new Steered(sql, rows).shuffle(Lab.on("mr"), "partner");
+    new Steered(sql.replace("LEFT ", ""), rows)
+        .hasTheRows(Lab.on("mr").set("joinpilot.broadcast", "grown"), "map");
+  }
+
+  @Test
+  void anOrcTableWithTheSubfoldersOfAUnion() throws IOException {
+    text("letters", "'comment'=''", "a,1\nk,2\nend,3\n");
+    Lab.on("tez")
+        .sql(
+            "CREATE TABLE unioned STORED AS ORC AS SELECT k, n v FROM partner WHERE n < 2"
+                + " UNION ALL SELECT k, n + 10 v FROM partner WHERE n >= 2",
+            "INSERT INTO unioned VALUES ('a', 9)");
+    String sql = "SELECT count(t.v) FROM %s o LEFT JOIN unioned t ON t.k = o.k";
+
+    // Hive 4 passes over them on MapReduce, in every plan.
+    boolean areRead = HiveVersion.underTest() == HiveVersion.V3_1;
+    new Steered(sql.formatted("partner"), areRead ? "5" : "1").shuffle(Lab.on("mr"), "unioned");
+    new Steered(sql.formatted("letters"), areRead ? "4" : "1").shuffle(Lab.on("mr"), "unioned");
+  }
+
+  @Test
   void aTableWithSubfolders() throws IOException {
     Path folder = text("nested", "'comment'=''", "a,1\n");
     Files.writeString(Files.createDirectory(folder.resolve("old")).resolve("rows"), "a,2\n");

@@ -219,11 +219,20 @@ public enum KnownFault {
           "mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs",
           true),
       MR),
+  SUBFOLDERS_OF_ORC_TABLES(
+      "ReaderFaultsIT.anOrcTableWithTheSubfoldersOfAUnion",
+      edit(OrcSubfolders::readInMappersToo),
+      MR),
   FILTER_OF_ANOTHER_ALIAS(
       "ReaderFaultsIT.aTableJoinedToItself", edit(Readers::keepFiltersApart), MR),
   ORC_PARTITION_IN_ANOTHER_FORMATS_TABLE(
       "ReaderFaultsIT.anOrcPartitionInATextTable",
       Remedy.afterAnalysis(OrcPartitions::readAsInAnOrcTable),
+      TEZ,
+      MR),
+  PARQUET_PARTITION_WITH_OLDER_COLUMNS(
+      "ReaderFaultsIT.aParquetPartitionWithOlderColumnsThanItsTable",
+      Remedy.afterAnalysis(ParquetPartitions::readWithTheTablesColumns),
       TEZ,
       MR),
   SHARED_FOLDER(

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.SerDeInfo;
@@ -63,15 +64,17 @@ final class Readers {
     return false;
   }
 
-  /** The vectorized text reader knows only UTF-8, and splits each partition as the table says. */
+  /**
+   * The vectorized text reader knows only UTF-8, splits each partition as the table says, misses a
+   * word for NULL that is long or not ASCII, and in Hive 3.1 takes no format of timestamps.
+   */
   static boolean readUnusualText(SteeredPlan plan) {
     for (TableRead scan : plan.scans) {
       SerDeInfo table = scan.table.getSd().getSerdeInfo();
-      String encoding = scan.table.getProperty(ENCODING);
-      if (encoding == null && table.isSetParameters()) {
-        encoding = table.getParameters().get(ENCODING);
-      }
-      if ((encoding != null && !encoding.trim().matches("(?i)utf-?8"))
+      Map<String, String> properties = properties(scan);
+      if (!properties.getOrDefault(ENCODING, "utf8").trim().matches("(?i)utf-?8")
+          || !properties.getOrDefault("serialization.null.format", "").matches("\\p{ASCII}{0,9}")
+          || properties.containsKey("timestamp.formats")
           || scan.partitions().stream()
               .map(partition -> partition.getTPartition().getSd().getSerdeInfo())
               .filter(own -> String.valueOf(own.getSerializationLib()).endsWith(".LazySimpleSerDe"))
@@ -87,6 +90,11 @@ final class Readers {
    * not.
    */
   static void honourTableProperties(SteeredPlan plan) {
+    combineNoSplits(plan, table -> guideTheReader(table.getProperties()));
+  }
+
+  /** In each job whose mappers read such a table. */
+  static void combineNoSplits(SteeredPlan plan, Predicate<TableDesc> tables) {
     for (MapWork job : plan.jobs) {
       String format =
           job.getInputformat() == null
@@ -99,7 +107,7 @@ final class Readers {
               .filter(Objects::nonNull)
               .map(PartitionDesc::getTableDesc)
               .distinct()
-              .anyMatch(table -> guideTheReader(table.getProperties()))) {
+              .anyMatch(tables)) {
         job.setInputformat(HiveInputFormat.class.getName());
       }
     }
