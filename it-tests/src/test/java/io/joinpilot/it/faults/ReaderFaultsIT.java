@@ -144,6 +144,26 @@ class ReaderFaultsIT {
   }
 
   @Test
+  void anArrayThatAParquetFileLacks() {
+    Lab.on("tez")
+        .sql(
+            "CREATE TABLE tagged_later (k string) STORED AS PARQUET",
+            "INSERT INTO tagged_later VALUES ('a')",
+            "ALTER TABLE tagged_later ADD COLUMNS (v array<string>)");
+    withPartner("tagged_later", "a null").broadcast(Lab.on("mr"), "partner");
+  }
+
+  @Test
+  void aRenamedColumnThatIsReadByPosition() {
+    Lab.on("tez")
+        .sql(
+            "CREATE TABLE renamed (k string, old int) STORED AS PARQUET TBLPROPERTIES ('parquet.column.index.access'='true')",
+            "INSERT INTO renamed VALUES ('a', 1)",
+            "ALTER TABLE renamed CHANGE old v int");
+    withPartner("renamed", "a 1").broadcast(Lab.on("mr"), "partner");
+  }
+
+  @Test
   void aTableWithSubfolders() throws IOException {
     Path folder = text("nested", "'comment'=''", "a,1\n");
     Files.writeString(Files.createDirectory(folder.resolve("old")).resolve("rows"), "a,2\n");

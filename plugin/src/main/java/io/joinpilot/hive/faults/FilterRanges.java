@@ -20,7 +20,6 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBetween;
  * come through exactly: text that is not UTF-8 does not, nor does NaN.
  */
 final class FilterRanges {
-  private static final Predicate<String> NO_INTEGER = type -> !type.endsWith("int");
 
   private FilterRanges() {}
 
@@ -30,11 +29,12 @@ final class FilterRanges {
       Object desc = operator.getConf();
       if (desc instanceof FilterDesc) {
         FilterDesc filter = (FilterDesc) desc;
-        filter.setPredicate(withoutRanges(filter.getPredicate(), NO_INTEGER));
+        filter.setPredicate(withoutRanges(filter.getPredicate(), FilterRanges::isNoInteger));
       } else if (desc instanceof TableScanDesc && ((TableScanDesc) desc).getFilterExpr() != null) {
         TableScanDesc scan = (TableScanDesc) desc;
         scan.setFilterExpr(
-            (ExprNodeGenericFuncDesc) withoutRanges(scan.getFilterExpr(), NO_INTEGER));
+            (ExprNodeGenericFuncDesc)
+                withoutRanges(scan.getFilterExpr(), FilterRanges::isNoInteger));
       }
     }
   }
@@ -69,5 +69,9 @@ final class FilterRanges {
             && arguments.get(2) instanceof ExprNodeDynamicValueDesc
             && ofType.test(arguments.get(2).getTypeString());
     return inexact ? Splice.notNull(arguments.get(1)) : condition;
+  }
+
+  private static boolean isNoInteger(String type) {
+    return !type.endsWith("int");
   }
 }

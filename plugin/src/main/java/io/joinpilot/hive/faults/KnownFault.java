@@ -191,6 +191,10 @@ public enum KnownFault {
       "DefaultsIT.aPartitionValueThatIsNotAscii",
       setting(Readers::readOddPartitionValue, HiveKeys.VECTORIZED, false),
       MR),
+  COMPLEX_COLUMNS_IN_VECTORIZED_READER(
+      "ReaderFaultsIT.anArrayThatAParquetFileLacks",
+      setting(Readers::readComplexParquetColumn, "hive.vectorized.complex.types.enabled", false),
+      MR),
   TEXT_PROPERTIES_IN_VECTORIZED_READER(
       "ReaderFaultsIT.textInAnotherEncodingOrWithAnOlderDelimiter",
       setting(Readers::readUnusualText, "hive.vectorized.use.vector.serde.deserialize", false),

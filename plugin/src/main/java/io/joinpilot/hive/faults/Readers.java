@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.SerDeInfo;
@@ -31,6 +32,9 @@ final class Readers {
   private static final String HEADER = "skip.header.line.count";
   private static final String FOOTER = "skip.footer.line.count";
   private static final String ENCODING = "serialization.encoding";
+  private static final Pattern FOR_THE_READER =
+      Pattern.compile(
+          "(textinputformat|mapreduce\\.input)\\..*|parquet\\.column\\.index\\.access|orc\\.(force\\.positional\\.evolution|schema\\.evolution\\.case\\.sensitive)");
   private static final int DECIMAL_64_DIGITS = 18;
 
   private Readers() {}
@@ -44,6 +48,19 @@ final class Readers {
             type ->
                 type instanceof DecimalTypeInfo
                     && ((DecimalTypeInfo) type).precision() <= DECIMAL_64_DIGITS);
+  }
+
+  /** Parquet's vectorized reader fails on one that was added after a file was written. */
+  static boolean readComplexParquetColumn(SteeredPlan plan) {
+    return plan.scans.stream()
+        .filter(scan -> scan.hasFilesOf("parquet"))
+        .anyMatch(
+            scan ->
+                scan.table.getCols().stream()
+                    .anyMatch(
+                        column ->
+                            column.getType().contains("<")
+                                && scan.columns.contains(column.getName())));
   }
 
   /** It encodes a value in the task's default charset, and fails on a NULL of type char. */
@@ -212,8 +229,7 @@ final class Readers {
         || isSet(properties, FOOTER)
         || properties.keySet().stream()
             .map(String::valueOf)
-            .anyMatch(
-                key -> key.startsWith("textinputformat.") || key.startsWith("mapreduce.input."));
+            .anyMatch(key -> FOR_THE_READER.matcher(key).matches());
   }
 
   private static boolean isSet(Map<?, ?> properties, String count) {
