@@ -7,6 +7,7 @@ import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -95,6 +96,31 @@ class HintsIT {
         Lab.on(engine).set("joinpilot.memory.budget", "1KB").explain(hinted("MAPJOIN(d)"));
     assertThat(refused.outcomes()).containsExactly("hint broadcast d refused");
     assertThat(refused.hivePlan().hashed()).doesNotContain("d");
+  }
+
+  @Test
+  void aCommentInAHintIsNoHint() {
+    Pilot pilot = Lab.on("tez").withNoSmallTables();
+    String sql = hinted("MAPJOIN(d) -- small table, SHUFFLE(f)\n");
+    assertThat(pilot.stock(sql).strategies()).containsExactly("shuffle");
+
+    assertThat(pilot.explain(sql).outcomes()).containsExactly("hint broadcast d applied");
+  }
+
+  @Test
+  void aHintHoldsBesideAnotherSubqueryAndStaysOutOfAViewOfTheSameTable() {
+    Pilot pilot =
+        Lab.on("tez")
+            .withNoSmallTables()
+            .sql("CREATE VIEW bare_d1 AS SELECT id, k2 FROM d1 WHERE id > 1");
+    String twoSubqueries =
+        "SELECT id FROM f WHERE EXISTS (SELECT /*+ MAPJOIN(d) */ 1 FROM d1 d WHERE d.k = f.k)"
+            + " AND EXISTS (SELECT 1 FROM d2 e WHERE e.k2 = f.k2)";
+
+    for (String sql :
+        List.of(twoSubqueries, hinted("MAPJOIN(d)") + " JOIN bare_d1 v ON f.id = v.k2")) {
+      assertThat(pilot.explain(sql).hivePlan().hashed()).as(sql).containsExactly("d");
+    }
   }
 
   @Test

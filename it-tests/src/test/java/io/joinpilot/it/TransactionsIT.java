@@ -164,6 +164,18 @@ class TransactionsIT {
   }
 
   @Test
+  void aHintInTheSubqueryOfAnUpdateOrADeleteHolds() {
+    try (Pilot pilot = Pilot.withAddJar(server, "tez")) {
+      pilot.sql("CREATE TABLE hinted" + ACID, "INSERT INTO hinted VALUES (2, 'b')");
+      for (String change : List.of("DELETE FROM hinted", "UPDATE default.hinted SET v = 'x'")) {
+        Told explained =
+            pilot.explain(change + " WHERE k IN (SELECT /*+ SHUFFLE(c) */ k FROM changes c)");
+        assertThat(explained.outcomes()).as(change).containsExactly("hint shuffle c applied");
+      }
+    }
+  }
+
+  @Test
   void aConnectionCannotEscapeTheServersRules() {
     String sql = "SELECT c.v FROM changes c JOIN guarded g ON c.k = g.k";
     try (Pilot pilot = Pilot.withAddJar(server, "tez")) {

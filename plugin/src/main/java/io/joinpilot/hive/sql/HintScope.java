@@ -25,14 +25,16 @@ final class HintScope {
   /** What Hive scans for a SELECT without FROM. */
   private static final String NO_TABLE = "_dummy_table";
 
+  private static final String CHANGES = "TOK_UPDATE_TABLE|TOK_DELETE_FROM";
+
   private final IdentityHashMap<ASTNode, List<ASTNode>> definitions = new IdentityHashMap<>();
 
-  /** The tables that the statement reads under their own name. */
+  /** The tables that the statement or its views read under their own name. */
   private final Set<String> bareNames;
 
   HintScope(ASTNode statement) {
     bareNames =
-        Ast.all(statement).stream()
+        beneath(statement, statement).stream()
             .filter(node -> isTable(node) && alias(node).equals(last(name(node))))
             .map(HintScope::alias)
             .collect(Collectors.toSet());
@@ -53,7 +55,9 @@ final class HintScope {
     for (ASTNode outer = block;
         outer != null && around.isEmpty();
         outer = (ASTNode) outer.getParent()) {
-      around = scans(outer, source.get());
+      if (Ast.kind(outer).matches("TOK_QUERY|TOK_MERGE|" + CHANGES) || outer.getParent() == null) {
+        around = scans(outer, source.get());
+      }
     }
     return new Hint(action, alias, scans(source.get(), block), around);
   }
@@ -94,6 +98,8 @@ final class HintScope {
         scans.addAll(scanNames(node));
       } else if (Ast.kind(node).equals("TOK_QUERY") && !Ast.child(node, "TOK_FROM").isPresent()) {
         scans.add(Hint.scan(NO_TABLE, NO_TABLE));
+      } else if (Ast.kind(node).matches(CHANGES) && Ast.child(node, "TOK_TABNAME").isPresent()) {
+        scans.add(Hint.scan(last(name(node)), last(name(node))));
       }
     }
     return scans;

@@ -31,7 +31,7 @@ final class HintText {
 
   static List<HintText> parse(String comment) {
     List<HintText> hints = new ArrayList<>();
-    Matcher hint = HINT.matcher(comment);
+    Matcher hint = HINT.matcher(comment.replaceAll("--.*", " "));
     while (hint.find()) {
       hints.add(new HintText(hint));
     }
