@@ -11,6 +11,7 @@ import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Told;
 import io.joinpilot.log.BranchRecord;
+import io.joinpilot.log.RunRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -136,6 +137,19 @@ class LogIT {
         Lab.on(engine).set("joinpilot.broadcast", "*").run("SELECT k, count(*) FROM f GROUP BY k");
     assertThat(ran.console()).isEmpty();
     Lab.assertRowsOf("SELECT k, count(*) FROM f GROUP BY k", ran.rows());
+  }
+
+  @Test
+  void aHookThatIsListedTwiceLogsARunOnce() {
+    Pilot pilot = Lab.on("tez").set(Pilot.LIFETIME_HOOKS, Pilot.HOOK + "," + Pilot.HOOK);
+    String queryId = pilot.run(LEFT).plan().queryId;
+    // Records are written in order, so any second one is there once a later statement's are.
+    pilot.explain(LEFT);
+
+    assertThat(pilot.log().await(all -> true))
+        .filteredOn(record -> record.queryId.equals(queryId))
+        .filteredOn(RunRecord.class::isInstance)
+        .hasSize(1);
   }
 
   @OnBothEngines

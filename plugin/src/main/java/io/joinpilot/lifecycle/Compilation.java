@@ -48,6 +48,12 @@ public final class Compilation {
     REHEARSAL
   }
 
+  private enum Phase {
+    PLANNED,
+    RUNNING,
+    ENDED
+  }
+
   private static final AtomicBoolean TOLD_OF_LACK = new AtomicBoolean();
 
   public final Statement statement;
@@ -57,6 +63,7 @@ public final class Compilation {
 
   private final ASTNode tree;
   private final Purpose purpose;
+  private volatile Phase phase = Phase.PLANNED;
   private final ConfSwitch switched;
   private final Tables tables;
   private final boolean active;
@@ -247,6 +254,7 @@ public final class Compilation {
     if (purpose != Purpose.RUN) {
       return Optional.empty();
     }
+    found.findUnmatched();
     FaultBarrier.Step announce =
         () -> {
           RunReporter next = new RunReporter(statement, found, tables, faults);
@@ -297,7 +305,12 @@ public final class Compilation {
     return !analyzed && statement.hasLifetimeHook();
   }
 
+  /** The hook may be listed twice. */
   public void runBegins() {
+    if (phase == Phase.RUNNING) {
+      return;
+    }
+    phase = Phase.RUNNING;
     statement.finishLookUps(faults);
     if (run != null) {
       run.begin();
@@ -305,6 +318,10 @@ public final class Compilation {
   }
 
   public void runEnded(boolean failed) {
+    if (phase == Phase.ENDED) {
+      return;
+    }
+    phase = Phase.ENDED;
     if (run != null) {
       run.end(failed);
     }

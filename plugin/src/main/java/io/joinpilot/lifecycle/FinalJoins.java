@@ -57,6 +57,10 @@ final class FinalJoins {
       String hivesReason = HivesReason.of(plan, join, decided.site, statement.conf);
       joins.add(new FinalJoin(joins.size() + 1, plan, join, decided, hivesReason, observing));
     }
+  }
+
+  /** Only for a plan that the user hears of, as a setting's glob is told of once. */
+  void findUnmatched() {
     List<JoinSite> read = joins.stream().map(join -> join.decided.site).collect(toList());
     unmatched.addAll(Unmatched.hints(decisions.sources.hints, read));
     unmatched.addAll(Unmatched.settings(statement.settings, read));

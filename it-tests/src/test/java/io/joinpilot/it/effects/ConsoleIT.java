@@ -172,6 +172,13 @@ class ConsoleIT {
   }
 
   @Test
+  void aMisspeltTableIsToldOfAStatementThatIsCompiledTwice() {
+    Pilot pilot = Lab.on("tez").set("joinpilot.broadcast", "d1, dim_typo");
+    assertThat(pilot.explain("SELECT CAST(d1.s AS int) FROM f JOIN d1 ON f.k = d1.k").console())
+        .contains("dim_typo unmatched");
+  }
+
+  @Test
   void aMisspeltTableInASettingIsToldOnce() {
     Pilot pilot = Lab.on("tez").set("joinpilot.broadcast", "d1, dmi");
     assertThat(pilot.explain(JOIN).console())
