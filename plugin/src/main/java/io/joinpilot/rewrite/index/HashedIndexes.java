@@ -40,6 +40,7 @@ final class HashedIndexes {
   private final Map<Object, Optional<IndexedInputs.Block>> byKey = new HashMap<>();
 
   /** Some containers are lists, which would compare by their rows. */
+  @SuppressWarnings("IdentityHashMapUsage")
   private final Map<Object, Optional<IndexedInputs.Block>> byContainer = new IdentityHashMap<>();
 
   private final Map<Class<?>, Optional<Field>> lookUps = new HashMap<>();
