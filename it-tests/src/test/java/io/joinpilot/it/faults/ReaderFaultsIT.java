@@ -114,22 +114,22 @@ class ReaderFaultsIT {
   void aParquetPartitionWithOlderColumnsThanItsTable() {
     Lab.on("tez")
         .sql(
-            "CREATE TABLE grown (k string, v int) PARTITIONED BY (p int) STORED AS PARQUET",
-            "INSERT INTO grown PARTITION (p = 1) VALUES ('a', 1)",
-            "INSERT INTO grown PARTITION (p = 2) VALUES ('k', 2)",
-            "ALTER TABLE grown ADD COLUMNS (w int)",
-            "INSERT OVERWRITE TABLE grown PARTITION (p = 1) VALUES ('a', 1, 7)",
-            "ALTER TABLE grown CHANGE v v bigint");
+            "CREATE TABLE regrown (k string, v int) PARTITIONED BY (p int) STORED AS PARQUET",
+            "INSERT INTO regrown PARTITION (p = 1) VALUES ('a', 1)",
+            "INSERT INTO regrown PARTITION (p = 2) VALUES ('k', 2)",
+            "ALTER TABLE regrown ADD COLUMNS (w int)",
+            "INSERT OVERWRITE TABLE regrown PARTITION (p = 1) VALUES ('a', 1, 7)",
+            "ALTER TABLE regrown CHANGE v v bigint");
     String[] rows = {"1 7 1", "2 null 0"};
-    String sql = "SELECT t.v, t.w, o.n FROM grown t LEFT JOIN partner o ON t.k = o.k";
+    String sql = "SELECT t.v, t.w, o.n FROM regrown t LEFT JOIN partner o ON t.k = o.k";
     new Steered(sql, rows).shuffle(Lab.on("mr"), "partner");
     new Steered(sql.replace("LEFT ", ""), rows)
-        .hasTheRows(Lab.on("mr").set("joinpilot.broadcast", "grown"), "map");
+        .hasTheRows(Lab.on("mr").set("joinpilot.broadcast", "regrown"), "map");
   }
 
   @Test
   void anOrcTableWithTheSubfoldersOfAUnion() throws IOException {
-    text("letters", "'comment'=''", "a,1\nk,2\nend,3\n");
+    text("csv_keys", "'comment'=''", "a,1\nk,2\nend,3\n");
     Lab.on("tez")
         .sql(
             "CREATE TABLE unioned STORED AS ORC AS SELECT k, n v FROM partner WHERE n < 2"
@@ -140,7 +140,7 @@ class ReaderFaultsIT {
     // Hive 4 passes over them on MapReduce, in every plan.
     boolean areRead = HiveVersion.underTest() == HiveVersion.V3_1;
     new Steered(sql.formatted("partner"), areRead ? "5" : "1").shuffle(Lab.on("mr"), "unioned");
-    new Steered(sql.formatted("letters"), areRead ? "4" : "1").shuffle(Lab.on("mr"), "unioned");
+    new Steered(sql.formatted("csv_keys"), areRead ? "4" : "1").shuffle(Lab.on("mr"), "unioned");
   }
 
   @Test

@@ -122,15 +122,15 @@ class ShuffleFaultsIT {
   void partitionPruningThatTwoFaultsForbid() {
     Lab.once(
         "premieres",
-        "CREATE TABLE moments STORED AS ORC AS SELECT CAST(concat('1970-01-01 00:00:', lpad(k, 2, '0')) AS timestamp) moment, k % 7 g"
+        "CREATE TABLE show_times STORED AS ORC AS SELECT CAST(concat('1970-01-01 00:00:', lpad(k, 2, '0')) AS timestamp) moment, k % 7 g"
             + Numbers.upTo(12),
         "CREATE TABLE premieres (seats int) PARTITIONED BY (moment timestamp) STORED AS ORC",
         "INSERT INTO premieres PARTITION (moment = '1970-01-01 00:00:01') VALUES (10)",
         "INSERT INTO premieres PARTITION (moment = '1971-01-01 00:00:00') VALUES (30)");
     String sql =
-        "SELECT count(*), sum(b.seats) FROM (SELECT moment, g FROM moments UNION ALL SELECT moment, g FROM moments WHERE g > 0) a"
+        "SELECT count(*), sum(b.seats) FROM (SELECT moment, g FROM show_times UNION ALL SELECT moment, g FROM show_times WHERE g > 0) a"
             + " JOIN gates e ON a.g = e.k"
-            + " LEFT JOIN (SELECT moment, seats FROM premieres UNION ALL SELECT moment, g FROM moments WHERE g > 9) b ON a.moment = b.moment";
+            + " LEFT JOIN (SELECT moment, seats FROM premieres UNION ALL SELECT moment, g FROM show_times WHERE g > 9) b ON a.moment = b.moment";
     new Steered(sql, "22 20").stockHivePlans(Lab.on("tez"), "map");
     Told ran = Lab.on("tez").rules("name: outer, when: { join: left }, then: shuffle").run(sql);
     assertThat(Steered.lines(ran.rows())).containsExactly("22 20");
