@@ -73,10 +73,10 @@ class HotKeysIT {
   @Test
   void theSkewOfAUnionIsTheSameWhetherOrNotAnEarlierRuleAskedForItsSize() {
     SkewedTables.create(
-        "outgrown", "ORC", 90_000, "CAST(k % 30000 AS int) person, CAST(k AS int) k");
+        "outpaced", "ORC", 90_000, "CAST(k % 30000 AS int) person, CAST(k AS int) k");
     SkewedTables.create("one_hot", "ORC", 10_000, "CAST(k AS int) person, CAST(7 AS int) k");
     String sql =
-        "SELECT count(*), sum(p.born), sum(d1.id) FROM (SELECT * FROM outgrown UNION ALL SELECT * FROM one_hot) v"
+        "SELECT count(*), sum(p.born), sum(d1.id) FROM (SELECT * FROM outpaced UNION ALL SELECT * FROM one_hot) v"
             + " JOIN people p ON v.person = p.person LEFT JOIN d1 ON v.k = d1.k";
     String bySkew = "name: hot, when: { join: left, key_skew: '> 50%' }, then: warn";
     String bySize = "name: huge, when: { rows: '> 1000000000' }, then: warn";
@@ -85,11 +85,11 @@ class HotKeysIT {
       Told explained =
           pilot("tez")
               .sql(
-                  "ALTER TABLE outgrown UPDATE STATISTICS SET ('numRows'='%d')"
+                  "ALTER TABLE outpaced UPDATE STATISTICS SET ('numRows'='%d')"
                       .formatted(rules.length))
               .rules(rules)
               .explain(sql);
-      assertThat(explained.input("(one_hot, outgrown, p)").keySkew).isBetween(0.09, 0.11);
+      assertThat(explained.input("(one_hot, outpaced, p)").keySkew).isBetween(0.09, 0.11);
       assertThat(explained.outcomes()).isEmpty();
     }
   }
