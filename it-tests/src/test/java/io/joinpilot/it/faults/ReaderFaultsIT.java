@@ -129,7 +129,7 @@ class ReaderFaultsIT {
 
   @Test
   void anOrcTableWithTheSubfoldersOfAUnion() throws IOException {
-    text("csv_keys", "'comment'=''", "a,1\nk,2\nend,3\n");
+    text("beside_orc", "'comment'=''", "a,1\nk,2\nend,3\n");
     Lab.on("tez")
         .sql(
             "CREATE TABLE unioned STORED AS ORC AS SELECT k, n v FROM partner WHERE n < 2"
@@ -140,7 +140,7 @@ class ReaderFaultsIT {
     // Hive 4 passes over them on MapReduce, in every plan.
     boolean areRead = HiveVersion.underTest() == HiveVersion.V3_1;
     new Steered(sql.formatted("partner"), areRead ? "5" : "1").shuffle(Lab.on("mr"), "unioned");
-    new Steered(sql.formatted("csv_keys"), areRead ? "4" : "1").shuffle(Lab.on("mr"), "unioned");
+    new Steered(sql.formatted("beside_orc"), areRead ? "4" : "1").shuffle(Lab.on("mr"), "unioned");
   }
 
   @Test
