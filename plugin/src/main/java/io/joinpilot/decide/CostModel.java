@@ -197,7 +197,6 @@ public final class CostModel {
     cost += join.isVectorized() ? 0 : price.slowScan(streamed);
     cost += lostTasks(join, option) + lostSharedScans(join, streamed);
     for (Candidate hashed : option.hashedInputs()) {
-
       cost += price.scanAlone(hashed) + handOver(hashed) + lostMerge(join, hashed);
       cost += rows(hashed) * (price.shipRow + (double) streamed.tasks() * price.build(hashed));
       cost +=

@@ -4,7 +4,6 @@ import java.util.List;
 
 /** UNION ALL of branches that name their columns alike. With none, its rows are unknown. */
 public final class UnionNode extends PlanNode {
-
   public UnionNode(List<PlanNode> branches) {
     super(
         branches.stream()

@@ -31,7 +31,6 @@ final class Duel {
   }
 
   Finding run(int runs) throws SQLException {
-
     hives.plan(query.sql());
     steered.plan(query.sql());
     if (!hives.deciders.isEmpty()) {

@@ -5,7 +5,6 @@ import java.util.List;
 
 /** The statements of a file that Beeline could run. */
 public final class Script {
-
   private Script() {}
 
   /** One statement, without its semicolon. */

@@ -112,10 +112,7 @@ class ShuffleFaultsIT {
         "SELECT count(*), sum(b.seats) FROM (SELECT k, g FROM tickets UNION ALL SELECT k, g FROM stubs) a"
             + " JOIN gates e ON a.g = e.k"
             + " LEFT JOIN (SELECT k, seats FROM shows UNION ALL SELECT k, g FROM gates WHERE g > 9) b ON a.k = b.k";
-    new Steered(sql, "24 20").stockHivePlans(Lab.on("tez"), "map");
-    Told ran = Lab.on("tez").rules("name: outer, when: { join: left }, then: shuffle").run(sql);
-    assertThat(Steered.lines(ran.rows())).containsExactly("24 20");
-    assertThat(ran.plan().joins).extracting(join -> join.strategy).contains("shuffle");
+    shufflesTheLeftJoin(sql, "24 20");
   }
 
   @Test
@@ -131,10 +128,7 @@ class ShuffleFaultsIT {
         "SELECT count(*), sum(b.seats) FROM (SELECT moment, g FROM show_times UNION ALL SELECT moment, g FROM show_times WHERE g > 0) a"
             + " JOIN gates e ON a.g = e.k"
             + " LEFT JOIN (SELECT moment, seats FROM premieres UNION ALL SELECT moment, g FROM show_times WHERE g > 9) b ON a.moment = b.moment";
-    new Steered(sql, "22 20").stockHivePlans(Lab.on("tez"), "map");
-    Told ran = Lab.on("tez").rules("name: outer, when: { join: left }, then: shuffle").run(sql);
-    assertThat(Steered.lines(ran.rows())).containsExactly("22 20");
-    assertThat(ran.plan().joins).extracting(join -> join.strategy).contains("shuffle");
+    shufflesTheLeftJoin(sql, "22 20");
   }
 
   @Test
@@ -149,5 +143,12 @@ class ShuffleFaultsIT {
 
     assertThat(pilot.set("joinpilot.shuffle", "chars").run(sql).rows())
         .containsExactly(List.of("6"));
+  }
+
+  private static void shufflesTheLeftJoin(String sql, String row) {
+    new Steered(sql, row).stockHivePlans(Lab.on("tez"), "map");
+    Told ran = Lab.on("tez").rules("name: outer, when: { join: left }, then: shuffle").run(sql);
+    assertThat(Steered.lines(ran.rows())).containsExactly(row);
+    assertThat(ran.plan().joins).extracting(join -> join.strategy).contains("shuffle");
   }
 }

@@ -20,7 +20,6 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBetween;
  * come through exactly: text that is not UTF-8 does not, nor does NaN.
  */
 final class FilterRanges {
-
   private FilterRanges() {}
 
   /** This takes in Hive's own filters, as it keeps some only for a join that shuffles. */

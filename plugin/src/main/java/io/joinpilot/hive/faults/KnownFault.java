@@ -275,7 +275,6 @@ public enum KnownFault {
   final List<Engine> engines;
 
   KnownFault(String test, Remedy remedy, Engine... engines) {
-
     this.test = test;
     this.remedy = remedy;
     this.engines = Arrays.asList(engines);

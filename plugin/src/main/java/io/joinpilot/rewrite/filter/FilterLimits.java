@@ -3,6 +3,7 @@ package io.joinpilot.rewrite.filter;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.read.JoinInput;
 import io.joinpilot.hive.read.JoinSite;
+import io.joinpilot.hive.read.Origin;
 import io.joinpilot.join.JoinType;
 import io.joinpilot.plan.Expr;
 import io.joinpilot.plan.JoinNode;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDescUtils;
@@ -105,18 +107,12 @@ final class FilterLimits {
     return selected == null
         || (ExprNodeDescUtils.getColumnExpr(selected) != null
             && source.joinKeys().origins(Collections.singletonList(column.get())).stream()
-                .noneMatch(
-                    origin ->
-                        origin
-                            .column()
-                            .filter(
-                                own ->
-                                    join.sites
-                                        .plan
-                                        .table(origin.scan)
-                                        .table
-                                        .isPartitionKey(own.getColumn()))
-                            .isPresent()));
+                .noneMatch(this::isPartitionColumn));
+  }
+
+  private boolean isPartitionColumn(Origin origin) {
+    Table table = join.sites.plan.table(origin.scan).table;
+    return origin.column().filter(column -> table.isPartitionKey(column.getColumn())).isPresent();
   }
 
   Optional<FilterTarget> target(int input, int key) {

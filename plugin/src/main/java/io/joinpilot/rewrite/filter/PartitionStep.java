@@ -90,7 +90,6 @@ final class PartitionStep extends DependencyCollectionTask {
     synchronized (job) {
       for (Map.Entry<String, Operator<?>> scan : HiveApi.aliasToWork(job).entrySet()) {
         if (scans.contains(scan.getValue())) {
-
           List<Path> paths = foldersOf(scan.getKey(), job);
           partitionsRead = () -> foldersOf(scan.getKey(), job).size();
           List<PartitionDesc> all =

@@ -60,7 +60,6 @@ final class IndexedInputs {
 
   @SuppressWarnings("unchecked")
   IndexedInputs(IndexPlan plan, CommonJoinOperator<?> join, Step hivesJoin) throws HiveException {
-
     this.plan = plan;
     this.hivesJoin = hivesJoin;
     storage = (AbstractRowContainer<List<Object>>[]) read(join, "storage");
