@@ -49,6 +49,10 @@ public final class Effect {
         : Math.round((double) medianMillis * (1 / toHivesOwn.ratio - 1));
   }
 
+  public long savedMillis() {
+    return runs * savedMillisPerRun();
+  }
+
   public RunRecord.PlanEffect describe() {
     RunRecord.PlanEffect effect = new RunRecord.PlanEffect();
     effect.planId = latest.planId;

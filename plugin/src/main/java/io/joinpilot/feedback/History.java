@@ -5,6 +5,8 @@ import io.joinpilot.log.LogFolder;
 import io.joinpilot.log.PlanRecord;
 import io.joinpilot.log.RunRecord;
 import io.joinpilot.lookup.TimeLimit;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +20,9 @@ public final class History {
   private static final int MOST_FOLDERS = 8;
   private static final Map<String, RunStore> BY_FOLDER = new Lru<>(MOST_FOLDERS);
   private static final RunStore IN_MEMORY = new RunStore(false);
+  private static final Comparator<Effect> LARGEST_FIRST =
+      Comparator.<Effect>comparingLong(effect -> -Math.abs(effect.savedMillis()))
+          .thenComparingInt(effect -> -effect.runs);
 
   private final Optional<LogFolder> folder;
   private final TimeLimit limit;
@@ -41,10 +46,10 @@ public final class History {
 
   /** Never waits. Returns what this server then knows of the statement's plans. */
   public List<Effect> learn(PlanRecord plan, RunRecord run) {
-    TimedRun.of(plan, run).ifPresent(store.shard(plan.fingerprint)::add);
-    store.shard(plan.fingerprint).lessons.learn(Lesson.of(plan, run));
-    store.save(folder, plan.fingerprint);
-    return store.shard(plan.fingerprint).effects(plan.fingerprint, plan.engine);
+    List<String> lines = new ArrayList<>();
+    TimedRun.of(plan, run).ifPresent(timed -> lines.add(timed.toLine()));
+    Lesson.of(plan, run).forEach(lesson -> lines.add(lesson.toLine()));
+    return store.learn(folder, plan.fingerprint, lines).effects(plan.fingerprint, plan.engine);
   }
 
   /**
@@ -77,9 +82,22 @@ public final class History {
     return read(fingerprint).autosLoss(fingerprint, engine);
   }
 
-  /** Of every statement that passes the test. */
-  public List<Effect> allEffects(Predicate<StatementRuns> shown) {
-    return store.all(folder, shown, limit);
+  /** Of the statements that pass the test, those that saved or lost the most time. */
+  public List<Effect> largestEffects(Predicate<StatementRuns> shown, int most) {
+    List<Effect> largest = new ArrayList<>();
+    store.forEachShard(
+        folder,
+        limit,
+        shard -> {
+          synchronized (largest) {
+            largest.addAll(shard.effects(shown));
+            largest.sort(LARGEST_FIRST);
+            largest.subList(Math.min(most, largest.size()), largest.size()).clear();
+          }
+        });
+    synchronized (largest) {
+      return new ArrayList<>(largest);
+    }
   }
 
   /** The first thing that went wrong with the files, once. */

@@ -19,7 +19,11 @@ import java.util.stream.Stream;
 
 /** The lessons of one shard of the store. Learning one twice, or out of order, changes nothing. */
 final class Lessons {
+  /** With the same literals. */
   static final int RUNS_PER_INPUT = 5;
+
+  /** With any, so that one statement whose literals always differ cannot fill the shard. */
+  static final int LESSONS_PER_INPUT = 100;
 
   /** Of counts, and as many of failures. */
   static final int MOST_LESSONS = 1_000;
@@ -28,7 +32,7 @@ final class Lessons {
   private static final Comparator<Lesson> OLDEST_FIRST =
       Comparator.<Lesson>comparingLong(lesson -> lesson.time)
           .thenComparingLong(lesson -> lesson.figure)
-          .thenComparing(lesson -> lesson.kind);
+          .thenComparing(lesson -> lesson.literals);
 
   private final Clock clock;
 
@@ -44,10 +48,13 @@ final class Lessons {
     for (Lesson lesson : lessons) {
       NavigableSet<Lesson> known =
           (lesson.kind == Lesson.Kind.ROWS ? counts : failures)
-              .computeIfAbsent(
-                  key(lesson.fingerprint, lesson.subject), unused -> new TreeSet<>(OLDEST_FIRST));
+              .computeIfAbsent(key(lesson), unused -> new TreeSet<>(OLDEST_FIRST));
       known.add(lesson);
-      if (known.size() > RUNS_PER_INPUT) {
+      List<Lesson> alike =
+          known.stream().filter(other -> other.literals.equals(lesson.literals)).collect(toList());
+      if (alike.size() > RUNS_PER_INPUT) {
+        known.remove(alike.get(0));
+      } else if (known.size() > LESSONS_PER_INPUT) {
         known.pollFirst();
       }
     }
@@ -70,26 +77,34 @@ final class Lessons {
       for (int next = 0; size > MOST_LESSONS * 9 / 10; next++) {
         Lesson last = leastWorthFirst.get(next).last();
         size -= leastWorthFirst.get(next).size();
-        index.remove(key(last.fingerprint, last.subject));
+        index.remove(key(last));
       }
     }
   }
 
   synchronized List<String> lines() {
+    return all().map(Lesson::toLine).collect(toList());
+  }
+
+  synchronized int size() {
+    return (int) all().count();
+  }
+
+  private Stream<Lesson> all() {
     return Stream.of(failures, counts)
         .flatMap(index -> index.values().stream())
-        .flatMap(Set::stream)
-        .map(Lesson::toLine)
-        .collect(toList());
+        .flatMap(Set::stream);
   }
 
   boolean hasFailedHeldOut(String fingerprint, String engine) {
-    return !current(failures, key(fingerprint, engine)).isEmpty();
+    return !current(failures, key(Lesson.Kind.FAILED_HELD_OUT, fingerprint, engine)).isEmpty();
   }
 
   /** An unknown size is no evidence that the table has changed. */
   Optional<String> whyNotBroadcast(InputKey input, long budget) {
-    for (Lesson failure : current(failures, key(input))) {
+    List<Lesson> known = new ArrayList<>(current(failures, key(Lesson.Kind.OUT_OF_MEMORY, input)));
+    known.addAll(current(failures, key(Lesson.Kind.CUT_OFF, input)));
+    for (Lesson failure : known) {
       OptionalLong size = input.size.get();
       boolean cutOff = failure.kind == Lesson.Kind.CUT_OFF;
       // Being cut off says only that the rows for those literals were over that budget.
@@ -105,7 +120,7 @@ final class Lessons {
   }
 
   OptionalLong countedRows(InputKey input) {
-    return current(counts, key(input)).stream()
+    return current(counts, key(Lesson.Kind.ROWS, input)).stream()
         .filter(count -> input.literals.equals(count.literals) && count.fits(input.size.get()))
         .mapToLong(count -> count.figure)
         .max();
@@ -122,11 +137,15 @@ final class Lessons {
     return lesson.time > clock.millis() - LIFETIME.toMillis();
   }
 
-  private static String key(InputKey input) {
-    return key(input.fingerprint, Lesson.subject(input.join, input.position));
+  private static String key(Lesson.Kind kind, InputKey input) {
+    return key(kind, input.fingerprint, Lesson.subject(input.join, input.position));
   }
 
-  private static String key(String fingerprint, String subject) {
-    return fingerprint + " " + subject;
+  private static String key(Lesson lesson) {
+    return key(lesson.kind, lesson.fingerprint, lesson.subject);
+  }
+
+  private static String key(Lesson.Kind kind, String fingerprint, String subject) {
+    return kind + " " + fingerprint + " " + subject;
   }
 }

@@ -22,11 +22,7 @@ final class RunShard {
   volatile boolean wasRead;
 
   private final Map<String, StatementRuns> statements = new HashMap<>();
-
-  synchronized void add(TimedRun run) {
-    statements.computeIfAbsent(run.statement(), key -> new StatementRuns()).add(run);
-    trim();
-  }
+  private volatile int size;
 
   /** Returns whether every line could be read. */
   synchronized boolean merge(List<String> lines) {
@@ -40,9 +36,15 @@ final class RunShard {
       run.ifPresent(
           r -> statements.computeIfAbsent(r.statement(), key -> new StatementRuns()).add(r));
     }
-    trim();
+    long runs = trim();
     lessons.learn(read);
+    size = (int) runs + lessons.size();
     return whole;
+  }
+
+  /** In lines. It takes no lock, which a long merge may hold. */
+  int size() {
+    return size;
   }
 
   synchronized List<String> lines() {
@@ -71,11 +73,14 @@ final class RunShard {
         .collect(toList());
   }
 
-  /** Statements that ran once go first, so that a flood of them cannot push out a nightly job. */
-  private void trim() {
+  /**
+   * Statements that ran once go first, so that a flood of them cannot push out a nightly job.
+   * Returns the runs that are left.
+   */
+  private long trim() {
     long runs = statements.values().stream().mapToLong(each -> each.all().count()).sum();
     if (runs <= MOST_RUNS) {
-      return;
+      return runs;
     }
     List<StatementRuns> leastWorthFirst = new ArrayList<>(statements.values());
     leastWorthFirst.sort(
@@ -85,5 +90,6 @@ final class RunShard {
       runs -= leastWorthFirst.get(next).all().count();
       statements.remove(leastWorthFirst.get(next).latest().statement());
     }
+    return runs;
   }
 }

@@ -1,236 +1,239 @@
 package io.joinpilot.feedback;
 
-import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
-
-import io.joinpilot.cache.Lru;
 import io.joinpilot.log.DecisionLog;
 import io.joinpilot.log.LogFolder;
 import io.joinpilot.log.LogStore;
 import io.joinpilot.lookup.TimeLimit;
 import java.io.IOException;
-import java.util.Collections;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The run times and lessons of every statement, in 256 shards beside the log. No file is ever
- * changed: a server writes what it has read and what it knows to a new one, and then removes those
- * that it has read. So two servers that write at once lose nothing. Thread-safe.
+ * The run times and lessons of every statement, in shards by fingerprint: which of them are in
+ * memory, and when each is read and written. Thread-safe.
  */
 final class RunStore {
+  /**
+   * About 35 MB. It is as much as 16 full shards hold, which are all there are without a folder.
+   */
+  static final int MOST_LINES_KEPT = 16 * (RunShard.MOST_RUNS + 2 * Lessons.MOST_LESSONS);
+
   private static final Logger LOG = LoggerFactory.getLogger(RunStore.class);
-  private static final String FOLDER = "_effects";
+  private static final int MOST_LINES_UNWRITTEN = 50_000;
+  private static final Duration FRESH = Duration.ofMinutes(1);
 
-  /** Shows that there has been a store, once it is gone. */
-  private static final String MARKER = "_effects.begun";
+  private final ShardFiles shardFiles = new ShardFiles();
+  private final int nameDigits;
+  private final Duration hangsAfter;
 
-  private static final long FRESH_NANOS = TimeUnit.MINUTES.toNanos(1);
+  /** The least recently used first. */
+  private final Map<String, Kept> kept = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
 
-  private static final int SHARDS_KEPT = 64;
+  /** By shard. With these, a shard can leave memory at any time. */
+  private final Map<String, List<String>> unwritten = new HashMap<>();
 
-  /** Format 1 had one file for each shard, with run times alone. */
-  private static final Pattern FILE = Pattern.compile("[0-9a-f]{2}(\\.[0-9a-f-]{36})?");
+  private final Set<String> failedToWrite = ConcurrentHashMap.newKeySet();
 
-  /** Another server may replace a file between the listing and the reading. */
-  private static final int MOST_LISTINGS = 5;
-
-  /** Without a log folder these are all that there is. */
-  private final Map<String, RunShard> shards;
-
-  private final Map<String, Reading> readings = new Lru<>(SHARDS_KEPT);
-  private final AtomicReference<String> problem = new AtomicReference<>("");
-  private final AtomicBoolean told = new AtomicBoolean();
-
-  /** While one read hangs, no further statement waits for the file system. */
-  private volatile Future<Boolean> overdue = CompletableFuture.completedFuture(true);
+  /** The earliest read that a statement has given up on. */
+  private volatile @Nullable Reading overdue;
 
   RunStore(boolean hasFolder) {
-    shards = hasFolder ? new Lru<>(SHARDS_KEPT) : new HashMap<>();
+    this(hasFolder, Duration.ofSeconds(5));
   }
 
-  /** Never waits. */
-  void save(Optional<LogFolder> folder, String fingerprint) {
-    RunShard shard = shard(fingerprint);
-    folder.ifPresent(
-        log -> DecisionLog.later(log, shard, files -> write(files, shardOf(fingerprint), shard)));
+  RunStore(boolean hasFolder, Duration hangsAfter) {
+    nameDigits = hasFolder ? ShardFiles.NAME_DIGITS : 1;
+    this.hangsAfter = hangsAfter;
+  }
+
+  /** Never waits. Returns the statement's shard, with these lines in it. */
+  RunShard learn(Optional<LogFolder> folder, String fingerprint, List<String> lines) {
+    String name = shardOf(fingerprint);
+    RunShard shard;
+    synchronized (this) {
+      shard = keep(name).shard;
+      shard.merge(lines);
+      if (folder.isPresent()
+          && !lines.isEmpty()
+          && unwritten.values().stream().mapToInt(List::size).sum() < MOST_LINES_UNWRITTEN) {
+        unwritten.computeIfAbsent(name, unused -> new ArrayList<>()).addAll(lines);
+      }
+      makeRoom();
+    }
+    folder.filter(unused -> !lines.isEmpty()).ifPresent(log -> writeLater(log, name));
+    return shard;
   }
 
   /** With its files read, if that is due. A failure is not tried again any sooner. */
   RunShard refreshed(Optional<LogFolder> folder, String fingerprint, TimeLimit limit) {
     String name = shardOf(fingerprint);
-    RunShard shard = shard(fingerprint);
-    if (folder.isPresent() && overdue.isDone()) {
+    Kept entry = keep(name);
+    if (folder.isPresent() && !hangs()) {
       Reading own = new Reading();
-      Reading latest = takeTurn(name, own);
+      Reading latest = entry.takeTurn(own);
       if (latest.equals(own)) {
-        start(folder.get(), own.done, files -> read(files, name, shard, files.list(FOLDER)));
+        start(
+            folder.get(),
+            own,
+            files -> shardFiles.read(files, name, entry.shard, shardFiles.list(files)));
       }
       // Another statement may have begun it a moment ago.
-      await(latest.done, limit);
+      if (!await(latest, limit) && !overdueFor(Duration.ZERO)) {
+        overdue = latest;
+      }
     }
-    return shard;
+    return entry.shard;
   }
 
-  /** Of every statement that passes the test, from the files and from this server's newest runs. */
-  List<Effect> all(Optional<LogFolder> folder, Predicate<StatementRuns> shown, TimeLimit limit) {
-    Map<String, RunShard> all = new ConcurrentHashMap<>();
-    synchronized (this) {
-      all.putAll(shards);
-    }
-    if (folder.isPresent() && await(overdue, limit)) {
-      CompletableFuture<Boolean> done = new CompletableFuture<>();
+  /**
+   * Shows each shard once, from any thread, and keeps none that was not in memory. If the files
+   * take too long, the rest are shown as this server knows them.
+   */
+  void forEachShard(Optional<LogFolder> folder, TimeLimit limit, Consumer<RunShard> visitor) {
+    Set<String> shown = new HashSet<>();
+    BiConsumer<String, RunShard> showOnce =
+        (name, shard) -> {
+          synchronized (shown) {
+            if (shown.add(name)) {
+              visitor.accept(shard);
+            }
+          }
+        };
+    Map<String, RunShard> known = known();
+    if (folder.isPresent() && !hangs()) {
+      Reading scan = new Reading();
       start(
           folder.get(),
-          done,
+          scan,
           files -> {
-            List<String> listed = files.list(FOLDER);
-            for (String name :
-                listed.stream()
-                    .filter(file -> FILE.matcher(file).matches())
-                    .map(RunStore::shardOf)
-                    .collect(toSet())) {
-              read(files, name, all.computeIfAbsent(name, unused -> new RunShard()), listed);
+            List<String> listed = shardFiles.list(files);
+            for (String name : ShardFiles.shardsOf(listed)) {
+              if (!scan.done.isDone()) {
+                RunShard copy = new RunShard();
+                copy.merge(known.getOrDefault(name, copy).lines());
+                shardFiles.read(files, name, copy, listed);
+                showOnce.accept(name, copy);
+              }
             }
           });
-      await(done, limit);
+      await(scan, limit);
+      scan.done.complete(false);
     }
-    return all.values().stream().flatMap(shard -> shard.effects(shown).stream()).collect(toList());
+    known.forEach(showOnce);
   }
 
   Optional<String> takeProblem() {
-    return Optional.ofNullable(problem.get())
-        .filter(text -> !text.isEmpty() && !told.getAndSet(true));
+    return shardFiles.takeProblem();
   }
 
-  private static String shardOf(String fingerprint) {
-    return fingerprint.substring(0, 2);
+  private String shardOf(String fingerprint) {
+    return fingerprint.substring(0, nameDigits);
   }
 
-  synchronized RunShard shard(String fingerprint) {
-    String name = shardOf(fingerprint);
-    if (!shards.containsKey(name)) {
-      readings.remove(name);
+  private synchronized Kept keep(String name) {
+    return kept.computeIfAbsent(name, unused -> new Kept(ofUnwritten(name)));
+  }
+
+  private synchronized RunShard ofUnwritten(String name) {
+    RunShard shard = new RunShard();
+    shard.merge(unwritten.getOrDefault(name, new ArrayList<>()));
+    return shard;
+  }
+
+  private synchronized Map<String, RunShard> known() {
+    Map<String, RunShard> known = new HashMap<>();
+    kept.forEach((name, entry) -> known.put(name, entry.shard));
+    unwritten.keySet().forEach(name -> known.computeIfAbsent(name, this::ofUnwritten));
+    return known;
+  }
+
+  private synchronized void makeRoom() {
+    int lines = kept.values().stream().mapToInt(entry -> entry.shard.size()).sum();
+    for (Iterator<Kept> entries = kept.values().iterator();
+        lines > MOST_LINES_KEPT && entries.hasNext();
+        entries.remove()) {
+      lines -= entries.next().shard.size();
     }
-    return shards.computeIfAbsent(name, unused -> new RunShard());
   }
 
-  /** The shard's latest reading, which is this new one if the last is too old. */
-  private synchronized Reading takeTurn(String name, Reading next) {
-    return readings.compute(
-        name,
-        (unused, last) ->
-            last == null || System.nanoTime() - last.began >= FRESH_NANOS ? next : last);
+  private void writeLater(LogFolder folder, String name) {
+    DecisionLog.later(folder, Arrays.asList(this, name), files -> write(folder, files, name));
   }
 
-  /** Returns the files that the shard now has all of. */
-  private Set<String> read(LogStore files, String name, RunShard shard, List<String> listed)
-      throws IOException {
-    if (listed.isEmpty() && files.read(MARKER).isPresent()) {
-      note("is missing");
+  private void write(LogFolder folder, LogStore files, String name) {
+    RunShard shard;
+    List<String> written;
+    synchronized (this) {
+      shard = keep(name).shard;
+      written = new ArrayList<>(unwritten.getOrDefault(name, new ArrayList<>()));
     }
-    Set<String> merged = new HashSet<>();
-    Set<String> unreadable = new HashSet<>();
-    boolean whole = mergeAll(files, ofShard(name, listed), shard, merged, unreadable);
-    for (int listings = 1; !whole && listings < MOST_LISTINGS; listings++) {
-      whole = mergeAll(files, ofShard(name, files.list(FOLDER)), shard, merged, unreadable);
-    }
-    if (whole && unreadable.isEmpty()) {
-      shard.wasRead = true;
-    }
-    return merged;
-  }
-
-  private static List<String> ofShard(String name, List<String> listed) {
-    return listed.stream()
-        .filter(file -> file.startsWith(name) && FILE.matcher(file).matches())
-        .collect(toList());
-  }
-
-  /** Returns whether all of the shard's files were still there. */
-  private boolean mergeAll(
-      LogStore files,
-      List<String> listed,
-      RunShard shard,
-      Set<String> merged,
-      Set<String> unreadable) {
-    boolean whole = true;
-    for (String file : listed) {
-      if (!merged.contains(file)) {
-        try {
-          Optional<List<String>> lines = files.read(FOLDER + "/" + file);
-          whole &= lines.isPresent();
-          lines.ifPresent(unused -> merged.add(file));
-          lines.filter(found -> !shard.merge(found)).ifPresent(unused -> note("is damaged"));
-        } catch (IOException e) {
-          // Another user's file must not hide the others.
-          LOG.debug("JoinPilot cannot read past runs", e);
-          unreadable.add(file);
-          note("cannot be read");
-        }
+    failedToWrite.add(name);
+    if (shardFiles.write(files, name, shard)) {
+      synchronized (this) {
+        unwritten.computeIfPresent(
+            name,
+            (unused, lines) -> {
+              lines.removeAll(new HashSet<>(written));
+              return lines.isEmpty() ? null : lines;
+            });
       }
+      failedToWrite.remove(name);
+      // The folder works again.
+      failedToWrite.forEach(other -> writeLater(folder, other));
+      failedToWrite.clear();
     }
-    return whole;
+    makeRoom();
   }
 
-  private void write(LogStore files, String name, RunShard shard) {
-    Set<String> merged;
-    try {
-      merged = read(files, name, shard, files.list(FOLDER));
-      files.replace(FOLDER + "/" + name + "." + UUID.randomUUID(), shard.lines());
-      if (merged.isEmpty() && !files.read(MARKER).isPresent()) {
-        files.replace(MARKER, Collections.emptyList());
-      }
-    } catch (IOException e) {
-      LOG.debug("JoinPilot cannot write past runs", e);
-      note("cannot be written");
-      return;
+  /** While one read hangs, no further statement waits for the file system. */
+  private boolean hangs() {
+    boolean hangs = overdueFor(hangsAfter);
+    if (hangs) {
+      shardFiles.note("does not answer");
     }
-    for (String file : merged) {
-      try {
-        files.delete(FOLDER + "/" + file);
-      } catch (IOException e) {
-        LOG.debug("JoinPilot leaves {} to the user who wrote it", file, e);
-      }
-    }
+    return hangs;
   }
 
-  private void start(LogFolder folder, CompletableFuture<Boolean> done, LogStore.Work work) {
+  private boolean overdueFor(Duration time) {
+    Reading read = overdue;
+    return read != null && !read.done.isDone() && read.isOlderThan(time);
+  }
+
+  private void start(LogFolder folder, Reading reading, LogStore.Work work) {
     try {
       folder
-          .newThread("joinpilot-effects", detached -> done.complete(tryOn(detached, work)))
+          .newThread("joinpilot-effects", detached -> reading.done.complete(tryOn(detached, work)))
           .start();
     } catch (RuntimeException | OutOfMemoryError noThread) {
       LOG.debug("JoinPilot cannot start to read past runs", noThread);
-      done.complete(false);
+      reading.done.complete(false);
     }
   }
 
   /** Returns whether it has ended. */
-  private boolean await(Future<Boolean> done, TimeLimit limit) {
+  private static boolean await(Reading reading, TimeLimit limit) {
     try {
-      if (!limit.await(done).isPresent()) {
-        overdue = done;
-      }
+      limit.await(reading.done);
     } catch (IOException cancelled) {
       LOG.debug("JoinPilot stopped waiting for past runs", cancelled);
     }
-    return done.isDone();
+    return reading.done.isDone();
   }
 
   private boolean tryOn(LogFolder folder, LogStore.Work work) {
@@ -244,23 +247,36 @@ final class RunStore {
           });
     } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
       LOG.debug("JoinPilot cannot read run times", e);
-      note("cannot be read");
+      shardFiles.note("cannot be read");
       return false;
+    } finally {
+      makeRoom();
     }
   }
 
-  private void note(String what) {
-    problem.compareAndSet(
-        "",
-        "the store of past runs, "
-            + FOLDER
-            + " in the log folder, "
-            + what
-            + "; plans are compared afresh");
+  private static final class Kept {
+    final RunShard shard;
+    private @Nullable Reading latest;
+
+    Kept(RunShard shard) {
+      this.shard = shard;
+    }
+
+    /** The latest reading, which is this new one if the last is too old. */
+    synchronized Reading takeTurn(Reading next) {
+      if (latest == null || latest.isOlderThan(FRESH)) {
+        latest = next;
+      }
+      return latest;
+    }
   }
 
   private static final class Reading {
-    final long began = System.nanoTime();
     final CompletableFuture<Boolean> done = new CompletableFuture<>();
+    private final long began = System.nanoTime();
+
+    boolean isOlderThan(Duration age) {
+      return System.nanoTime() - began >= age.toNanos();
+    }
   }
 }

@@ -24,7 +24,10 @@ final class FolderWriter {
 
   private static final Logger LOG = LoggerFactory.getLogger(FolderWriter.class);
   private static final int HURRY_BYTES = MAX_QUEUED_BYTES / 8;
-  private static final int MOST_CHORES = 256;
+
+  /** Room for every shard of the store of past runs, and more. */
+  private static final int MOST_CHORES = 512;
+
   private static final Duration IDLE = Duration.ofSeconds(2);
 
   /** The thread looks for records by itself: woken for one, it could take the statement's core. */
@@ -108,13 +111,27 @@ final class FolderWriter {
 
   private void writeUntilIdle(LogFolder folder) {
     while (awaitWork()) {
-      Duration pause = Duration.ZERO;
-      for (Map.Entry<String, List<byte[]>> day : takeQueue().entrySet()) {
-        pause = write(folder, day.getKey(), day.getValue());
+      long nextWrite = writeQueue(folder);
+      for (LogStore.Work chore : takeChores()) {
+        attend(folder, chore);
+        // Many chores must not hold up the records.
+        if (nextWrite - System.nanoTime() <= 0) {
+          nextWrite = writeQueue(folder);
+        }
       }
-      takeChores().forEach(chore -> attend(folder, chore));
-      await(pause, () -> exiting || unwrittenBytes >= HURRY_BYTES);
+      await(
+          Duration.ofNanos(nextWrite - System.nanoTime()),
+          () -> exiting || unwrittenBytes >= HURRY_BYTES);
     }
+  }
+
+  /** Returns when the next write is due, by {@link System#nanoTime}. */
+  private long writeQueue(LogFolder folder) {
+    Duration pause = Duration.ZERO;
+    for (Map.Entry<String, List<byte[]>> day : takeQueue().entrySet()) {
+      pause = write(folder, day.getKey(), day.getValue());
+    }
+    return System.nanoTime() + pause.toNanos();
   }
 
   private boolean awaitWork() {

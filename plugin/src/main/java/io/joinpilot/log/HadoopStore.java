@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toList;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -15,9 +14,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.security.AccessControlException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,17 +37,17 @@ final class HadoopStore implements LogStore {
 
   @Override
   public OutputStream create(LocalDate day, String name) throws IOException {
-    return create(new Path(folder.day(day), name), false);
+    return create(new Path(folder.day(day), name));
   }
 
-  private OutputStream create(Path file, boolean overwrite) throws IOException {
+  private OutputStream create(Path file) throws IOException {
     if (!fs.exists(file.getParent())) {
       makeFolder(file.getParent());
     }
     return fs.create(
         file,
         new FsPermission(FILE_MODE),
-        overwrite,
+        /* overwrite= */ false,
         BUFFER_BYTES,
         fs.getDefaultReplication(file),
         fs.getDefaultBlockSize(file),
@@ -61,6 +60,10 @@ final class HadoopStore implements LogStore {
       return fs.append(new Path(folder.day(day), name), BUFFER_BYTES);
     } catch (UnsupportedOperationException e) {
       appends = false;
+      throw e;
+    } catch (RemoteException e) {
+      // The name node's answer for an erasure-coded file.
+      appends &= !UnsupportedOperationException.class.getName().equals(e.getClassName());
       throw e;
     }
   }
@@ -75,26 +78,26 @@ final class HadoopStore implements LogStore {
   }
 
   @Override
-  public void replace(String path, List<String> lines) throws IOException {
+  public void add(String path, List<String> lines) throws IOException {
     Path file = new Path(folder.root(), path);
-    byte[] bytes =
-        lines.stream().map(line -> line + "\n").collect(joining()).getBytes(StandardCharsets.UTF_8);
-    Optional<Method> rename =
-        Arrays.stream(fs.getClass().getMethods())
-            .filter(method -> method.getName().equals("rename") && method.isVarArgs())
-            .findFirst();
-    // HDFS can rename onto a file in one step. An object store replaces one in one step anyway.
-    Path written = rename.isPresent() ? new Path(file.getParent(), SideFiles.draftName()) : file;
-    try (OutputStream out = create(written, true)) {
-      out.write(bytes);
-    }
-    if (rename.isPresent()) {
-      try {
-        rename.get().invoke(fs, written, file, new Options.Rename[] {Options.Rename.OVERWRITE});
-      } catch (ReflectiveOperationException e) {
-        fs.delete(written, false);
-        throw new IOException(e);
+    Path draft = new Path(file.getParent(), SideFiles.draftName());
+    boolean renamed = false;
+    try {
+      try (OutputStream out = create(draft)) {
+        out.write(
+            lines.stream()
+                .map(line -> line + "\n")
+                .collect(joining())
+                .getBytes(StandardCharsets.UTF_8));
       }
+      renamed = fs.rename(draft, file);
+    } finally {
+      if (!renamed) {
+        fs.delete(draft, false);
+      }
+    }
+    if (!renamed) {
+      throw new IOException("cannot give " + file + " its name");
     }
   }
 

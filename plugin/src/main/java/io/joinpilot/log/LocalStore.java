@@ -57,7 +57,7 @@ final class LocalStore implements LogStore {
   }
 
   @Override
-  public void replace(String path, List<String> lines) throws IOException {
+  public void add(String path, List<String> lines) throws IOException {
     Path file = local(folder.root()).resolve(path);
     Path draft = file.resolveSibling(SideFiles.draftName());
     createFile(draft);

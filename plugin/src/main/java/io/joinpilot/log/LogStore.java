@@ -25,8 +25,8 @@ public interface LogStore extends Closeable {
   /** The lines of a file, by its path within the log folder; empty if there is no such file. */
   Optional<List<String>> read(String path) throws IOException;
 
-  /** A reader finds the old lines or the new, never a part. Makes the folders too. */
-  void replace(String path, List<String> lines) throws IOException;
+  /** A new file, which no reader sees before it is whole. Makes the folders too. */
+  void add(String path, List<String> lines) throws IOException;
 
   /** The names in a folder; none if it is missing. */
   List<String> list(String folder) throws IOException;

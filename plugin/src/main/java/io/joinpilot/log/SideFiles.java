@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Scanner;
 import java.util.UUID;
 
-/** The small files that lie beside the log's days, and are replaced whole. */
+/** The small files that lie beside the log's days, and are written and read whole. */
 final class SideFiles {
   /** Far more than JoinPilot writes; the rest of a longer file counts as damage. */
   private static final int MOST_CHARS = 8 << 20;

@@ -7,7 +7,6 @@ import io.joinpilot.join.Words;
 import io.joinpilot.lifecycle.Compilation;
 import io.joinpilot.lifecycle.Console;
 import io.joinpilot.lifecycle.Statement;
-import java.util.Comparator;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.udf.UDFType;
@@ -49,16 +48,14 @@ public final class EffectsFunction extends TableFunction {
     List<Effect> effects =
         statement
             .history()
-            .allEffects(runs -> !statement.access.isEnforced() || runs.wasRunBy(statement.user()));
+            .largestEffects(
+                runs -> !statement.access.isEnforced() || runs.wasRunBy(statement.user()),
+                MOST_ROWS);
     if (statement.timeLimit.ranOut() && !compilation.canStillWait()) {
       Console.warn("the store of run times did not answer in time, so some statements are missing");
     }
     statement.history().takeProblem().ifPresent(Console::warn);
     return effects.stream()
-        .sorted(
-            Comparator.<Effect>comparingLong(effect -> -Math.abs(saved(effect)))
-                .thenComparingInt(effect -> -effect.runs))
-        .limit(MOST_ROWS)
         .map(
             effect ->
                 row(
@@ -70,11 +67,7 @@ public final class EffectsFunction extends TableFunction {
                     Words.rounded(effect.toHivesOwn.ratio),
                     effect.decidedBy(),
                     effect.deciders.isEmpty() ? null : Words.of(effect.toHivesOwn.verdict),
-                    saved(effect)))
+                    effect.savedMillis()))
         .collect(toList());
-  }
-
-  private static long saved(Effect effect) {
-    return effect.runs * effect.savedMillisPerRun();
   }
 }

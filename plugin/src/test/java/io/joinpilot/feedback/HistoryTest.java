@@ -89,7 +89,7 @@ class HistoryTest {
                 restarted
                     .countedRows(Run.input(statement))
                     .equals(OptionalLong.of(Long.parseLong(statement, 16))));
-    assertThat(restarted.allEffects(runs -> true)).hasSize(statements.size());
+    assertThat(restarted.largestEffects(runs -> true, 1_000)).hasSize(statements.size());
     assertThat(dir.resolve("_effects").toFile().list()).hasSizeLessThanOrEqualTo(servers.size());
   }
 

@@ -70,6 +70,29 @@ class LessonsTest {
     assertThat(lessons.whyNotBroadcast(Run.input("f", "0000", SAME), 100)).isEmpty();
   }
 
+  @Test
+  void lessonsForOtherLiteralsPushOutNoneOfAJobThatLoopsOverThem() {
+    new Run("f", NOW.minusSeconds(999)).broadcastFails().size(5_000L).teach(lessons);
+    for (int region = 0; region < 3 * Lessons.LESSONS_PER_INPUT; region++) {
+      new Run("f", NOW.minusSeconds(region))
+          .literals("r" + region)
+          .rows(region)
+          .isCutOffAt(100)
+          .teach(lessons);
+    }
+
+    for (int region = 0; region < Lessons.LESSONS_PER_INPUT; region++) {
+      InputKey input = Run.input("f", "r" + region, SAME);
+      assertThat(lessons.countedRows(input)).hasValue(region);
+      assertThat(lessons.whyNotBroadcast(input, 100)).isPresent();
+    }
+    assertThat(lessons.whyNotBroadcast(Run.input("f", "any", OptionalLong.of(5_000)), 100))
+        .get()
+        .asString()
+        .contains("out of memory");
+    assertThat(lessons.size()).isEqualTo(2 * Lessons.LESSONS_PER_INPUT + 1);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "1000, 799, false, false",

@@ -69,6 +69,11 @@ final class Run {
     return this;
   }
 
+  Run literals(String hash) {
+    planned.inputs.get(1).literals = hash;
+    return this;
+  }
+
   Run size(Long bytes) {
     planned.inputs.get(1).size = bytes;
     return this;

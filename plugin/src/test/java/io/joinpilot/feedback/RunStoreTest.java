@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,10 +33,8 @@ class RunStoreTest {
     RunStore one = new RunStore(true);
     RunStore other = new RunStore(true);
     for (int run = 0; run < 4; run++) {
-      one.shard(FINGERPRINT).add(run(run, 1_000, 5));
-      one.save(log, FINGERPRINT);
-      other.shard(FINGERPRINT).add(run(10 + run, 3_000, 5, "auto"));
-      other.save(log, FINGERPRINT);
+      one.learn(log, FINGERPRINT, List.of(run(run, 1_000, 5).toLine()));
+      other.learn(log, FINGERPRINT, List.of(run(10 + run, 3_000, 5, "auto").toLine()));
     }
     awaitNoThread("joinpilot-log");
   }
@@ -61,13 +60,13 @@ class RunStoreTest {
     teach(log);
     assertThat(restarted(log).autosLoss(FINGERPRINT, "tez")).isPresent();
     assertThat(restarted(log).autosLoss(FINGERPRINT, "mr")).isEmpty();
-    assertThat(new RunStore(true).all(log, runs -> true, new TimeLimit(Duration.ofMinutes(1))))
+    assertThat(restarted(log).largestEffects(runs -> true, 9))
         .extracting(Effect::decidedBy)
-        .containsExactly("hive", "auto");
-    assertThat(
-            new RunStore(true)
-                .all(log, runs -> runs.wasRunBy("guest"), new TimeLimit(Duration.ofMinutes(1))))
-        .isEmpty();
+        .containsExactly("auto", "hive");
+    assertThat(restarted(log).largestEffects(runs -> true, 1))
+        .extracting(Effect::decidedBy)
+        .containsExactly("auto");
+    assertThat(restarted(log).largestEffects(runs -> runs.wasRunBy("guest"), 9)).isEmpty();
   }
 
   @ParameterizedTest
@@ -91,8 +90,7 @@ class RunStoreTest {
   @Test
   void aFloodOfStatementsThatRunOnceDoesNotPushOutANightlyJob() {
     RunShard shard = new RunShard();
-    shard.add(run(0, 1_000, 5));
-    shard.add(run(1, 1_000, 5));
+    shard.merge(List.of(run(0, 1_000, 5).toLine(), run(1, 1_000, 5).toLine()));
     shard.merge(
         IntStream.range(0, 5 * RunShard.MOST_RUNS)
             .mapToObj(

@@ -15,9 +15,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PrivilegedAction;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -138,6 +140,35 @@ class DecisionLogTest {
     assertThat(DecisionLog.takeProblem(folder)).isEmpty();
     // This writer now pauses for a minute, which a later test would have to wait out.
     hurryToItsEnd("joinpilot-log");
+  }
+
+  @Test
+  void anErasureCodedFolderIsWrittenAsSeldomAsOneWithoutAppend() throws Exception {
+    server.isErasureCoded = true;
+    LogFiles writer = new LogFiles();
+    List<byte[]> line = List.of(new byte[] {'\n'});
+    LocalDate day = LocalDate.parse("2026-03-01");
+
+    writer.write(folder(server.uri(dir)), day, line);
+
+    assertThat(writer.write(folder(server.uri(dir)), day, line)).hasMinutes(1);
+    assertThat(files(dir)).hasSize(2);
+  }
+
+  @Test
+  void recordsDoNotWaitForAllChores() throws Exception {
+    LogFolder folder = folder(dir);
+    List<List<String>> logged = new CopyOnWriteArrayList<>();
+    DecisionLog.later(
+        folder,
+        "both",
+        unused -> {
+          DecisionLog.later(folder, "first", store -> DecisionLog.append(folder, record("urgent")));
+          DecisionLog.later(folder, "second", store -> logged.add(queryIds(dir)));
+        });
+    awaitNoThread("joinpilot-log");
+
+    assertThat(logged).containsExactly(List.of("urgent"));
   }
 
   @Test

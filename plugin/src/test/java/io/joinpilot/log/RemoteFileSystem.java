@@ -18,6 +18,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.Progressable;
 
@@ -33,8 +34,13 @@ public final class RemoteFileSystem extends RawLocalFileSystem {
   public static final class Server {
     public volatile CompletableFuture<Void> answering = CompletableFuture.completedFuture(null);
     final Set<String> users = ConcurrentHashMap.newKeySet();
-    volatile long freeBytes = Long.MAX_VALUE;
+    public volatile long freeBytes = Long.MAX_VALUE;
+
+    /** Runs before each write to a file that is open. */
+    public volatile Runnable beforeWrite = () -> {};
+
     volatile boolean appends = true;
+    volatile boolean isErasureCoded;
     private final String name = "server" + SERVERS.size();
 
     public Server() {
@@ -102,6 +108,9 @@ public final class RemoteFileSystem extends RawLocalFileSystem {
     if (!server.appends) {
       throw new UnsupportedOperationException("Append is not supported");
     }
+    if (server.isErasureCoded) {
+      throw new RemoteException(UnsupportedOperationException.class.getName(), "no new block");
+    }
     return writeTo(getFileStatus(path).getPath());
   }
 
@@ -119,6 +128,7 @@ public final class RemoteFileSystem extends RawLocalFileSystem {
         new FilterOutputStream(new FileOutputStream(pathToFile(path), true)) {
           @Override
           public void write(byte[] bytes, int from, int length) throws IOException {
+            server.beforeWrite.run();
             int fitting = (int) Math.min(length, server.freeBytes);
             server.freeBytes -= fitting;
             out.write(bytes, from, fitting);
