@@ -25,7 +25,6 @@ class TrialIT {
 
   private static ProcessResult trial(boolean loaded, String script, String... options)
       throws IOException {
-
     Path file =
         Files.writeString(
             Lab.server().root().resolve("nightly.sql"),
@@ -160,6 +159,55 @@ class TrialIT {
             "1");
 
     assertThat(results(trial)).as(trial.output()).containsExactly("1: different rows");
+  }
+
+  @Test
+  void rowsThatDifferUnderALimitAreComparedWithoutIt() throws IOException {
+    // The steered side's time zone turns the order around, as another plan may do with a tie.
+    String ordered = JOIN + " ORDER BY f.id * if(hour(from_unixtime(0)) = 9, 1, -1) LIMIT 1;\n";
+    ProcessResult trial =
+        trial(
+            true,
+            "SELECT f.id" + ordered + "SELECT f.id, from_unixtime(0)" + ordered,
+            "--set",
+            "joinpilot.shuffle=d1",
+            "--set",
+            "hive.local.time.zone=Asia/Tokyo",
+            "--runs",
+            "1");
+
+    assertThat(results(trial))
+        .as(trial.output())
+        .containsExactly("1: same rows", "2: different rows");
+    assertThat(trial.output()).containsOnlyOnce("they agree only without its LIMIT");
+  }
+
+  @Test
+  @Tag("slow")
+  void aSampleThatIsLateDoesNotPassForTheSamePlan() throws IOException {
+    String table = "slow_for_joinpilot_tried";
+    Lab.once(
+        table,
+        "CREATE TABLE "
+            + table
+            + " STORED AS ORC AS SELECT k, if(k % 5 < 3, 7, k) id"
+            + Numbers.upTo(120_000));
+
+    ProcessResult trial =
+        trial(
+            true,
+            """
+            SET hive.auto.convert.join=false; SET mapreduce.job.reduces=8; SET joinpilot.lookup.timeout=200ms;
+            SELECT count(t.k), count(f.k) FROM %s t LEFT JOIN f ON t.id = f.id
+            """
+                .formatted(table),
+            "--set",
+            "joinpilot.spread=" + table,
+            "--runs",
+            "1");
+
+    assertThat(results(trial)).as(trial.output()).containsExactly("2: same rows");
+    assertThat(trial.output()).contains("by joinpilot.spread");
   }
 
   @Test

@@ -77,6 +77,18 @@ class GuardIT {
     assertThat(ran.rows()).containsExactly(List.of("1"));
   }
 
+  @Test
+  void aWriteBufferWhoseSizeIsInHexadecimal() {
+    Told ran =
+        pilot("tez")
+            .set("hive.conf.validation", false)
+            .set("hive.mapjoin.optimized.hashtable.wbsize", "0x800000")
+            .run(OF_STATUS.formatted("t.k + 1", "e100"));
+
+    assertThat(ran.join().guarded).isTrue();
+    assertThat(ran.rows()).containsExactly(List.of("1"));
+  }
+
   @OnBothEngines
   void anInputWithABoundWithinTheBudgetIsGuardedToo(String engine) {
     Told told =
