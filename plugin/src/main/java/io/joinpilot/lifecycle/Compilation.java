@@ -3,9 +3,8 @@ package io.joinpilot.lifecycle;
 import io.joinpilot.config.Settings;
 import io.joinpilot.hive.compat.ConfSwitch;
 import io.joinpilot.hive.compat.HiveFeatures;
-import io.joinpilot.hive.compat.HiveKeys;
+import io.joinpilot.hive.expr.NullConditions;
 import io.joinpilot.hive.mr.MapReducePlan;
-import io.joinpilot.hive.mr.MapReduceSteering;
 import io.joinpilot.hive.read.Compiled;
 import io.joinpilot.hive.read.FinalPlan;
 import io.joinpilot.hive.read.PlannedJoin;
@@ -19,9 +18,7 @@ import io.joinpilot.hive.steer.Steering;
 import io.joinpilot.hive.table.Tables;
 import io.joinpilot.hive.tez.FunctionVertices;
 import io.joinpilot.hive.tez.TezPlan;
-import io.joinpilot.hive.tez.TezSteering;
 import io.joinpilot.join.Engine;
-import io.joinpilot.join.JoinType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -31,7 +28,6 @@ import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
@@ -146,71 +142,16 @@ public final class Compilation {
     if (decisions.maySizeEveryInput()) {
       tables.checkTogether();
     }
-    if (statement.settings.mode != Settings.Mode.ENFORCE || !decisions.mayAskAnything()) {
-      return;
-    }
-    if (HiveFeatures.lacks().isPresent()) {
-      return;
-    }
-    Optional<String> obstacle = obstacle();
-    obstacle.ifPresent(why -> decisions.warnings.add("no join is steered: " + why));
-    if (!obstacle.isPresent() && !onlyHiveCanPlanIt()) {
-      HiveConf conf = statement.conf;
-      String selector = JoinSelector.class.getName();
-      Steering chosen =
-          statement.engine() == Engine.TEZ
-              ? new TezSteering(
-                  conf, switched, selector, decisions, tables, rewritesOnlyFullJoins())
-              : new MapReduceSteering(
-                  conf,
-                  switched,
-                  selector,
-                  decisions,
-                  tables,
-                  folders -> Connection.current().keep(ticket, folders));
-      if (faults.guard(chosen::arm)) {
-        steering = chosen;
-      } else {
-        switched.close();
-      }
-    }
-  }
-
-  private Optional<String> obstacle() {
-    Configuration conf = statement.conf;
-    // The server's rules come before what a connection may set.
-    if (statement.engine() == Engine.TEZ
-        || statement.settings.ruleFiles.stream().anyMatch(file -> file.isServers)) {
-      return Optional.empty();
-    }
-    if (conf.getBoolean(HiveKeys.CORRELATION, false)) {
-      return Optional.of(HiveKeys.CORRELATION + " settles MapReduce joins before we are asked");
-    }
-    boolean hiveTakesHint =
-        !statement.settings.hints && !conf.getBoolean(HiveKeys.IGNORE_HINT, true);
-    return hiveTakesHint && hints.askForMapJoin()
-        ? Optional.of("the statement's MAPJOIN hint is left to Hive")
-        : Optional.empty();
-  }
-
-  private boolean rewritesOnlyFullJoins() {
-    return Ast.joinsAreAllFull(tree)
-        && !statement.conf.getBoolean(HiveKeys.PARTITIONED_HASH, false)
-        && !decisions.whyNotInTasks().isPresent()
-        && (statement.settings.auto
-            || decisions
-                .sources
-                .actions()
-                .anyMatch(
-                    action -> action.isRewrite() && !action.neverFor.contains(JoinType.FULL)));
-  }
-
-  /** Hive would never call us, and our switches would cost it its partitioned hash join. */
-  private boolean onlyHiveCanPlanIt() {
-    return statement.engine() == Engine.TEZ
-        && statement.conf.getBoolean(HiveKeys.PARTITIONED_HASH, false)
-        && !decisions.sources.mayForbidHashing()
-        && Ast.joinsAreAllFull(tree);
+    new SteeringChoice(statement, tree, hints, decisions)
+        .choose(switched, tables, ticket)
+        .ifPresent(
+            chosen -> {
+              if (faults.guard(chosen::arm)) {
+                steering = chosen;
+              } else {
+                switched.close();
+              }
+            });
   }
 
   /** After analysis. Returns the message to fail the statement with, if a rule rejects it. */
@@ -228,15 +169,7 @@ public final class Compilation {
     Steering steered = steering;
     if (steered != null) {
       faults.guard(() -> steered.finish(compiled));
-      faults.guard(
-          () ->
-              decisions
-                  .keeper()
-                  .filter(
-                      unused ->
-                          GuardSupport.loadsOurClassesEverywhere(
-                              statement.engine(), statement.conf))
-                  .ifPresent(keeper -> keeper.keepVectorized(compiled.roots)));
+      faults.guard(() -> keepExpressions(compiled));
     }
     if (faults.hivesFailure().isPresent()) {
       return Optional.empty();
@@ -271,6 +204,18 @@ public final class Compilation {
       faults.guard(announce);
     }
     return found.rejection();
+  }
+
+  private void keepExpressions(Compiled compiled) {
+    decisions
+        .keeper()
+        .filter(
+            unused -> GuardSupport.loadsOurClassesEverywhere(statement.engine(), statement.conf))
+        .ifPresent(keeper -> keeper.keepVectorized(compiled.roots));
+    // It changes no value, so a rehearsal compares the plans without it.
+    if (purpose != Purpose.REHEARSAL && decisions.steerAnyJoin()) {
+      NullConditions.stopAtThem(compiled.roots, statement.conf);
+    }
   }
 
   private FinalPlan rewritten(Compiled compiled) {
@@ -335,7 +280,6 @@ public final class Compilation {
   /** Before Hive compiles the statement again. */
   void abandon() {
     restoreSettings();
-
     decisions.runSettings().close();
   }
 

@@ -310,6 +310,10 @@ final class Decisions implements JoinDecider {
     carriedOut.put(identity, decided);
   }
 
+  boolean steerAnyJoin() {
+    return carriedOut.values().stream().anyMatch(DecidedJoin::steers);
+  }
+
   Optional<DecidedJoin> of(Object identity) {
     return Optional.ofNullable(carriedOut.get(identity));
   }

@@ -35,7 +35,10 @@ final class WildExpressions {
           "CAST(%s.fl * %s.id AS int)",
           "pmod(%s.bi, %s.ti)",
           "date_format(coalesce(%s.ts, %s.ts), 'yyyy-MM')",
-          "regexp_replace(%s.s, 'a', %s.vc)");
+          "regexp_replace(%s.s, 'a', %s.vc)",
+          // Two calls over the same columns.
+          "least(%1$s.i + %2$s.id, %1$s.i - %2$s.id)",
+          "concat_ws('/', substr(%1$s.s, 1, 1), substr(%1$s.s, 2, 1), %2$s.s)");
 
   static final List<String> AWKWARD_CONDITIONS =
       List.of(
@@ -47,7 +50,8 @@ final class WildExpressions {
           "coalesce(%s.s, %s.vc) LIKE '_'",
           "datediff(%s.s, %s.dt) IS NULL",
           "%s.d64 - %s.d64 > 0",
-          "CAST(%s.ns AS int) = %s.id");
+          "CAST(%s.ns AS int) = %s.id",
+          "(%1$s.i + %2$s.id > 0 AND %1$s.i - %2$s.id < 3)");
 
   static final List<String> AWKWARD_KEYS =
       List.of(

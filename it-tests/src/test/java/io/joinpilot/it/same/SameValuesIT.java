@@ -137,6 +137,61 @@ class SameValuesIT {
   }
 
   @OnBothEngines
+  void twoCallsOverTheSameColumnsStayApart(String engine) {
+    new Steered("SELECT least(o.k + d.j, o.k - d.j)" + JOIN, "0").shuffle(Lab.on(engine), "one");
+    new Steered(
+            "SELECT count(*)" + JOIN + " WHERE substr(o.s, 1, 1) = 'a' AND substr(o.s, 2, 1) = 'b'",
+            "0")
+        .shuffle(Lab.on(engine), "one");
+  }
+
+  @Test
+  void theArgumentOfAVectorizedWindow() {
+    new Steered("SELECT sum(o.i + d.j) OVER (PARTITION BY o.k)" + JOIN, "2147483648")
+        .shuffle(Lab.on("tez"), "one");
+  }
+
+  @OnBothEngines
+  void aFunctionIsSparedTheRowsWhoseEarlierConditionIsNull(String engine) {
+    Lab.once(
+        "patterns",
+        "CREATE TABLE patterns (k int, ok int, p string, pad string) STORED AS ORC",
+        "INSERT INTO patterns VALUES (1, 1, 'a', repeat(md5('a'), 9)), (1, NULL, '(', ''), (2, 0, 'b', '')");
+    for (String where :
+        List.of(
+            "o.ok > 0 AND regexp_replace('abc', o.p, '') = 'bc'",
+            "(o.ok >= d.j AND regexp_replace('abc', o.p, d.e) = 'bc') OR o.k = d.j + 5L")) {
+      new Steered("SELECT o.k FROM patterns o JOIN one d ON o.k = d.k WHERE " + where, "1")
+          .shuffle(Lab.on(engine), "one");
+    }
+  }
+
+  @Test
+  void anOnFilterThatIsRenamedToTheTextOfAnother() {
+    String huge = " UPDATE STATISTICS SET ('numRows'='100000000', 'rawDataSize'='10000000000')";
+    Lab.once(
+        "said to be huge",
+        "CREATE TABLE huge_odd STORED AS ORC AS SELECT k, i FROM odd",
+        "CREATE TABLE huge_one STORED AS ORC AS SELECT k, j FROM one",
+        "ALTER TABLE huge_odd" + huge,
+        "ALTER TABLE huge_one" + huge);
+    String branch =
+        "SELECT '%1$s', o.k, d.j FROM huge_odd o LEFT JOIN %1$s d ON o.k = d.k AND o.i + 1 > 0";
+    for (boolean optimizes : List.of(true, false)) {
+      hasStocksRows(
+          Lab.on("tez").set("hive.cbo.enable", optimizes).set("joinpilot.shuffle", "one"),
+          branch.formatted("one") + " UNION ALL " + branch.formatted("huge_one"));
+    }
+  }
+
+  @Test
+  void aValueThatIsUsedUncutBeforeTheJoinAndAfterIt() {
+    hasStocksRows(
+        Lab.on("tez").set("hive.cbo.enable", false).set("joinpilot.shuffle", "one"),
+        "SELECT sum(t.x) FROM (SELECT i + 1 x FROM odd) t JOIN one d ON t.x % 2 = d.k - 1");
+  }
+
+  @OnBothEngines
   void aJoinIsLeftToHiveIfVectorizedCodeCannotBeKept(String engine) {
     Pilot pilot = Lab.on(engine).set("joinpilot.shuffle", "one");
 

@@ -2,8 +2,10 @@ package io.joinpilot.hive.expr;
 
 import io.joinpilot.hive.compat.Expressions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import org.apache.hadoop.hive.common.type.DataTypePhysicalVariation;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.MapredContext;
@@ -11,6 +13,7 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorAssignRow;
 import org.apache.hadoop.hive.ql.exec.vector.VectorExtractRow;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.session.SessionState;
@@ -66,13 +69,15 @@ public final class AsVectorized extends GenericUDF {
     columns.forEach(column -> function.columnTypes.add(column.getTypeString()));
     function.resultType = use != Use.UNCUT_VALUE ? own : own.equals("float") ? "double" : "bigint";
     function.text = expression.getExprString();
+    // Hive takes two calls of one class with the same arguments to be one, and evaluates only that.
+    columns.add(new ExprNodeConstantDesc(UUID.randomUUID().toString()));
     return new ExprNodeGenericFuncDesc(type(function.resultType), function, Doubts.KEPT, columns);
   }
 
   @Override
   public ObjectInspector initialize(ObjectInspector[] arguments) {
     converters = new ArrayList<>();
-    for (int column = 0; column < arguments.length; column++) {
+    for (int column = 0; column < columnTypes.size(); column++) {
       converters.add(
           ObjectInspectorConverters.getConverter(
               arguments[column], writable(columnTypes.get(column))));
@@ -84,7 +89,7 @@ public final class AsVectorized extends GenericUDF {
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
     VectorizedRowBatch row = batch == null ? open() : batch;
     row.reset();
-    for (int column = 0; column < arguments.length; column++) {
+    for (int column = 0; column < columnTypes.size(); column++) {
       input.assignRowColumn(
           row, 0, column, converters.get(column).convert(arguments[column].get()));
     }
@@ -127,6 +132,7 @@ public final class AsVectorized extends GenericUDF {
 
   @Override
   public String getDisplayString(String[] arguments) {
-    return getStandardDisplayString("as_vectorized[" + text + "]", arguments);
+    return getStandardDisplayString(
+        "as_vectorized[" + text + "]", Arrays.copyOf(arguments, columnTypes.size()));
   }
 }

@@ -14,7 +14,15 @@ final class Doubt {
   /** Whether vectorized code may leave a result that its type cannot hold. */
   final boolean narrow;
 
+  /** Converting a join renames the columns in its ON filters, maybe to another call's text. */
+  final boolean mayBeRenamed;
+
   Doubt(String name, String kind, String text, boolean narrow) {
+    this(name, kind, text, narrow, false);
+  }
+
+  Doubt(String name, String kind, String text, boolean narrow, boolean mayBeRenamed) {
+    this.mayBeRenamed = mayBeRenamed;
     this.name = name;
     this.kind = kind;
     this.text = kind + text;

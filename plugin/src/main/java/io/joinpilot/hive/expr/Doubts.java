@@ -22,7 +22,9 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicValueDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeFieldDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.PTFDesc;
+import org.apache.hadoop.hive.ql.plan.ptf.PTFExpressionDef;
 import org.apache.hadoop.hive.ql.plan.ptf.WindowFunctionDef;
 import org.apache.hadoop.hive.ql.plan.ptf.WindowTableFunctionDef;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFStruct;
@@ -44,7 +46,7 @@ public final class Doubts {
   public boolean anyIn(Operator<?> operator) {
     return !ofItself(operator).isEmpty()
         || Operands.of(operator).stream()
-            .anyMatch(each -> !in(each, Operands.filters(operator, each)).isEmpty());
+            .anyMatch(each -> !calls(each, Operands.filters(operator, each)).isEmpty());
   }
 
   /** Whether any part of a value may come out otherwise in vectorized code. */
@@ -52,15 +54,22 @@ public final class Doubts {
     return !calls(value, false).isEmpty();
   }
 
+  /**
+   * Whether a filter's condition has a call that is not on the proven list, even one with a single
+   * code.
+   */
+  boolean hasUnprovenCall(ExprNodeDesc condition) {
+    List<ExprNodeDesc> found = new ArrayList<>();
+    collect(condition, true, false, found);
+    return !found.isEmpty();
+  }
+
   /** An operator's aggregates or windows, apart from their arguments. */
   List<Doubt> ofItself(Operator<?> operator) {
     List<Doubt> doubts = new ArrayList<>();
     Object desc = operator.getConf();
     if (desc instanceof PTFDesc && ((PTFDesc) desc).forWindowing()) {
-      List<WindowFunctionDef> calls =
-          ((WindowTableFunctionDef) ((PTFDesc) desc).getFuncDef()).getWindowFunctions();
-      String names = calls.stream().map(WindowFunctionDef::getName).collect(joining(" "));
-      doubts.add(new Doubt("a window", "window ", names, false));
+      doubts.add(ofWindow((WindowTableFunctionDef) ((PTFDesc) desc).getFuncDef()));
     }
     List<AggregationDesc> calls =
         desc instanceof GroupByDesc ? HiveApi.aggregators((GroupByDesc) desc) : new ArrayList<>();
@@ -79,14 +88,39 @@ public final class Doubts {
     return doubts;
   }
 
+  /** It stands for the calls in its arguments, partitioning and order too. */
+  private Doubt ofWindow(WindowTableFunctionDef window) {
+    List<PTFExpressionDef> operands = new ArrayList<>();
+    window.getWindowFunctions().forEach(call -> operands.addAll(Operators.copy(call.getArgs())));
+    if (window.getPartition() != null) {
+      operands.addAll(Operators.copy(window.getPartition().getExpressions()));
+    }
+    if (window.getOrder() != null) {
+      operands.addAll(Operators.copy(window.getOrder().getExpressions()));
+    }
+    return new Doubt(
+        "a window",
+        "window ",
+        window.getWindowFunctions().stream().map(WindowFunctionDef::getName).collect(joining(" ")),
+        operands.stream()
+            .flatMap(each -> calls(each.getExprNode(), false).stream())
+            .anyMatch(Doubts::isNarrow));
+  }
+
   private static boolean hasVectorizedForm(AggregationDesc call) {
     return AnnotationUtils.getAnnotation(
             call.getGenericUDAFEvaluator().getClass(), VectorizedUDAFs.class)
         != null;
   }
 
-  /** {@code filters} is whether the expression is a filter's condition. */
-  List<Doubt> in(ExprNodeDesc expression, boolean filters) {
+  /** In one of the operator's expressions. */
+  List<Doubt> in(Operator<?> operator, ExprNodeDesc expression) {
+    return in(operator, expression, Operands.filters(operator, expression));
+  }
+
+  /** In a part of one. {@code filters} is whether the part is a filter's condition. */
+  List<Doubt> in(Operator<?> operator, ExprNodeDesc expression, boolean filters) {
+    boolean inOnFilter = filters && operator.getConf() instanceof JoinDesc;
     List<Doubt> doubts = new ArrayList<>();
     for (ExprNodeDesc call : calls(expression, filters)) {
       String function = Expressions.function(call).map(Functions::className).orElse("");
@@ -96,7 +130,7 @@ public final class Doubts {
               : "a struct's field";
       // The vectorizer turns NOT around a BETWEEN into a NOT BETWEEN.
       String kind = function + Signatures.of(call).replace("'negated", "'boolean");
-      doubts.add(new Doubt(name, kind, call.getExprString(), isNarrow(call)));
+      doubts.add(new Doubt(name, kind, call.getExprString(), isNarrow(call), inOnFilter));
     }
     return doubts;
   }

@@ -35,19 +35,15 @@ public final class Keeper {
     }
     Doubts doubts = new Doubts(conf);
     for (Operator<?> operator : operators) {
-
       replaceUnits(
           operator,
           any -> true,
           (unit, isCondition) ->
-              isRowByRow(doubts.in(unit, isCondition)) && RowByRow.canKeep(unit)
+              isRowByRow(doubts.in(operator, unit, isCondition)) && RowByRow.canKeep(unit)
                   ? rowByRow(unit, doubts.calls(unit, isCondition))
                   : unit);
       List<Doubt> left = doubts.ofItself(operator);
-      Operands.of(operator)
-          .forEach(
-              expression ->
-                  left.addAll(doubts.in(expression, Operands.filters(operator, expression))));
+      Operands.of(operator).forEach(expression -> left.addAll(doubts.in(operator, expression)));
       if (left.stream().anyMatch(doubt -> isRowByRow(Collections.singletonList(doubt)))) {
         Splice.stopVectorizing(operator);
       }
@@ -92,7 +88,7 @@ public final class Keeper {
 
   private ExprNodeDesc vectorized(
       Operator<?> operator, ExprNodeDesc unit, boolean filters, Doubts doubts) {
-    Way way = hives.ofAll(doubts.in(unit, filters)).orElse(Way.ROW_BY_ROW);
+    Way way = hives.ofAll(doubts.in(operator, unit, filters)).orElse(Way.ROW_BY_ROW);
     if (way == Way.VECTORIZED
         && unit instanceof ExprNodeGenericFuncDesc
         && Adaptor.runs((ExprNodeGenericFuncDesc) unit, conf)) {

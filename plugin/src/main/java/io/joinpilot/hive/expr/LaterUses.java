@@ -7,11 +7,15 @@ import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
@@ -21,30 +25,36 @@ import org.apache.hadoop.hive.ql.plan.SelectDesc;
 final class LaterUses {
   private LaterUses() {}
 
-  /** A file, a shuffle and a hash table each cut a value to its type. */
-  static boolean isComputedWith(Operator<?> operator, ExprNodeDesc value) {
-    if (!aggregatesOf(operator, value).isEmpty()) {
-      return true;
-    }
+  /**
+   * The aggregates and calls that compute with it, in words that no change of plan alters. A file,
+   * a shuffle and a hash table each cut a value to its type.
+   */
+  static Set<String> of(Operator<?> operator, ExprNodeDesc value) {
+    Set<String> uses = new HashSet<>(aggregatesOf(operator, value));
     for (ExprNodeDesc column : outputsOf(operator, value)) {
       for (Operator<?> next : Operators.children(operator)) {
-        boolean read =
-            Operands.of(next).stream()
-                .filter(other -> !(other instanceof ExprNodeColumnDesc))
-                .anyMatch(other -> computesWith(other, column));
-        if (read || (!ColumnStatsSteps.include(next) && isComputedWith(next, column))) {
-          return true;
+        Operands.of(next).stream()
+            .flatMap(other -> callsWith(other, column))
+            .forEach(call -> uses.add(Signatures.of(call) + literals(call)));
+        if (!ColumnStatsSteps.include(next)) {
+          uses.addAll(of(next, column));
         }
       }
     }
-    return false;
+    return uses;
   }
 
-  private static boolean computesWith(ExprNodeDesc expression, ExprNodeDesc column) {
+  private static Stream<ExprNodeDesc> callsWith(ExprNodeDesc expression, ExprNodeDesc column) {
     return Expressions.parts(Collections.singletonList(expression)).stream()
         .filter(part -> Operators.arguments(part).stream().anyMatch(each -> isSame(each, column)))
-        .anyMatch(
-            call -> !Doubts.isPlumbing(call) && !Signatures.of(call).matches("(not)?null .*"));
+        .filter(call -> !Doubts.isPlumbing(call) && !Signatures.of(call).matches("(not)?null .*"));
+  }
+
+  private static List<String> literals(ExprNodeDesc call) {
+    return Operators.arguments(call).stream()
+        .filter(ExprNodeConstantDesc.class::isInstance)
+        .map(ExprNodeDesc::getExprString)
+        .collect(toList());
   }
 
   /** Whether the next step adds the value up, and does nothing else with it. */
@@ -58,7 +68,8 @@ final class LaterUses {
     }
     return aggregates.size() == uses
         && aggregates.stream().allMatch(name -> name.matches("sum|avg|count"))
-        && Operands.of(operator).stream().noneMatch(each -> computesWith(each, value));
+        && Operands.of(operator).stream()
+            .noneMatch(each -> callsWith(each, value).findAny().isPresent());
   }
 
   private static List<String> aggregatesOf(Operator<?> operator, ExprNodeDesc value) {

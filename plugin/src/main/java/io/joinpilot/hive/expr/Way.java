@@ -21,7 +21,7 @@ enum Way {
     if (!chain.vectorizes(operator, expression)) {
       return ROW_BY_ROW;
     }
-    return Doubts.isNarrow(expression) && LaterUses.isComputedWith(operator, expression)
+    return Doubts.isNarrow(expression) && !LaterUses.of(operator, expression).isEmpty()
         ? VECTORIZED_UNCUT
         : VECTORIZED;
   }

@@ -30,7 +30,11 @@ public final class Ways {
     final Chain chain;
     final String place;
 
-    Use(Doubt doubt, Way way, Chain chain, String place) {
+    /** The calls that get its result before that is cut to its type. */
+    final Set<String> uncutIn;
+
+    Use(Doubt doubt, Way way, Chain chain, String place, Set<String> uncutIn) {
+      this.uncutIn = uncutIn;
       this.doubt = doubt;
       this.way = way;
       this.chain = chain;
@@ -44,11 +48,13 @@ public final class Ways {
 
     final Set<Way> ways = EnumSet.noneOf(Way.class);
     final Map<String, Integer> byPlace = new HashMap<>();
+    final Set<Set<String>> uncutIn = new HashSet<>();
     int count;
 
     void add(Use use) {
       ways.add(use.way);
       byPlace.merge(use.place, 1, Integer::sum);
+      uncutIn.add(use.uncutIn);
       count++;
     }
   }
@@ -67,10 +73,21 @@ public final class Ways {
       String place = chain.place() + (ourBranches.contains(chain.stage) ? ", steered" : "");
       Way ofChain = chain.vectorized ? Way.VECTORIZED : Way.ROW_BY_ROW;
       for (Operator<?> operator : chain.operators) {
-        doubts.ofItself(operator).forEach(doubt -> add(new Use(doubt, ofChain, chain, place)));
+        doubts
+            .ofItself(operator)
+            .forEach(doubt -> add(new Use(doubt, ofChain, chain, place, Collections.emptySet())));
         for (ExprNodeDesc expression : Operands.of(operator)) {
-          for (Doubt doubt : doubts.in(expression, Operands.filters(operator, expression))) {
-            add(new Use(doubt, Way.of(chain, operator, expression), chain, place));
+          for (Doubt doubt : doubts.in(operator, expression)) {
+            Way way = Way.of(chain, operator, expression);
+            add(
+                new Use(
+                    doubt,
+                    way,
+                    chain,
+                    place,
+                    way == Way.VECTORIZED_UNCUT
+                        ? LaterUses.of(operator, expression)
+                        : Collections.emptySet()));
           }
         }
       }
@@ -106,9 +123,11 @@ public final class Ways {
   /** The one way in which this plan evaluates all of these, if there is one. */
   Optional<Way> ofAll(List<Doubt> doubts) {
     Set<Way> ways = EnumSet.noneOf(Way.class);
-    // Converting a join renames the columns in its conditions, so the text may not be found.
     doubts.forEach(
-        doubt -> ways.addAll((ofText(doubt).count > 0 ? ofText(doubt) : ofKind(doubt)).ways));
+        doubt ->
+            ways.addAll(
+                (!doubt.mayBeRenamed && ofText(doubt).count > 0 ? ofText(doubt) : ofKind(doubt))
+                    .ways));
     return ways.size() == 1 ? ways.stream().findFirst() : Optional.empty();
   }
 
@@ -127,7 +146,7 @@ public final class Ways {
     for (Use use : steered.all) {
       Doubt doubt = use.doubt;
       // A text that has more uses than before may have been taken on by a renamed call.
-      boolean sameText = steered.ofText(doubt).count <= ofText(doubt).count;
+      boolean sameText = !doubt.mayBeRenamed && steered.ofText(doubt).count <= ofText(doubt).count;
       Uses hives = sameText ? ofText(doubt) : ofKind(doubt);
       Uses ours = sameText ? steered.ofText(doubt) : steered.ofKind(doubt);
       if (hives.ways.isEmpty()) {
@@ -146,6 +165,10 @@ public final class Ways {
             doubt.name
                 + " runs both vectorized and row by row in Hive's plan, and could give other"
                 + " values if either changed");
+      } else if (!hives.uncutIn.contains(use.uncutIn)) {
+        return Optional.of(
+            doubt.name
+                + " may overflow its type, and would be cut to it at another step than in Hive's plan");
       }
     }
     return Optional.empty();
