@@ -10,6 +10,7 @@ import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.OnBothEngines;
 import io.joinpilot.it.support.Pilot;
+import io.joinpilot.it.support.Steered;
 import io.joinpilot.it.support.Told;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,6 +62,31 @@ class TransactionsIT {
   @AfterAll
   static void stop() {
     server.close();
+  }
+
+  @Test
+  void aTableThatOneJobWouldReadTwice() {
+    try (Pilot pilot = Pilot.withAddJar(server, "tez")) {
+      pilot.sql(
+          "CREATE TABLE written_once" + ACID,
+          "INSERT INTO written_once VALUES (9, '')",
+          "CREATE TABLE written_often" + ACID);
+      for (int key = 1; key <= 3; key++) {
+        pilot.sql("INSERT INTO written_often VALUES (" + key + ", '')");
+      }
+      pilot.set("hive.execution.engine", "mr").set("hive.query.results.cache.enabled", false);
+      for (String union :
+          List.of(
+              "written_once UNION ALL SELECT k FROM written_often",
+              "written_often UNION ALL SELECT k FROM written_once")) {
+        new Steered(
+                "SELECT count(b.k) FROM (SELECT k FROM "
+                    + union
+                    + ") u LEFT JOIN written_often b ON u.k = b.k",
+                "3")
+            .isRefused(pilot.set("joinpilot.shuffle", ""), "map", "written_often", "transactional");
+      }
+    }
   }
 
   @OnBothEngines

@@ -75,6 +75,82 @@ class ReaderFaultsIT {
   }
 
   @Test
+  void aSampleInAnEarlierJob() throws IOException {
+    text("after_sample", "'textinputformat.record.delimiter'='|'", "end,1|a,1");
+    new Steered(
+            "SELECT t.k, t.v FROM (SELECT k FROM partner TABLESAMPLE (100 PERCENT) s WHERE n IN (1, 3) GROUP BY k) g LEFT JOIN after_sample t ON g.k = t.k",
+            "a 1",
+            "end 1")
+        .hasTheRows(Lab.on("mr").set("joinpilot.shuffle", "after_sample"), "shuffle");
+  }
+
+  @Test
+  void aSampleOfSoManyRows() throws IOException {
+    text("beside_rows", HEADER, "k,v\na,1\n");
+    Lab.on("tez")
+        .sql(
+            "CREATE TABLE two_files (k string)",
+            "INSERT INTO two_files VALUES ('a')",
+            "INSERT INTO two_files VALUES ('a')");
+    new Steered(
+            "SELECT count(*), count(t.v) FROM two_files TABLESAMPLE (1 ROWS) s LEFT JOIN beside_rows t ON s.k = t.k",
+            "1 1")
+        .isRefused(Lab.on("mr"), "map", "beside_rows", "sample");
+  }
+
+  @Test
+  void anEmptySequenceFile() throws IOException {
+    text("beside_empty", HEADER, "k,v\na,1\n");
+    for (String format : List.of("sequencefile", "rcfile")) {
+      Path folder = Lab.server().root().resolve(format);
+      Lab.on("tez")
+          .sql(
+              "CREATE EXTERNAL TABLE of_%1$s (k string, v int) STORED AS %1$s LOCATION '%2$s'"
+                  .formatted(format, folder),
+              "INSERT INTO of_" + format + " VALUES ('a', 1)");
+      Steered join =
+          new Steered(
+              "SELECT t.v, o.n FROM partner o LEFT JOIN of_%s t ON t.k = o.k WHERE o.n = 1"
+                  .formatted(format),
+              "1 1");
+      Files.createFile(folder.resolve("empty"));
+      // The local task fails, and the backup stage runs.
+      join.broadcast(Lab.on("mr"), "of_" + format);
+      new Steered(
+              "SELECT t.v FROM of_%s s LEFT JOIN beside_empty t ON s.k = t.k".formatted(format),
+              "1")
+          .isRefused(Lab.on("mr"), "map", "beside_empty", "empty file");
+    }
+  }
+
+  @Test
+  void anAvroPartitionWithAnOlderSchemaThanItsFiles() {
+    String schema =
+        "SERDEPROPERTIES ('avro.schema.literal'='{\"type\":\"record\",\"name\":\"r\",\"fields\":[{\"name\":\"k\",\"type\":\"string\"}%s]}')";
+    Lab.on("tez")
+        .sql(
+            "CREATE TABLE evolved PARTITIONED BY (p int) ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.avro.AvroSerDe' WITH "
+                + schema.formatted(",{\"name\":\"v\",\"type\":[\"null\",\"int\"],\"default\":null}")
+                + " STORED AS AVRO",
+            "INSERT INTO evolved PARTITION (p = 1) VALUES ('a', 7)",
+            "ALTER TABLE evolved PARTITION (p = 1) SET " + schema.formatted(""));
+    new Steered("SELECT t.v FROM partner o LEFT JOIN evolved t ON t.k = o.k WHERE o.n = 1", "7")
+        .shuffle(Lab.on("mr"), "evolved");
+  }
+
+  @Test
+  void aPartitionWithItsOwnFormatOfTimestamps() throws IOException {
+    Path folder = text("day_first", "'comment'=''", "a,02.01.2020 03:04\n");
+    Lab.on("tez")
+        .sql(
+            "CREATE EXTERNAL TABLE own_format (k string, v timestamp) PARTITIONED BY (p int) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','",
+            "ALTER TABLE own_format ADD PARTITION (p = 1) LOCATION '" + folder + "'",
+            "ALTER TABLE own_format PARTITION (p = 1) SET SERDEPROPERTIES ('timestamp.formats'='dd.MM.yyyy HH:mm')");
+    new Steered("SELECT count(t.v) FROM partner o LEFT JOIN own_format t ON t.k = o.k", "1")
+        .isRefused(Lab.on("mr").withNoSmallTables(), "shuffle", "own_format", "timestamp.formats");
+  }
+
+  @Test
   void aHeaderInAFileOfSeveralBlocks() throws IOException {
     text("long_file", HEADER, "k,v\n" + ("a,1," + "x".repeat(995) + "\n").repeat(40_000));
     new Steered("SELECT count(t.v) FROM partner o LEFT JOIN long_file t ON t.k = o.k", "40000")
@@ -161,6 +237,13 @@ class ReaderFaultsIT {
             "INSERT INTO renamed VALUES ('a', 1)",
             "ALTER TABLE renamed CHANGE old v int");
     withPartner("renamed", "a 1").broadcast(Lab.on("mr"), "partner");
+
+    Lab.on("tez")
+        .sql(
+            "CREATE TABLE renamed_orc (k string, old int) STORED AS ORC TBLPROPERTIES ('orc.force.positional.evolution'='true')",
+            "INSERT INTO renamed_orc VALUES ('a', 1)",
+            "ALTER TABLE renamed_orc CHANGE old v int");
+    streams(withPartner("renamed_orc", "a 1"));
   }
 
   @Test

@@ -213,6 +213,12 @@ public enum KnownFault {
           Readers::needTwoInputFormats,
           "one job cannot both sample a table and honour another's text properties"),
       MR),
+  EMPTY_FILE_BESIDE_TABLE_PROPERTIES(
+      "ReaderFaultsIT.anEmptySequenceFile",
+      leaveToHive(
+          Readers::mayOpenAnEmptyFile,
+          "a job that honours one table's text properties fails on an empty file of another's SequenceFile or RCFile"),
+      MR),
   HEADER_IN_EACH_SPLIT(
       "ReaderFaultsIT.aHeaderInAFileOfSeveralBlocks", edit(Readers::hashWholeFiles), MR),
   SUBFOLDERS(
@@ -236,8 +242,24 @@ public enum KnownFault {
       MR),
   PARQUET_PARTITION_WITH_OLDER_COLUMNS(
       "ReaderFaultsIT.aParquetPartitionWithOlderColumnsThanItsTable",
-      Remedy.afterAnalysis(ParquetPartitions::readWithTheTablesColumns),
+      Remedy.afterAnalysis(AlteredPartitions::readParquetWithTheTablesColumns),
       TEZ,
+      MR),
+  AVRO_PARTITION_WITH_AN_OLDER_SCHEMA(
+      "ReaderFaultsIT.anAvroPartitionWithAnOlderSchemaThanItsFiles",
+      edit(AlteredPartitions::readAvroWithTheTablesSchema),
+      MR),
+  PARTITIONS_TIMESTAMP_FORMATS_IN_LOCAL_TASK(
+      "ReaderFaultsIT.aPartitionWithItsOwnFormatOfTimestamps",
+      notHashed(
+          LocalTask::missesAPartitionsTimestampFormats,
+          "the local task that builds a hash table ignores a partition's own timestamp.formats"),
+      MR),
+  TRANSACTIONAL_TABLE_TWICE_IN_A_JOB(
+      "TransactionsIT.aTableThatOneJobWouldReadTwice",
+      leaveToHive(
+          Readers::shareATransactionalFolder,
+          "a job that reads a transactional table twice does not know which of its writes are committed"),
       MR),
   SHARED_FOLDER(
       "ReaderFaultsIT.aTableInsideAnothersFolder",

@@ -6,11 +6,14 @@ import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.HiveKeys;
 import io.joinpilot.hive.expr.Operands;
+import io.joinpilot.hive.table.TableRead;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.metastore.api.SerDeInfo;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.ScriptDesc;
@@ -20,7 +23,6 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 
 /** What MapReduce's local task cannot do for an input that a mapper can. */
 final class LocalTask {
-
   private LocalTask() {}
 
   /**
@@ -42,6 +44,25 @@ final class LocalTask {
     return input.operators.stream()
         .map(Operator::getConf)
         .anyMatch(desc -> desc instanceof TableScanDesc && ((TableScanDesc) desc).hasVirtualCols());
+  }
+
+  /**
+   * It takes a partition's SerDe only if a property differs that the SerDe declares, and this one
+   * is not declared.
+   */
+  static boolean missesAPartitionsTimestampFormats(InputShape input) {
+    for (TableRead scan : input.scans) {
+      String ofTable = Readers.properties(scan).get(Readers.TIMESTAMP_FORMATS);
+      for (Partition partition : scan.partitions()) {
+        SerDeInfo serde = partition.getTPartition().getSd().getSerdeInfo();
+        String own =
+            serde.isSetParameters() ? serde.getParameters().get(Readers.TIMESTAMP_FORMATS) : null;
+        if (own != null && !own.equals(ofTable)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** It runs on the server's machine, and never calls a function's {@code configure}. */

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hive.ql.io.orc.OrcSerde;
 import org.apache.hadoop.hive.ql.plan.FetchWork;
-import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
 import org.apache.hadoop.hive.serde.serdeConstants;
@@ -22,14 +21,9 @@ final class OrcPartitions {
   private OrcPartitions() {}
 
   static void readAsInAnOrcTable(SteeredPlan plan) {
-    for (MapWork job : plan.jobs) {
-      if (!job.getVectorMode()) {
-        readAsInAnOrcTable(HiveApi.partitionDescs(job).values());
-      }
-    }
+    plan.readRowByRow().forEach(OrcPartitions::readAsInAnOrcTable);
     for (FetchWork fetch : plan.localReads()) {
       List<PartitionDesc> partitions = HiveApi.partitionDescs(fetch);
-      readAsInAnOrcTable(partitions);
       if (partitions.stream().anyMatch(OrcPartitions::isOrc)) {
         fetch.setTblDesc(partitions.get(0).getTableDesc());
       }

@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.toList;
 import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.table.TableRead;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
@@ -16,6 +19,7 @@ import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.SerDeInfo;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
+import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.io.CombineHiveInputFormat;
 import org.apache.hadoop.hive.ql.io.HiveInputFormat;
 import org.apache.hadoop.hive.ql.metadata.Partition;
@@ -29,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Shapes and remedies for the faults of the readers that a change of strategy brings in. */
 final class Readers {
+  static final String TIMESTAMP_FORMATS = "timestamp.formats";
+
   private static final String HEADER = "skip.header.line.count";
   private static final String FOOTER = "skip.footer.line.count";
   private static final String ENCODING = "serialization.encoding";
@@ -91,7 +97,7 @@ final class Readers {
       Map<String, String> properties = properties(scan);
       if (!properties.getOrDefault(ENCODING, "utf8").trim().matches("(?i)utf-?8")
           || !properties.getOrDefault("serialization.null.format", "").matches("\\p{ASCII}{0,9}")
-          || properties.containsKey("timestamp.formats")
+          || properties.containsKey(TIMESTAMP_FORMATS)
           || scan.partitions().stream()
               .map(partition -> partition.getTPartition().getSd().getSerdeInfo())
               .filter(own -> String.valueOf(own.getSerializationLib()).endsWith(".LazySimpleSerDe"))
@@ -118,7 +124,8 @@ final class Readers {
               ? plan.settings.get("hive.input.format")
               : job.getInputformat();
       if (CombineHiveInputFormat.class.getName().equals(format)
-          && HiveApi.sampledAliases(job).isEmpty()
+          // Each job lists the samples of the whole statement.
+          && Collections.disjoint(HiveApi.sampledAliases(job), HiveApi.aliasToWork(job).keySet())
           && HiveApi.pathToAliases(job).keySet().stream()
               .map(HiveApi.partitionDescs(job)::get)
               .filter(Objects::nonNull)
@@ -142,6 +149,13 @@ final class Readers {
   static boolean needTwoInputFormats(JoinShape join) {
     return join.inputs.stream().anyMatch(input -> input.sampled)
         && join.scans().anyMatch(scan -> guideTheReader(properties(scan)));
+  }
+
+  /** Only combined splits pass over an empty file, which these formats cannot open. */
+  static boolean mayOpenAnEmptyFile(JoinShape join) {
+    return join.scans().anyMatch(scan -> guideTheReader(properties(scan)))
+        && join.scans()
+            .anyMatch(scan -> scan.hasFilesOf("sequencefile") || scan.hasFilesOf("rcfile"));
   }
 
   /** The local task skips a header and a footer in each split of a file. */
@@ -215,7 +229,16 @@ final class Readers {
     return false;
   }
 
-  private static Map<String, String> properties(TableRead scan) {
+  /** A folder of two aliases is read with the write ids of the table before it, or with all. */
+  static boolean shareATransactionalFolder(JoinShape join) {
+    Set<Path> folders = new HashSet<>();
+    return join.scans()
+        .filter(scan -> AcidUtils.isFullAcidTable(scan.table))
+        .flatMap(scan -> scan.folders().stream())
+        .anyMatch(folder -> !folders.add(folder));
+  }
+
+  static Map<String, String> properties(TableRead scan) {
     Map<String, String> all = new HashMap<>(scan.table.getParameters());
     SerDeInfo serde = scan.table.getSd().getSerdeInfo();
     if (serde.isSetParameters()) {

@@ -5,6 +5,7 @@ import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.table.TableRead;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.FetchWork;
 import org.apache.hadoop.hive.ql.plan.MapWork;
+import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
 
 /** A statement in which we have steered at least one join, with its joins converted. */
@@ -56,6 +58,15 @@ public final class SteeredPlan {
       }
     }
     return reads;
+  }
+
+  /** The partitions of each mapper that is not vectorized, and of each read of a local task. */
+  Stream<Collection<PartitionDesc>> readRowByRow() {
+    return Stream.concat(
+        jobs.stream()
+            .filter(job -> !job.getVectorMode())
+            .map(job -> HiveApi.partitionDescs(job).values()),
+        localReads().stream().map(HiveApi::partitionDescs));
   }
 
   Stream<Operator<?>> mapJoins() {

@@ -216,8 +216,16 @@ public final class MapReducePlan implements FinalPlan {
   public boolean isSampled(Operator<?> scan) {
     // A sample by bucket is a list of files, where a whole table is one folder.
     return sampledScans.contains(scan)
+        || takesSoManyRows(scan)
         || (paths(scan).size() > 1
             && table(scan).filter(read -> !read.table.isPartitioned()).isPresent());
+  }
+
+  /** Of each split. Hive also limits its scan for a SELECT without FROM in that way. */
+  private boolean takesSoManyRows(Operator<?> scan) {
+    return scan.getConf() instanceof TableScanDesc
+        && ((TableScanDesc) scan.getConf()).getRowLimit() >= 0
+        && table(scan).filter(read -> !read.name().startsWith("_dummy_database.")).isPresent();
   }
 
   @Override
