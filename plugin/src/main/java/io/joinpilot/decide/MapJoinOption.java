@@ -138,12 +138,12 @@ public final class MapJoinOption {
         load == 0 ? "" : ", beside " + Words.bytes((long) load) + " already hashed for these rows";
     String verdict =
         likelyFits(budget)
-            ? ", within"
-            : mayFit(budget) ? ", so it may fit" : ", which does not fit";
+            ? ", within the budget"
+            : mayFit(budget) ? ", so it may fit the budget" : Request.OVER_BUDGET;
     return hashedSizes()
         + beside
         + verdict
-        + " the budget of "
+        + " of "
         + Words.bytes(budget)
         + (mayFit(budget) ? "" : blame());
   }

@@ -12,6 +12,9 @@ public final class Request {
   public static final String HIVE = "hive";
   public static final String BUDGET = "joinpilot.memory.budget";
 
+  /** In the reason for a refusal, in the logs of every release. */
+  public static final String OVER_BUDGET = ", which does not fit the budget";
+
   public final String source;
   public final Action action;
   public final int input;

@@ -7,10 +7,12 @@ import io.joinpilot.join.Action;
 import io.joinpilot.join.Costly;
 import io.joinpilot.join.Words;
 import io.joinpilot.log.PlanRecord;
+import io.joinpilot.log.RunRecord;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +23,23 @@ public final class CostlyJoins {
   public void add(LoggedStatement statement) {
     for (PlanRecord.Join join : statement.plan().joins) {
       String key = Names.clip(statement.plan().fingerprint + " " + join.signature);
-      Long counted = statement.ran(join).map(ran -> ran.outputRows).orElse(null);
-      Long output = counted == null ? join.outputRows : counted;
+      // A count over an estimate would blame the join for stale statistics.
+      Optional<RunRecord.Join> counted =
+          statement
+              .ran(join)
+              .filter(
+                  ran ->
+                      ran.outputRows != null
+                          && !ran.inputs.isEmpty()
+                          && ran.inputs.stream()
+                              .allMatch(input -> input.rows != null && !input.partial));
+      Long output = counted.isPresent() ? counted.get().outputRows : join.outputRows;
       long[] rows =
-          join.inputs.stream().mapToLong(input -> input.rows == null ? 0 : input.rows).toArray();
+          counted
+              .map(ran -> ran.inputs.stream().<@Nullable Long>map(input -> input.rows))
+              .orElseGet(() -> join.inputs.stream().map(input -> input.rows))
+              .mapToLong(count -> count == null ? 0 : count)
+              .toArray();
       double fanOut =
           output == null
               ? 0
@@ -34,7 +49,7 @@ public final class CostlyJoins {
               && Costly.isNestedLoop(
                   join.pairs.doubleValue(), (double) Arrays.stream(rows).sum(), Costly.MANY_PAIRS);
       boolean multiplies = output != null && Costly.multipliesRows(output.doubleValue(), fanOut);
-      if (!statement.plan().explain && !statement.wasRejected()) {
+      if (statement.reached(join)) {
         if (loops || multiplies) {
           joins.tally(key, () -> new Row(statement.plan(), join)).runs++;
         }

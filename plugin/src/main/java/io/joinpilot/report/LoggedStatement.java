@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at a statement: its plan and whatever the log says of its run. */
@@ -32,6 +33,8 @@ public final class LoggedStatement {
 
   /** For each join, who had a hand in its plan. */
   final List<Set<String>> deciders;
+
+  @Nullable Facets facets;
 
   // Transient fields stay out of the page.
   private final transient long arrival;
@@ -63,11 +66,24 @@ public final class LoggedStatement {
     join.rewrites = join.rewrites == null && !listed.isEmpty() ? listed : join.rewrites;
   }
 
-  /** Whether a rule kept it from running. */
   public boolean wasRejected() {
+    return rejectedBy().isPresent();
+  }
+
+  /** The rule that kept it from running. */
+  Optional<String> rejectedBy() {
     return plan.joins.stream()
         .flatMap(join -> join.requests.stream())
-        .anyMatch(request -> request.action.equals("reject") && request.outcome.equals("applied"));
+        .filter(request -> request.action.equals("reject") && request.outcome.equals("applied"))
+        .map(request -> request.source)
+        .findFirst();
+  }
+
+  /** Whether the join ran or, without a run record, was about to. */
+  boolean reached(PlanRecord.Join join) {
+    return !plan.explain
+        && !wasRejected()
+        && ran(join).map(ran -> ran.strategy != null).orElse(true);
   }
 
   void add(BranchRecord branch, int recordBytes) {
@@ -152,8 +168,17 @@ public final class LoggedStatement {
   }
 
   boolean refused() {
-    return plan.joins.stream()
-        .anyMatch(join -> join.requests.stream().anyMatch(r -> r.outcome.equals("refused")));
+    return plan.joins.stream().flatMap(LoggedStatement::refusals).findAny().isPresent();
+  }
+
+  static Stream<PlanRecord.Request> refusals(PlanRecord.Join join) {
+    return join.requests.stream().filter(request -> request.outcome.equals("refused"));
+  }
+
+  /** Once all of its records are read. */
+  LoggedStatement forPage() {
+    facets = new Facets(this);
+    return this;
   }
 
   /** Unique in one pass over a log, which a query id need not be. */

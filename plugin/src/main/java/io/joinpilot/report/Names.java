@@ -41,4 +41,13 @@ public final class Names {
         .filter(Names::isPlainTable)
         .map(t -> "ANALYZE TABLE `" + t.replace(".", "`.`") + "` COMPUTE STATISTICS FOR COLUMNS;");
   }
+
+  /** The input that the request names. */
+  static String of(PlanRecord.Join join, PlanRecord.Request request) {
+    return join.inputs.stream()
+        .filter(input -> input.alias.equals(request.input))
+        .map(Names::of)
+        .findFirst()
+        .orElse(clip(request.input));
+  }
 }

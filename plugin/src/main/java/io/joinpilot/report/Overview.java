@@ -2,6 +2,7 @@ package io.joinpilot.report;
 
 import static java.util.stream.Collectors.toList;
 
+import io.joinpilot.decide.Request;
 import io.joinpilot.log.PlanIds;
 import io.joinpilot.log.PlanRecord;
 import java.time.Instant;
@@ -48,10 +49,11 @@ final class Overview {
     for (PlanRecord.Join join : plan.joins) {
       count("joins", true);
       count("steered", !PlanIds.deciders(join).isEmpty() && !statement.wasRejected());
-      if (timed && !plan.explain && !statement.wasRejected()) {
+      if (timed && statement.reached(join)) {
         timeline.add(statement.time(), statement.strategy(join));
       }
-      join.requests.forEach(request -> addRequest(statement, join, request));
+      join.requests.forEach(request -> rule(request.source).add(request.outcome));
+      LoggedStatement.refusals(join).forEach(request -> addRefusal(statement, join, request));
       for (PlanRecord.Input input : statement.failedBroadcasts(join)) {
         incidents(failovers, Names.of(input), join.decidedBy).add(statement, "");
       }
@@ -96,20 +98,11 @@ final class Overview {
     totals.merge(total, counts ? 1L : 0L, Long::sum);
   }
 
-  private void addRequest(
+  private void addRefusal(
       LoggedStatement statement, PlanRecord.Join join, PlanRecord.Request request) {
-    rule(request.source).add(request.outcome);
-    if (request.outcome.equals("refused")) {
-      count("refusals", true);
-      count("over_budget", request.reason.contains("budget"));
-      String table =
-          join.inputs.stream()
-              .filter(input -> input.alias.equals(request.input))
-              .map(Names::of)
-              .findFirst()
-              .orElse(Names.clip(request.input));
-      incidents(refusals, table, request.source).add(statement, request.reason);
-    }
+    count("refusals", true);
+    count("over_budget", request.reason.contains(Request.OVER_BUDGET));
+    incidents(refusals, Names.of(join, request), request.source).add(statement, request.reason);
   }
 
   private RuleUse rule(String source) {

@@ -64,7 +64,8 @@ public final class Report {
     String hash = sha256(script.toString());
     String summary = GSON.toJson(data);
     int frame = String.format(template, hash, style, summary, "", script).getBytes(UTF_8).length;
-    String statements = String.join(",", sample.take(MAX_BYTES - frame, GSON::toJson));
+    String statements =
+        String.join(",", sample.take(MAX_BYTES - frame, each -> GSON.toJson(each.forPage())));
     return String.format(template, hash, style, summary, statements, script);
   }
 

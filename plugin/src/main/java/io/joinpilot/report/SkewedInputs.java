@@ -15,11 +15,11 @@ public final class SkewedInputs {
   public void add(LoggedStatement statement) {
     for (PlanRecord.Join join : statement.plan().joins) {
       for (PlanRecord.Input input : join.inputs) {
-        if (input.keySkew == null || statement.plan().explain) {
+        if (input.keySkew == null || !statement.reached(join)) {
           continue;
         }
         String name = Names.of(input);
-        if (input.keySkew < SKEWED) {
+        if (!isSkewed(input)) {
           inputs.existing(name).ifPresent(known -> known.sawEven(statement, join));
         } else {
           inputs
@@ -28,6 +28,16 @@ public final class SkewedInputs {
         }
       }
     }
+  }
+
+  static boolean isSkewed(PlanRecord.Input input) {
+    return input.keySkew != null && input.keySkew >= SKEWED;
+  }
+
+  static boolean shuffledUnspread(LoggedStatement statement, PlanRecord.Join join) {
+    return statement.reached(join)
+        && statement.strategy(join).equals("shuffle")
+        && join.spread == null;
   }
 
   /** The most often shuffled first. */
@@ -77,7 +87,7 @@ public final class SkewedInputs {
 
     private void saw(
         LoggedStatement statement, PlanRecord.Join join, PlanRecord.Input input, double skew) {
-      boolean stuck = statement.strategy(join).equals("shuffle") && join.spread == null;
+      boolean stuck = shuffledUnspread(statement, join);
       shuffles += stuck ? 1 : 0;
       if (!statement.time().isBefore(last)) {
         last = statement.time();

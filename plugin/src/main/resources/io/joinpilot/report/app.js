@@ -44,7 +44,7 @@ function showFilters(wanted) {
 /** Only the selected item is a tab stop, so that Tab goes on to the statement. */
 function listItem(statement) {
   const {plan, run} = statement;
-  const how = rejection(statement) ? [`Rejected by ${rejection(statement).source}`] : plan.joins.map((join, i) =>
+  const how = rejectedBy(statement) ? [`Rejected by ${rejectedBy(statement)}`] : plan.joins.map((join, i) =>
     `${strategyName(strategyAsRun(statement, join))} by ${statement.deciders[i].join(', ') || 'hive'}`);
   const choose = event => go({id: statementId(statement), beside: ''}, event.detail === 0);
   return html('button', {type: 'button', class: 'item', tabindex: -1, click: choose},

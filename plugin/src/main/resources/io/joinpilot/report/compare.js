@@ -5,7 +5,9 @@ const MOST_OTHER_RUNS = 100;
 function joinSummary(statement, join) {
   const ran = joinAsRun(statement, join);
   const hashed = join.inputs.filter((input, i) => ran?.inputs[i]?.broadcast ?? input.broadcast).map(input => input.alias);
-  return [strategyName(strategyAsRun(statement, join)), hashed.length > 0 && `${hashed.join(', ')} hashed`,
+  const strategy = strategyName(strategyAsRun(statement, join));
+  if (ran?.broadcast_failed) return `${strategy}; hashing ${hashed.join(', ')} by ${join.decided_by} failed`;
+  return [strategy, hashed.length > 0 && `${hashed.join(', ')} hashed`,
     ...rewritesOf(join).map(rewriteWords), `by ${join.decided_by}`].filter(Boolean).join(', ');
 }
 
@@ -26,7 +28,7 @@ function runFacts(statement) {
     const counts = joinAsRun(statement, join)?.inputs ?? [];
     facts.set(name, joinSummary(statement, join));
     facts.set(`${name}: rows`, join.inputs.map((input, i) => 
-      counts[i]?.rows === undefined ? `${roughly(input.rows)} estimated` : `${roughly(counts[i].rows)} counted`).join(' + '));
+      counts[i]?.rows === undefined ? `${roughly(input.rows)} estimated` : `${countOf(counts[i])} counted`).join(' + '));
     facts.set(`${name}: on disk`, join.inputs.map(input => bytes(input.size)).join(' + '));
   }
   return facts.set('Stages', stageTimes(statement));

@@ -5,7 +5,7 @@ const timeOrDash = (millis, tone) => millis ? html('span', {class: tone}, durati
 
 /** Opens the newer plan's latest run beside the older plan's. */
 function changeLink(change) {
-  const latest = plan => statements.find(s => s.plan.fingerprint === change.fingerprint && s.plan.plan_id === plan && isTimed(s));
+  const latest = plan => statements.find(s => s.plan.fingerprint === change.fingerprint && s.plan.plan_id === plan && s.facets.timed);
   const [id, beside] = [change.to_plan, change.from_plan].map(latest).map(found => found && statementId(found));
   return listLink(change.sql || change.fingerprint, 
     {fingerprint: change.fingerprint, plan: `${change.from_plan} ${change.to_plan}`, runs: 'timed', id, beside});

@@ -2,46 +2,26 @@
 
 const joinAsRun = ({run}, join) => run?.joins.find(ran => ran.id === join.id);
 const strategyAsRun = (statement, join) => joinAsRun(statement, join)?.strategy ?? join.strategy;
+const countOf = ({rows, partial}) => `${partial ? '≥ ' : ''}${roughly(rows)}`;
 const inputsOf = ({plan}) => plan.joins.flatMap(join => join.inputs);
 const statementId = ({plan}) => `${plan.query_id}.${plan.attempt}`;
 
-/** As the overview names an input. */
-function inputName({table, alias}) {
-  const name = table ?? alias;
-  return name.length > 400 ? `${name.slice(0, 400)}…` : name;
-}
-
 const deciders = statement => [...new Set(statement.deciders.flat())];
 const rewritesOf = join => join.rewrites ?? [];
-const rejection = ({plan}) => plan.joins.flatMap(join => join.requests)
-  .find(request => request.action === 'reject' && request.outcome === 'applied');
+const rejectedBy = ({facets}) => facets.rejected_by;
 const wasCutOff = ({run}) => !!run?.joins.some(join => join.cut_off);
-
-/** Only such a run says anything of its plan's time. */
-const isTimed = ({plan, run}) => run?.status === 'succeeded' && plan.attempt === 1;
 
 const otherAttempt = ({plan}, step) =>
   statements.find(other => other.plan.query_id === plan.query_id && other.plan.attempt === plan.attempt + step);
 
-const refusals = ({plan}) => plan.joins.flatMap(join => join.requests.filter(request => request.outcome === 'refused')
-  .map(request => `${inputName(join.inputs.find(input => input.alias === request.input) ?? {alias: request.input})} by ${request.source}`));
-
-const failovers = statement => statement.plan.joins.filter(join => joinAsRun(statement, join)?.broadcast_failed)
-  .flatMap(join => join.inputs.filter((input, i) => joinAsRun(statement, join).inputs[i]?.broadcast ?? input.broadcast)
-    .map(input => `${inputName(input)} by ${join.decided_by}`));
-
-const skewedInputs = statement => statement.plan.joins
-  .filter(join => !statement.plan.explain && strategyAsRun(statement, join) === 'shuffle' && !join.spread)
-  .flatMap(join => join.inputs.filter(input => input.key_skew >= 0.2).map(inputName));
-
 /** Each with the tone of its badge. */
 const EVENTS = new Map([
   ['failed', ['bad', ({run}) => run?.status === 'failed']],
-  ['rejected', ['bad', rejection]],
+  ['rejected', ['bad', rejectedBy]],
   ['cut off', ['bad', wasCutOff]],
-  ['failover', ['bad', ({run}) => !!run && (run.backups_run.length > 0 || run.joins.some(join => join.broadcast_failed))]],
-  ['refused', ['warn', statement => refusals(statement).length > 0]],
-  ['skewed', ['warn', statement => skewedInputs(statement).length > 0]],
+  ['failover', ['bad', ({facets}) => facets.failed_over]],
+  ['refused', ['warn', ({facets}) => facets.refusals.length > 0]],
+  ['skewed', ['warn', ({facets}) => facets.skewed.length > 0]],
   ['retry', ['warn', ({plan}) => plan.attempt > 1]],
   ...[...new Set(statements.flatMap(({plan}) => plan.joins.flatMap(rewritesOf)).map(rewrite => rewrite.name))]
     .map(name => [name.replaceAll('_', ' '), ['accent', ({plan}) => plan.joins.flatMap(rewritesOf).some(rewrite => rewrite.name === name)]]),
@@ -56,16 +36,16 @@ const eventsOf = statement => [...EVENTS].filter(([, [, happened]]) => happened(
 const FACETS = new Map([
   ['table', statement => inputsOf(statement).flatMap(input => input.reads)],
   ['engine', ({plan}) => [plan.engine]],
-  ['strategy', statement => rejection(statement) ? [] : statement.plan.joins.flatMap(join => [strategyAsRun(statement, join), join.strategy])],
+  ['strategy', statement => rejectedBy(statement) ? [] : statement.plan.joins.flatMap(join => [strategyAsRun(statement, join), join.strategy])],
   ['plan', ({plan}) => [plan.plan_id]],
-  ['runs', statement => [statement.run && 'all', isTimed(statement) && 'timed', !statement.plan.explain && !rejection(statement) && 'begun']],
+  ['runs', statement => [statement.run && 'all', statement.facets.timed && 'timed', !statement.plan.explain && !rejectedBy(statement) && 'begun']],
   ['event', eventsOf],
   ['fingerprint', ({plan}) => [plan.fingerprint]],
   ['decider', deciders],
   ['source', ({plan}) => [...plan.joins.flatMap(join => join.requests), ...plan.unmatched].map(request => request.source)],
-  ['refusal', refusals],
-  ['failover', failovers],
-  ['skewed', skewedInputs],
+  ['refusal', ({facets}) => facets.refusals],
+  ['failover', ({facets}) => facets.failovers],
+  ['skewed', ({facets}) => facets.skewed],
   ['unanalyzed', statement => inputsOf(statement).flatMap(input => input.unanalyzed)],
 ]);
 

@@ -19,8 +19,12 @@ function stateInFailedRun(stage, plan, run) {
   const join = run.joins.find(each => each.stage === stage.id && each.broadcast_failed);
   if (join) return ['failed', join.cut_off ? '✕ cut off' : '✕ out of memory'];
   if (stage.kind.endsWith('_vertex')) return ['planned', 'in the failed job'];
-  const followed = plan.stages.some(next => next.depends_on.includes(stage.id) && run.stages_run.includes(next.id));
-  return followed ? ['ran', '✓ ran'] : ['failed', '✕ failed'];
+  const hasEnded = begun => begun.branches.length > 0
+    || plan.stages.some(next => next.depends_on.includes(begun.id) && run.stages_run.includes(next.id));
+  if (hasEnded(stage)) return ['ran', '✓ ran'];
+  const suspects = plan.stages.filter(other => run.stages_run.includes(other.id) && !other.kind.endsWith('_vertex')
+    && !run.backups_run.includes(other.backup) && !hasEnded(other));
+  return suspects.length > 1 ? ['planned', 'began'] : ['failed', '✕ failed'];
 }
 
 /** [class, words] for what the log says became of a stage, and no more. */

@@ -8,7 +8,7 @@ const statementBadges = statement => eventsOf(statement).map(event =>
 function ending(statement) {
   const {plan, run} = statement;
   if (run) return `${run.status} after ${duration(run.millis)}`;
-  return rejection(statement) ? `rejected by ${rejection(statement).source}` : plan.explain ? 'not run' : 'no run record';
+  return rejectedBy(statement) ? `rejected by ${rejectedBy(statement)}` : plan.explain ? 'not run' : 'no run record';
 }
 
 const rewriteWords = ({on, note}) => on ? `${on} ${note}` : note;
@@ -47,12 +47,12 @@ function joinCard(statement, join) {
   const {budget} = statement.plan;
   const ran = joinAsRun(statement, join);
   const inputs = join.inputs.map((input, i) =>
-    ({...input, actual: ran?.inputs[i]?.rows, hashed: ran?.inputs[i]?.broadcast ?? input.broadcast}));
+    ({...input, actual: ran?.inputs[i] ?? {}, hashed: ran?.inputs[i]?.broadcast ?? input.broadcast}));
   const changed = ran?.strategy && ran.strategy !== join.strategy;
   return card(
     [`Join ${join.id} `, html('span', {class: 'quiet'}, join.type, join.keys.length > 0 && ` on ${join.keys.join(' and ')}`)],
     html('p', {},
-      rejection(statement) ? [html('b', {}, 'Not run'), ': rejected by ', html('b', {}, rejection(statement).source), '. ']
+      rejectedBy(statement) ? [html('b', {}, 'Not run'), ': rejected by ', html('b', {}, rejectedBy(statement)), '. ']
         : [html('b', {}, strategyName(join.strategy)), ` in ${join.stage}, decided by `, html('b', {}, join.decided_by), '. '],
       changed && ['Ran as ', html('b', {}, strategyName(ran.strategy).toLowerCase()), ran.stage && ` in ${ran.stage}`, '. '],
       rewritesOf(join).filter(rewrite => !rewrite.on).map(({note}) => `${note[0]?.toUpperCase()}${note.slice(1)}. `),
@@ -67,7 +67,7 @@ function joinCard(statement, join) {
         rewritesOf(join).filter(rewrite => rewrite.on === input.alias).map(({note}) => badge(note, 'accent'))]],
       ['Statistics', input => badge(input.stats, ['fresh', 'unchecked'].includes(input.stats) ? '' : 'warn')],
       ['Est. rows', input => roughly(input.rows), 'number'],
-      ...inputs.some(input => input.actual !== undefined) ? [['Actual', input => roughly(input.actual), 'number']] : [],
+      ...inputs.some(input => input.actual.rows !== undefined) ? [['Actual', input => countOf(input.actual), 'number']] : [],
       ...inputs.some(input => input.key_skew) ? [['Key skew', input => input.key_skew ? percent(input.key_skew) : '–', 'number']] : [],
       ['On disk', input => bytes(input.size), 'number'],
       [budget > 0 ? `If hashed, against the ${bytes(budget)} budget` : 'If hashed', input => budgetBar(input, budget)],

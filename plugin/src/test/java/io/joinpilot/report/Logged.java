@@ -117,7 +117,8 @@ public final class Logged {
   public Logged refused(String rule) {
     small.rows = 9_000_000L;
     small.memory = 540_000_000L;
-    return request(rule, "refused", "540 MB hashed is over the budget (256 MB)");
+    return request(
+        rule, "refused", "d is about 540 MB hashed, which does not fit the budget of 256 MB");
   }
 
   public Logged stale() {

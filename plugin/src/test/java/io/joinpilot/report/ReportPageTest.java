@@ -27,7 +27,7 @@ class ReportPageTest extends ReportPage {
         .containsExactly(
             slow.plan.sql + " 1 90.0 s 90.0 s 90.0 s",
             new Logged("a").plan.sql + " 2 1.0 s 1.0 s 2.0 s",
-            "dim.customer small-dims 540 MB hashed is over the budget (256 MB) 1",
+            "dim.customer small-dims d is about 540 MB hashed, which does not fit the budget of 256 MB 1",
             "dim.page hive 2026-03-02 00:02 1",
             "small-dims 1 1 0 0 0",
             "dim.page 1 ANALYZE TABLE `dim`.`page` COMPUTE STATISTICS FOR COLUMNS;");

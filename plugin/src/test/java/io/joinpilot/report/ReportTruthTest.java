@@ -159,4 +159,86 @@ class ReportTruthTest extends ReportPage {
     assertThat(found("event=index")).isEqualTo("1");
     assertThat(texts("#detail td .badge")).contains("indexed");
   }
+
+  @Test
+  void aCountedResultIsComparedOnlyWithCountedInputs() throws IOException {
+    Logged stale = new Logged("stale").broadcastBy("r");
+    Logged uncounted = new Logged("uncounted", "db.a", "db.b");
+    Logged multiplied = new Logged("multiplied", "db.c", "db.d").broadcastBy("r");
+    for (Logged each : List.of(stale, uncounted, multiplied)) {
+      each.large.rows = 1_000L;
+      each.small.rows = 1_000L;
+      each.run.joins.get(0).outputRows = each.equals(multiplied) ? 4_720_000_000L : 47_200_000L;
+    }
+    open(stale, uncounted, multiplied);
+
+    assertThat(texts("#overview .card"))
+        .filteredOn(card -> card.startsWith("Joins that multiply rows"))
+        .singleElement()
+        .asString()
+        .contains("db.c + db.d", "100")
+        .doesNotContain("db.a", "sales.orders");
+  }
+
+  @Test
+  void aSkewedShuffleThatWasNeverReachedIsNotCounted() throws IOException {
+    Logged ran = new Logged("ran");
+    Logged unreached = new Logged("unreached", "db.a", "db.b");
+    unreached.run.status = "failed";
+    unreached.run.joins.get(0).strategy = null;
+    Logged rejected = new Logged("rejected", "db.c", "db.d").refused("never").withoutRun();
+    rejected.join.requests.get(0).action = "reject";
+    rejected.join.requests.get(0).outcome = "applied";
+    List.of(ran, unreached, rejected).forEach(each -> each.large.keySkew = 0.6);
+    open(ran, unreached, rejected);
+
+    assertThat(texts("#overview .card"))
+        .filteredOn(card -> card.startsWith("Skewed shuffles"))
+        .singleElement()
+        .asString()
+        .contains("sales.orders")
+        .doesNotContain("db.a", "db.c");
+    assertThat(found("event=skewed")).isEqualTo("1");
+  }
+
+  @Test
+  void ofTwoStagesThatBeganNeitherIsSaidToHaveFailed() throws IOException {
+    Logged failed = new Logged("failed");
+    PlanRecord.Stage beside = new Logged("other").plan.stages.get(0);
+    beside.id = "Stage-2";
+    failed.plan.stages = List.of(failed.plan.stages.get(0), beside);
+    failed.run.status = "failed";
+    open(failed);
+    found("id=failed.1");
+    assertThat(texts(".stage.failed")).hasSize(1);
+
+    failed.run.stagesRun = List.of("Stage-1", "Stage-2");
+    open(failed);
+    found("id=failed.1");
+
+    assertThat(texts(".stage.failed")).isEmpty();
+    assertThat(texts(".stage")).hasSize(2).allMatch(stage -> stage.contains("began"));
+  }
+
+  @Test
+  void sideBySideShowsAFailoverAndACountThatWasCutShort() throws IOException {
+    Logged limited = new Logged("limited").broadcastBy("r");
+    limited.run.joins.get(0).inputs.get(0).partial = true;
+    open(limited, new Logged("over").failedOver());
+
+    found("id=limited.1&beside=over.1");
+
+    assertThat(texts("#comparison tbody tr").toString())
+        .contains("Shuffle join; hashing d by hive failed", "≥ 47.2M counted + 1.3M counted");
+    assertThat(texts("#detail td.number")).contains("≥ 47.2M");
+  }
+
+  @Test
+  void aTableNamedBudgetIsNotOverIt() throws IOException {
+    Logged preserved = new Logged("preserved").refused("hint");
+    preserved.join.requests.get(0).reason = "budget is the preserved side of this outer join";
+    open(preserved, new Logged("large").refused("hint"));
+
+    assertThat(texts("#tiles").toString()).contains("1 over the budget");
+  }
 }
