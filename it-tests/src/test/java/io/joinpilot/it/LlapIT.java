@@ -76,6 +76,35 @@ class LlapIT {
   }
 
   @Test
+  void aLimitInOneBranchEndsNoTaskOfAnother() {
+    // More files than the daemon has executors.
+    Pilot pilot =
+        Lab.on("tez")
+            .withNoSmallTables()
+            .set("mapreduce.job.reduces", 12)
+            .sql(
+                "CREATE TABLE many_files STORED AS ORC AS SELECT id FROM events WHERE id < 3000 DISTRIBUTE BY id",
+                "CREATE TABLE first_row (id int)",
+                "CREATE TABLE every_row (id int)");
+    String insert =
+        "FROM (SELECT m.id FROM many_files m LEFT JOIN d3 d ON m.id = d.id) j INSERT INTO first_row SELECT id LIMIT 1 INSERT INTO every_row SELECT id";
+    assertThat(pilot.set("mapreduce.job.reduces", 1).stock(insert).strategies())
+        .containsExactly("shuffle");
+
+    Told ran =
+        pilot
+            .set("tez.grouping.min-size", 1)
+            .set("tez.grouping.max-size", 1)
+            .set("joinpilot.broadcast", "d3")
+            .run(insert);
+
+    assertThat(ran.join().strategy).isEqualTo("map");
+    assertThat(pilot.run("SELECT count(DISTINCT id) FROM every_row").rows())
+        .containsExactly(List.of("3000"));
+    assertThat(pilot.run("SELECT id FROM first_row").rows()).hasSize(1);
+  }
+
+  @Test
   void spreadingIsRefusedAndTheStatementRuns() {
     String sql = "SELECT count(*), count(d.id) FROM events e LEFT JOIN d3 d ON e.k = d.id";
     Told ran = Lab.on("tez").withNoSmallTables().set("joinpilot.spread", "events").run(sql);

@@ -145,6 +145,47 @@ class TransactionsIT {
     }
   }
 
+  @Test
+  void norDoesAJoinWhoseJobAlsoRunsAnotherInsert() {
+    try (Pilot pilot = Pilot.withAddJar(server, "mr").set("joinpilot.broadcast", "unsure")) {
+      pilot
+          .withNoSmallTables()
+          .sql(
+              "CREATE TABLE beside" + ACID,
+              "CREATE TABLE matched (k int)",
+              "CREATE TABLE source AS SELECT k" + Numbers.upTo(400),
+              "CREATE TABLE unsure (k int) STORED AS SEQUENCEFILE",
+              "SET hive.stats.autogather=false",
+              "INSERT INTO unsure VALUES (2)");
+
+      String joining = " INSERT INTO matched SELECT k WHERE k IN (SELECT k FROM unsure)";
+      String plain = " INSERT INTO beside SELECT k, 'v' WHERE k >= 0";
+
+      pilot.run("FROM source" + joining + plain);
+      pilot.run("FROM source" + plain + joining);
+
+      assertThat(pilot.run("SELECT count(k + 1) FROM beside").rows())
+          .containsExactly(List.of("800"));
+    }
+  }
+
+  @Test
+  void anOverwriteWithNoPartitionToReadEmptiesItsTable() {
+    try (Pilot pilot = Pilot.withAddJar(server, "tez").withNoSmallTables()) {
+      pilot.sql(
+          "CREATE TABLE overwritten" + ACID,
+          "INSERT INTO overwritten VALUES (99, 'old')",
+          "CREATE TABLE no_days (k int) PARTITIONED BY (p int) STORED AS ORC");
+
+      pilot
+          .set("joinpilot.broadcast", "changes")
+          .run(
+              "INSERT OVERWRITE TABLE overwritten SELECT c.k, c.v FROM no_days n JOIN changes c ON n.k = c.k");
+
+      assertThat(pilot.run("SELECT * FROM overwritten").rows()).isEmpty();
+    }
+  }
+
   /** Hive hashes the smaller table, which is the target, and its local task has no ROW__ID. */
   private static String mergeThatFailsInStockHive(Pilot pilot, String target) {
     pilot.sql(

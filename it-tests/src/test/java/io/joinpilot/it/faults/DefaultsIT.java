@@ -116,6 +116,22 @@ class DefaultsIT {
     }
   }
 
+  @Test
+  void varcharValuesAndLiteralsThatAreNotAscii() {
+    try (Pilot pilot = connect("mr").withNoSmallTables()) {
+      pilot.sql("CREATE TABLE villages (pad string, name varchar(9))");
+      pilot
+          .set("hive.vectorized.execution.enabled", false)
+          .sql("INSERT INTO villages VALUES ('x', 'Köln')");
+      pilot.set("hive.vectorized.execution.enabled", true);
+      for (String value :
+          List.of("v.name", "'Köln'", "CAST(reverse(reverse(n.name)) AS varchar(9))")) {
+        String sql = "SELECT " + value + " FROM villages v JOIN names n ON v.pad = n.pad";
+        new Steered(sql, "Köln").hasTheRows(pilot, "map");
+      }
+    }
+  }
+
   private static String siteFile(String properties) {
     return "<configuration>" + properties + "</configuration>";
   }

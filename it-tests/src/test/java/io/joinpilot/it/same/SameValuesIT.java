@@ -192,6 +192,26 @@ class SameValuesIT {
   }
 
   @OnBothEngines
+  void aLimitWithAnOffset(String engine) {
+    new Steered("SELECT o.k > 0 FROM odd o LEFT JOIN one d ON o.k = d.k LIMIT 2 OFFSET 1", "true")
+        .broadcast(Lab.on(engine).set("mapreduce.job.reduces", 1), "one");
+  }
+
+  @Test
+  void theSumAndAverageOfOneLargeValueRepeated() {
+    Lab.once(
+        "repeated",
+        "CREATE TABLE repeated_values STORED AS ORC AS SELECT 1 k, CAST(500000 AS decimal(18,12)) x, 1700000000000000000 y"
+            + Numbers.upTo(20),
+        "CREATE TABLE single_value STORED AS ORC AS SELECT DISTINCT k, x FROM repeated_values");
+    String join = " FROM repeated_values r JOIN single_value s ON r.k = s.k";
+    new Steered("SELECT sum(r.x), sum(s.x)" + join, "10000000.000000000000 10000000.000000000000")
+        .broadcast(Lab.on("tez"), "single_value");
+    new Steered("SELECT avg(r.y)" + join, "1.7E18")
+        .broadcast(Lab.on("tez").set("hive.cbo.enable", false), "single_value");
+  }
+
+  @OnBothEngines
   void aJoinIsLeftToHiveIfVectorizedCodeCannotBeKept(String engine) {
     Pilot pilot = Lab.on(engine).set("joinpilot.shuffle", "one");
 

@@ -7,12 +7,17 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.JoinOperator;
+import org.apache.hadoop.hive.ql.exec.LimitOperator;
 import org.apache.hadoop.hive.ql.exec.mr.MapredLocalTask;
 import org.apache.hadoop.hive.ql.exec.persistence.MapJoinKey;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -29,10 +34,19 @@ import org.apache.hadoop.util.ClassUtil;
 
 /** What the running Hive can do. No version string is read, because vendors patch Hive. */
 public final class HiveFeatures {
+  private static final Pattern OTHER_CHARSET = Pattern.compile("-Dfile\\.encoding=(?!(?i)utf-?8)");
+
   private HiveFeatures() {}
 
   public static boolean runsJobsLocally(Configuration conf) {
     return conf.getTrimmed("mapreduce.framework.name", "local").equals("local");
+  }
+
+  /** Tasks are taken to have the server's default charset, unless their options name one. */
+  public static boolean defaultsToUtf8(Configuration conf) {
+    return Charset.defaultCharset().equals(StandardCharsets.UTF_8)
+        && Stream.of("hive.tez.java.opts", "mapreduce.map.java.opts", "mapred.child.java.opts")
+            .noneMatch(key -> OTHER_CHARSET.matcher(conf.get(key, "")).find());
   }
 
   /** Whether some of a Tez statement's vertices may run in LLAP's daemons. */
@@ -121,6 +135,10 @@ public final class HiveFeatures {
   public static boolean hasAntiJoins() {
     return type("org.apache.hadoop.hive.ql.exec.vector.mapjoin.VectorMapJoinAntiJoinLongOperator")
         .isPresent();
+  }
+
+  public static boolean skipsTasksAfterALimit() {
+    return find(LimitOperator.class, "onLimitReached").isPresent();
   }
 
   /** Hive 4 cuts a text file's header and footer out of its splits, where 3.1 reads past them. */

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.HiveApi;
+import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.Operators;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -23,6 +25,7 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeFieldDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
+import org.apache.hadoop.hive.ql.plan.LimitDesc;
 import org.apache.hadoop.hive.ql.plan.PTFDesc;
 import org.apache.hadoop.hive.ql.plan.ptf.PTFExpressionDef;
 import org.apache.hadoop.hive.ql.plan.ptf.WindowFunctionDef;
@@ -37,10 +40,12 @@ public final class Doubts {
 
   private final HiveConf conf;
   private final ProvenCalls proven;
+  private final boolean defaultsToUtf8;
 
   public Doubts(HiveConf conf) {
     this.conf = conf;
     this.proven = new ProvenCalls(conf);
+    defaultsToUtf8 = HiveFeatures.defaultsToUtf8(conf);
   }
 
   public boolean anyIn(Operator<?> operator) {
@@ -64,12 +69,24 @@ public final class Doubts {
     return !found.isEmpty();
   }
 
-  /** An operator's aggregates or windows, apart from their arguments. */
+  /**
+   * What can be kept only with its whole task: aggregates and windows, apart from their arguments,
+   * an offset, and some text.
+   */
   List<Doubt> ofItself(Operator<?> operator) {
     List<Doubt> doubts = new ArrayList<>();
     Object desc = operator.getConf();
     if (desc instanceof PTFDesc && ((PTFDesc) desc).forWindowing()) {
       doubts.add(ofWindow((WindowTableFunctionDef) ((PTFDesc) desc).getFuncDef()));
+    }
+    if (desc instanceof LimitDesc && !HiveFeatures.hasAntiJoins()) {
+      // Hive 3.1's vectorized LIMIT moves the rows up by the offset, and keeps their number.
+      Optional.ofNullable(((LimitDesc) desc).getOffset())
+          .filter(rows -> rows > 0)
+          .ifPresent(rows -> doubts.add(new Doubt("OFFSET", "offset ", rows.toString(), false)));
+    }
+    if (!defaultsToUtf8) {
+      doubts.addAll(EncodedText.in(operator));
     }
     List<AggregationDesc> calls =
         desc instanceof GroupByDesc ? HiveApi.aggregators((GroupByDesc) desc) : new ArrayList<>();

@@ -104,7 +104,8 @@ public final class ProvenCalls {
   private static final Lines EQUAL_AGGREGATES =
       new Lines()
           .add("count", ".*")
-          .add("sum|avg", WHOLE + "|" + DECIMAL + "|double")
+          .add("sum", WHOLE + "|" + DECIMAL + "|double")
+          .add("avg", SMALL + "|" + DECIMAL + "|double")
           .add("min|max", WHOLE + "|" + DECIMAL + "|string|date|timestamp");
 
   private final boolean checked;

@@ -178,6 +178,24 @@ public enum KnownFault {
       Remedy.afterAnalysis(MapJoins::sizeForTheirRows),
       TEZ),
 
+  // The tasks that run the steps after a join.
+
+  NO_TASK_FOR_NO_PARTITION(
+      "TaskFaultsIT.aTableWithNoPartitionToRead",
+      Remedy.notStreamed(
+          Tasks::scanNoPartition,
+          "it reads no partition, so no task would run the steps after the join"),
+      TEZ),
+  DYNAMIC_PARTITIONS_OF_ONE_TASK(
+      "TaskFaultsIT.moreDynamicPartitionsThanOneTaskMayWrite",
+      edit(Tasks::letOneWriteAllPartitions),
+      TEZ,
+      MR),
+  TASKS_SKIPPED_AFTER_A_LIMIT(
+      "LlapIT.aLimitInOneBranchEndsNoTaskOfAnother",
+      Remedy.afterAnalysis(Tasks::liftLimitsBesideOtherBranches),
+      TEZ),
+
   // Readers: MapReduce has the local task, a mapper's, and a vectorized one for what streams.
 
   /** HIVE-29080. */

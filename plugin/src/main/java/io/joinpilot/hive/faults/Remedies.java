@@ -33,6 +33,10 @@ public final class Remedies {
     return first(remedy -> remedy.whyNotHashed(input));
   }
 
+  public Optional<String> whyNotStreamed(InputShape input) {
+    return first(remedy -> remedy.whyNotStreamed(input));
+  }
+
   /** For a join that we steer, before Hive converts it. */
   public void prepare(JoinOperator join) throws SemanticException {
     for (Remedy remedy : remedies) {

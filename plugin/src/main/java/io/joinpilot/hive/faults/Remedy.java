@@ -22,6 +22,10 @@ class Remedy {
     return Optional.empty();
   }
 
+  Optional<String> whyNotStreamed(InputShape input) {
+    return Optional.empty();
+  }
+
   void prepare(JoinOperator join) throws SemanticException {}
 
   void mend(SteeredPlan plan) throws SemanticException {}
@@ -56,6 +60,15 @@ class Remedy {
     return new Remedy() {
       @Override
       Optional<String> whyNotHashed(InputShape input) {
+        return shape.test(input) ? Optional.of(why) : Optional.empty();
+      }
+    };
+  }
+
+  static Remedy notStreamed(Predicate<InputShape> shape, String why) {
+    return new Remedy() {
+      @Override
+      Optional<String> whyNotStreamed(InputShape input) {
         return shape.test(input) ? Optional.of(why) : Optional.empty();
       }
     };

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.ColumnInfo;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.JoinUtil;
@@ -20,10 +21,13 @@ import org.apache.hadoop.hive.ql.optimizer.GenMapRedUtils;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
+import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
+import org.apache.hadoop.hive.ql.plan.PTFDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
+import org.apache.hadoop.hive.ql.plan.SelectDesc;
 
 /** Shapes and remedies for the faults of shuffle joins. */
 final class ShuffleJoins {
@@ -39,18 +43,39 @@ final class ShuffleJoins {
    * digits are hashed instead.
    */
   static void hashBinaryKeysAsText(SteeredPlan plan) throws SemanticException {
-    for (Operator<?> join : plan.shuffleJoins().collect(toList())) {
-      for (Operator<?> sink : Operators.parents(join)) {
-        ReduceSinkDesc desc = (ReduceSinkDesc) sink.getConf();
-        // A uniform shuffle hashes the key as it is serialized.
-        boolean uniform = desc.getReducerTraits().contains(ReduceSinkDesc.ReducerTraits.UNIFORM);
-        List<ExprNodeDesc> columns = new ArrayList<>();
-        for (ExprNodeDesc column : HiveApi.partitionCols(desc)) {
-          columns.add(column.getTypeString().equals("binary") && !uniform ? hex(column) : column);
-        }
+    for (Operator<?> sink : shufflesThatMatchKeys(plan)) {
+      ReduceSinkDesc desc = (ReduceSinkDesc) sink.getConf();
+      // A uniform shuffle hashes the key as it is serialized.
+      boolean uniform = desc.getReducerTraits().contains(ReduceSinkDesc.ReducerTraits.UNIFORM);
+      List<ExprNodeDesc> columns = new ArrayList<>();
+      for (ExprNodeDesc column : HiveApi.partitionCols(desc)) {
+        columns.add(column.getTypeString().equals("binary") && !uniform ? hex(column) : column);
+      }
+      if (!columns.equals(HiveApi.partitionCols(desc))) {
         HiveApi.setKey(desc, HiveApi.keyCols(desc), HiveApi.keyNames(desc), columns);
       }
     }
+  }
+
+  /**
+   * Those of joins, and of groups and windows, where a union may mix vectorized buffers with
+   * others.
+   */
+  private static List<Operator<?>> shufflesThatMatchKeys(SteeredPlan plan) {
+    return Stream.concat(
+            plan.shuffleJoins(),
+            plan.operators.stream()
+                .filter(
+                    step ->
+                        step.getConf() instanceof GroupByDesc || step.getConf() instanceof PTFDesc))
+        .flatMap(step -> Operators.parents(step).stream())
+        .flatMap(
+            parent ->
+                parent.getConf() instanceof SelectDesc
+                    ? Operators.parents(parent).stream()
+                    : Stream.of(parent))
+        .filter(Operators::isShuffle)
+        .collect(toList());
   }
 
   private static ExprNodeDesc hex(ExprNodeDesc binary) throws SemanticException {

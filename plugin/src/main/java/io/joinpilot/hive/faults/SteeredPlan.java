@@ -27,7 +27,7 @@ public final class SteeredPlan {
   /** The map side of each MapReduce job, in every branch; on Tez, each finished map vertex. */
   public final List<MapWork> jobs = new ArrayList<>();
 
-  /** The reduce side of each MapReduce job. */
+  /** The reduce side of each MapReduce job; on Tez, each finished reduce vertex. */
   public final List<ReduceWork> reducers = new ArrayList<>();
 
   /** For a map join that we steered, the most keys that each hashed input is expected to have. */

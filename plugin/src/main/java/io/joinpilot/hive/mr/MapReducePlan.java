@@ -230,16 +230,24 @@ public final class MapReducePlan implements FinalPlan {
 
   @Override
   public Optional<String> whyNotMapJoin(Operator<?> join) {
-    return Operators.reach(Operators.parents(join), Operators::parents).stream()
-            .allMatch(Operator::opAllowedConvertMapJoin)
+    List<Operator<?>> before = Operators.reach(Collections.singletonList(join), Operators::parents);
+    if (!before.subList(1, before.size()).stream().allMatch(Operator::opAllowedConvertMapJoin)) {
+      return Optional.of("Hive converts no join in the same stage as a sort-merge join");
+    }
+    return before.stream()
+            .skip(1)
+            .filter(step -> step.getNumChild() > 1)
+            .allMatch(fork -> before.contains(Operators.children(fork).get(0)))
         ? Optional.empty()
-        : Optional.of("Hive converts no join in the same stage as a sort-merge join");
+        : Optional.of("Hive converts a join only in the first branch of a scan that feeds several");
   }
 
   /** A conditional's branches are copies, and Hive gives the write id to the original alone. */
   @Override
   public Optional<String> whyNoBackup(Operator<?> join) {
-    return Operators.from(Collections.singletonList(join)).stream()
+    // The job's other inserts are copied too.
+    return Operators.from(Operators.reach(Collections.singletonList(join), Operators::parents))
+        .stream()
         .map(Operator::getConf)
         .filter(FileSinkDesc.class::isInstance)
         .map(FileSinkDesc.class::cast)

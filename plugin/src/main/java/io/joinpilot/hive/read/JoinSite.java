@@ -266,9 +266,14 @@ public final class JoinSite implements Join {
 
   @Override
   public Optional<String> whyNotStreamed(int input) {
-    if (whyNoMapJoin.isPresent()
-        || MapJoinProcessor.getBigTableCandidates(desc.getConds()).contains(input)) {
+    if (whyNoMapJoin.isPresent()) {
       return whyNoMapJoin;
+    }
+    if (mayBeDivided(input)) {
+      return sites
+          .remedies
+          .whyNotStreamed(inputs.get(input).shape)
+          .map(why -> inputs.get(input).alias() + " cannot stream: " + why);
     }
     String preserved =
         MapJoinProcessor.getBigTableCandidates(desc.getConds()).stream()

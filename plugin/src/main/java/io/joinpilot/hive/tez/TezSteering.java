@@ -38,6 +38,7 @@ import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
+import org.apache.hadoop.hive.ql.plan.ReduceWork;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -168,6 +169,9 @@ public final class TezSteering implements Steering {
     vertices.stream()
         .filter(MapWork.class::isInstance)
         .forEach(vertex -> plan.jobs.add((MapWork) vertex));
+    vertices.stream()
+        .filter(ReduceWork.class::isInstance)
+        .forEach(vertex -> plan.reducers.add((ReduceWork) vertex));
     remedies.finish(plan);
     if (!decider.whyNoGuard().isPresent()) {
       hashTables.guard(vertices, decider.runSettings());
