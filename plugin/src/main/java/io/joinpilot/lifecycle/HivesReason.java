@@ -15,8 +15,8 @@ final class HivesReason {
   static String of(FinalPlan plan, PlannedJoin join, JoinSite site, Configuration conf) {
     if (join.strategy == Strategy.SHUFFLE) {
       if (IntStream.range(0, site.inputs().size())
-          .allMatch(i -> site.whyNotStreamed(i).isPresent())) {
-        return site.whyNotStreamed(0).orElse("");
+          .allMatch(i -> site.whyHiveCannotStream(i).isPresent())) {
+        return site.whyHiveCannotStream(0).orElse("");
       }
       if (!conf.getBoolean(HiveKeys.AUTO_CONVERT, true)) {
         return HiveKeys.AUTO_CONVERT + " is off";

@@ -2,6 +2,8 @@ package io.joinpilot.it.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.joinpilot.it.fixture.HiveVersion;
+import io.joinpilot.it.support.HivePlan;
 import io.joinpilot.it.support.Lab;
 import io.joinpilot.it.support.Numbers;
 import io.joinpilot.it.support.OnBothEngines;
@@ -16,6 +18,8 @@ import org.junit.jupiter.api.Test;
 /** A join's strategy decides which tasks run the steps after it, and how many there are. */
 @Tag("portable")
 class TaskFaultsIT {
+  private static final String CARTESIAN_EDGE = "hive.tez.cartesian-product.enabled";
+
   @BeforeAll
   static void createTables() {
     Lab.once(
@@ -84,5 +88,98 @@ class TaskFaultsIT {
             "SELECT count(*), min(n) FROM (SELECT count(*) n FROM (SELECT f.b FROM blobs f JOIN day_numbers d ON f.k = d.k UNION ALL SELECT b FROM blobs) u GROUP BY b) g",
             "9 2")
         .shuffle(Lab.on("tez"), "day_numbers");
+  }
+
+  @Test
+  void aCartesianEdgeFromASideWithNoRow() {
+    String sql =
+        "SELECT a.k, count(*) FROM day_numbers a CROSS JOIN (SELECT count(*) n FROM day_numbers HAVING count(*) > 500) b GROUP BY ROLLUP(a.k)";
+    Pilot pilot = Lab.on("tez");
+    assertThat(pilot.stock(sql).strategies()).containsExactly("map");
+
+    new Steered(sql, "null 0")
+        .hasTheRows(pilot.set(CARTESIAN_EDGE, true).set("joinpilot.shuffle", "*"), "shuffle");
+  }
+
+  @Test
+  void aSemiJoinWithNoKeyGetsNoCartesianEdge() {
+    String sql = "SELECT a.k FROM day_numbers a %s JOIN day_numbers b ON a.k > b.k";
+    Pilot pilot = Lab.on("tez").set(CARTESIAN_EDGE, true).set("joinpilot.shuffle", "*");
+
+    // Each task would keep a row that matches its own share of the other side.
+    assertThat(pilot.explain(sql.formatted("LEFT SEMI")).hivePlan().text()).doesNotContain("XPROD");
+    assertThat(pilot.explain(sql.formatted("INNER")).hivePlan().text()).contains("XPROD");
+  }
+
+  @Test
+  void moreFilesThanAJobMayCreate() {
+    Pilot pilot =
+        Lab.on("mr")
+            .withNoSmallTables()
+            .sql(
+                "CREATE TABLE many_splits (k int)",
+                "INSERT INTO many_splits SELECT k % 3" + Numbers.upTo(150),
+                "CREATE TABLE few_files (v int) PARTITIONED BY (p int)")
+            .set("hive.exec.dynamic.partition.mode", "nonstrict")
+            .set("mapreduce.input.fileinputformat.split.maxsize", 50)
+            .set("hive.exec.max.created.files", 10);
+    String insert =
+        "INSERT INTO few_files PARTITION (p) SELECT 1, b.k FROM many_splits a JOIN day_numbers b ON a.k = b.k";
+    assertThat(pilot.stock(insert).strategies()).containsExactly("shuffle");
+    pilot.withoutHook(insert);
+
+    Told ran = pilot.set("joinpilot.broadcast", "day_numbers").run(insert);
+
+    assertThat(ran.join().requests.get(0).reason).contains("hive.exec.max.created.files");
+    assertThat(pilot.run("SELECT count(v), sum(p) FROM few_files").rows())
+        .containsExactly(List.of("300", "300"));
+  }
+
+  /** Only planned, as the failure takes five minutes of mappers to reach. */
+  @Test
+  void moreWritersThanATransactionMayHave() {
+    String insert =
+        "INSERT INTO many_writers SELECT a.k FROM a_task_a_byte a JOIN day_numbers b ON a.k = b.k";
+    try (Pilot pilot = Pilot.withAddJar(Lab.server(), "mr")) {
+      pilot
+          .withNoSmallTables()
+          .sql(
+              "CREATE TABLE a_task_a_byte (k int)",
+              "INSERT INTO a_task_a_byte SELECT k" + Numbers.upTo(1100))
+          .set("hive.support.concurrency", true)
+          .set("hive.txn.manager", "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager")
+          .sql(
+              "CREATE TABLE many_writers (k int) STORED AS ORC TBLPROPERTIES ('transactional'='true')")
+          .set("mapreduce.input.fileinputformat.split.maxsize", 1);
+      assertThat(pilot.stock(insert).strategies()).containsExactly("shuffle");
+
+      assertThat(
+              pilot
+                  .set("joinpilot.broadcast", "day_numbers")
+                  .explain(insert)
+                  .join()
+                  .requests
+                  .get(0)
+                  .outcome)
+          .isEqualTo(HiveVersion.underTest() == HiveVersion.V3_1 ? "refused" : "applied");
+    }
+  }
+
+  @OnBothEngines
+  void aBinaryKeyIsHashedAsTextForAWindowAndNotForBuckets(String engine) {
+    Lab.once(
+        "binary buckets",
+        "CREATE TABLE day_bytes STORED AS ORC AS SELECT k, CAST(CAST(k AS string) AS binary) b FROM day_numbers",
+        "CREATE TABLE byte_buckets (b binary, n bigint) CLUSTERED BY (b) INTO 4 BUCKETS");
+    String from = " FROM day_bytes a JOIN day_numbers d ON a.k = d.k";
+    // With a reducer for each bucket, the group's shuffle also fills the buckets.
+    Pilot pilot = Lab.on(engine).set("joinpilot.shuffle", "*").set("mapreduce.job.reduces", 4);
+    String insert = "INSERT OVERWRITE TABLE byte_buckets SELECT b, count(*)" + from + " GROUP BY b";
+
+    assertThat(pilot.explain("SELECT count(*) OVER (PARTITION BY b)" + from).hivePlan().text())
+        .contains("partition columns: hex(");
+    HivePlan plan = pilot.explain(insert).hivePlan();
+    assertThat(plan.strategies()).containsExactly("shuffle");
+    assertThat(plan.text()).doesNotContain("hex(");
   }
 }

@@ -6,13 +6,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 
 /**
- * Stock Hive without five faults of its own. Its vectorized reader ignores a table's encoding,
- * combined splits ignore its header, a key may tell 0.0 from -0.0, equal keys may go to different
- * reducers, and an outer join loses the rows of an input that gives it no column. None of the
- * changes made here alters a right answer.
+ * Stock Hive without six faults of its own. Its vectorized reader ignores a table's encoding and
+ * misreads a decimal partition column, combined splits ignore its header, a key may tell 0.0 from
+ * -0.0, equal keys may go to different reducers, and an outer join loses the rows of an input that
+ * gives it no column. None of the changes made here alters a right answer.
  */
 final class MendedStock {
   private static final String VECTORIZED_READER = "hive.vectorized.use.vector.serde.deserialize";
+  private static final String DECIMAL_64 = "hive.vectorized.input.format.supports.enabled";
   private static final String REDUCERS = "mapreduce.job.reduces";
 
   private final RandomJoins query;
@@ -32,6 +33,9 @@ final class MendedStock {
             VECTORIZED_READER,
             query.tables.stream().noneMatch(table -> table.storage() == WildTable.Storage.LATIN1))
         .set("hive.input.format", "org.apache.hadoop.hive.ql.io.HiveInputFormat");
+    if (query.tables.stream().anyMatch(table -> table.partitionKey() == WildColumn.D64)) {
+      pilot.set(DECIMAL_64, "");
+    }
     try {
       for (Object count : new LinkedHashSet<>(List.of(reducers, 1))) {
         pilot.set(REDUCERS, count);
@@ -50,6 +54,7 @@ final class MendedStock {
       pilot
           .set(REDUCERS, reducers)
           .set(VECTORIZED_READER, true)
+          .set(DECIMAL_64, "decimal_64")
           .set("hive.input.format", "org.apache.hadoop.hive.ql.io.CombineHiveInputFormat");
     }
   }

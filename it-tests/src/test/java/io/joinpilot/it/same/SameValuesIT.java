@@ -167,6 +167,19 @@ class SameValuesIT {
   }
 
   @Test
+  void aSeededRandomNumberIsDrawnForTheSameRowsAfterANullCondition() {
+    Lab.once(
+        "every other",
+        "CREATE TABLE every_other STORED AS ORC AS SELECT 1 k, k id, if(k % 2 = 0, 1, NULL) ok"
+            + Numbers.upTo(40));
+    hasStocksRows(
+        Lab.on("tez")
+            .set("hive.vectorized.execution.enabled", false)
+            .set("joinpilot.broadcast", "one"),
+        "SELECT o.id FROM (SELECT k, id FROM every_other WHERE ok > 0 AND rand(7) < 0.5) o JOIN one d ON o.k = d.k");
+  }
+
+  @Test
   void anOnFilterThatIsRenamedToTheTextOfAnother() {
     String huge = " UPDATE STATISTICS SET ('numRows'='100000000', 'rawDataSize'='10000000000')";
     Lab.once(

@@ -26,6 +26,7 @@ import org.apache.hadoop.hive.ql.optimizer.physical.CommonJoinTaskDispatcher;
 import org.apache.hadoop.hive.ql.parse.OptimizeTezProcContext;
 import org.apache.hadoop.hive.ql.parse.ParseContext;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.MapredLocalWork;
 import org.apache.hadoop.hive.ql.plan.VectorMapJoinDesc;
 import org.apache.hadoop.mapred.JobConf;
@@ -135,6 +136,11 @@ public final class HiveFeatures {
   public static boolean hasAntiJoins() {
     return type("org.apache.hadoop.hive.ql.exec.vector.mapjoin.VectorMapJoinAntiJoinLongOperator")
         .isPresent();
+  }
+
+  /** Hive 4 borrows bits of the statement's id for the numbers of further tasks. */
+  public static boolean limitsTransactionalWriters() {
+    return !find(FileSinkDesc.class, "getMaxStmtId").isPresent();
   }
 
   public static boolean skipsTasksAfterALimit() {

@@ -29,6 +29,7 @@ public final class HiveKeys {
   public static final String LOCAL_TASK_IN_CHILD = "hive.exec.submit.local.task.via.child";
   public static final String HADOOP_SCRIPT = "hadoop.bin.path";
   public static final String HEAP_CHECK_ROWS = "hive.mapjoin.check.memory.rows";
+  public static final String CARTESIAN_EDGE = "hive.tez.cartesian-product.enabled";
   public static final String SKEW_JOIN = "hive.optimize.skewjoin";
 
   public static final String SAFE_ON_EXTERNAL_TABLES =

@@ -1,6 +1,7 @@
 package io.joinpilot.hive.expr;
 
 import io.joinpilot.hive.compat.Expressions;
+import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.Operators;
 import java.util.Collections;
 import java.util.List;
@@ -27,7 +28,11 @@ public final class NullConditions {
         Operands.replace(
             operator,
             each ->
-                Operands.filters(operator, each) && !chain.vectorizes(operator, each)
+                Operands.filters(operator, each)
+                        && !chain.vectorizes(operator, each)
+                        // A seeded rand() must be drawn for the same rows, and its task runs as in
+                        // Hive's plan.
+                        && Functions.areRepeatable(Collections.singletonList(each))
                     ? stopping(each, doubts)
                     : each);
       }

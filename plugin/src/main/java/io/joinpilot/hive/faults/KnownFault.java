@@ -186,9 +186,26 @@ public enum KnownFault {
           Tasks::scanNoPartition,
           "it reads no partition, so no task would run the steps after the join"),
       TEZ),
+  CARTESIAN_EDGE(
+      "TaskFaultsIT.aCartesianEdgeFromASideWithNoRow",
+      setting(Tasks::mustSeeBothSidesWhole, HiveKeys.CARTESIAN_EDGE, false),
+      TEZ),
+  FILES_OF_MANY_MAPPERS(
+      "TaskFaultsIT.moreFilesThanAJobMayCreate",
+      Remedy.notStreamed(
+          Writers::mayCreateTooManyFiles,
+          "its mappers could create more files than hive.exec.max.created.files"),
+      MR),
+  TRANSACTION_OF_MANY_TASKS(
+      "TaskFaultsIT.moreWritersThanATransactionMayHave",
+      Remedy.notStreamed(
+          Writers::areTooManyForATransaction,
+          "it would take over 4,096 tasks, more than this Hive lets write a transactional table"),
+      TEZ,
+      MR),
   DYNAMIC_PARTITIONS_OF_ONE_TASK(
       "TaskFaultsIT.moreDynamicPartitionsThanOneTaskMayWrite",
-      edit(Tasks::letOneWriteAllPartitions),
+      edit(Writers::letOneWriteAllPartitions),
       TEZ,
       MR),
   TASKS_SKIPPED_AFTER_A_LIMIT(

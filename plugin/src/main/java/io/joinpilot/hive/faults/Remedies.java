@@ -33,8 +33,8 @@ public final class Remedies {
     return first(remedy -> remedy.whyNotHashed(input));
   }
 
-  public Optional<String> whyNotStreamed(InputShape input) {
-    return first(remedy -> remedy.whyNotStreamed(input));
+  public Optional<String> whyNotStreamed(StreamShape stream) {
+    return first(remedy -> remedy.whyNotStreamed(stream));
   }
 
   /** For a join that we steer, before Hive converts it. */

@@ -22,7 +22,7 @@ class Remedy {
     return Optional.empty();
   }
 
-  Optional<String> whyNotStreamed(InputShape input) {
+  Optional<String> whyNotStreamed(StreamShape stream) {
     return Optional.empty();
   }
 
@@ -65,11 +65,11 @@ class Remedy {
     };
   }
 
-  static Remedy notStreamed(Predicate<InputShape> shape, String why) {
+  static Remedy notStreamed(Predicate<StreamShape> shape, String why) {
     return new Remedy() {
       @Override
-      Optional<String> whyNotStreamed(InputShape input) {
-        return shape.test(input) ? Optional.of(why) : Optional.empty();
+      Optional<String> whyNotStreamed(StreamShape stream) {
+        return shape.test(stream) ? Optional.of(why) : Optional.empty();
       }
     };
   }

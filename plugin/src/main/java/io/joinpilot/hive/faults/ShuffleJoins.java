@@ -21,6 +21,7 @@ import org.apache.hadoop.hive.ql.optimizer.GenMapRedUtils;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
+import org.apache.hadoop.hive.ql.plan.ForwardDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
@@ -59,23 +60,28 @@ final class ShuffleJoins {
 
   /**
    * Those of joins, and of groups and windows, where a union may mix vectorized buffers with
-   * others.
+   * others. Not one that also puts rows into a table's buckets.
    */
   private static List<Operator<?>> shufflesThatMatchKeys(SteeredPlan plan) {
-    return Stream.concat(
-            plan.shuffleJoins(),
-            plan.operators.stream()
-                .filter(
-                    step ->
-                        step.getConf() instanceof GroupByDesc || step.getConf() instanceof PTFDesc))
-        .flatMap(step -> Operators.parents(step).stream())
-        .flatMap(
-            parent ->
-                parent.getConf() instanceof SelectDesc
-                    ? Operators.parents(parent).stream()
-                    : Stream.of(parent))
+    return Stream.concat(plan.shuffleJoins(), plan.operators.stream().filter(ShuffleJoins::groups))
+        .map(ShuffleJoins::beforeSelects)
+        .filter(reducer -> !Writers.fillBuckets(reducer))
+        .flatMap(reducer -> Operators.parents(reducer).stream())
         .filter(Operators::isShuffle)
         .collect(toList());
+  }
+
+  private static boolean groups(Operator<?> step) {
+    Object desc = step.getConf();
+    return desc instanceof PTFDesc
+        || (desc instanceof GroupByDesc && ((GroupByDesc) desc).getMode() != GroupByDesc.Mode.HASH);
+  }
+
+  private static Operator<?> beforeSelects(Operator<?> step) {
+    Object parent = step.getNumParent() == 1 ? Operators.parents(step).get(0).getConf() : null;
+    return parent instanceof SelectDesc || parent instanceof ForwardDesc
+        ? beforeSelects(Operators.parents(step).get(0))
+        : step;
   }
 
   private static ExprNodeDesc hex(ExprNodeDesc binary) throws SemanticException {

@@ -6,9 +6,11 @@ import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.table.TableRead;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.FetchWork;
@@ -33,6 +35,9 @@ public final class SteeredPlan {
   /** For a map join that we steered, the most keys that each hashed input is expected to have. */
   public final IdentityHashMap<Operator<?>, Map<Integer, Long>> ourMapJoins =
       new IdentityHashMap<>();
+
+  /** On Tez, the joins that we steered and that shuffle. */
+  public final Set<Operator<?>> ourShuffles = new HashSet<>();
 
   /** Whether we broadcast an input, or kept one from being hashed. */
   public boolean choseWhatIsHashed;

@@ -1,13 +1,17 @@
 package io.joinpilot.hive.faults;
 
-import static java.util.stream.Collectors.toList;
-
+import io.joinpilot.hive.compat.HiveApi;
 import io.joinpilot.hive.compat.HiveFeatures;
+import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.compat.Operators;
+import io.joinpilot.join.JoinType;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+import org.apache.hadoop.hive.ql.plan.GroupByDesc;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.LimitDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
@@ -20,32 +24,43 @@ final class Tasks {
    * Some steps must run even with no rows: they give a ROLLUP's total, or an overwrite's empty
    * base.
    */
-  static boolean scanNoPartition(InputShape input) {
-    return !input.scans.isEmpty()
-        && input.scans.stream()
+  static boolean scanNoPartition(StreamShape stream) {
+    return !stream.input.scans.isEmpty()
+        && stream.input.scans.stream()
             .allMatch(scan -> scan.table.isPartitioned() && scan.partitions().isEmpty());
   }
 
   /**
-   * One task may now get the rows that Hive's own plan shares among many. The statement's limit
-   * stays.
+   * Tez's cartesian edge starts a task for each pair of the two sides' parts. So none sees the
+   * whole of a side, and none runs if a side is empty.
    */
-  static void letOneWriteAllPartitions(SteeredPlan plan) {
-    int ofStatement = plan.settings.conf.getInt("hive.exec.max.dynamic.partitions", 0);
-    List<Operator<?>> joins = plan.operators.stream().filter(Operators::isJoin).collect(toList());
-    Operators.untilShuffle(joins, Operators::children).stream()
-        .map(Operator::getConf)
-        .filter(FileSinkDesc.class::isInstance)
-        .map(sink -> ((FileSinkDesc) sink).getDynPartCtx())
+  static boolean mustSeeBothSidesWhole(SteeredPlan plan) {
+    return plan.shuffleJoins()
+        .filter(plan.ourShuffles::contains)
         .filter(
-            partitions -> partitions != null && partitions.getMaxPartitionsPerNode() < ofStatement)
-        .forEach(partitions -> partitions.setMaxPartitionsPerNode(ofStatement));
+            join ->
+                HiveApi.keyCols((ReduceSinkDesc) Operators.parents(join).get(0).getConf())
+                    .isEmpty())
+        .anyMatch(
+            join ->
+                Arrays.stream(((JoinDesc) join.getConf()).getConds())
+                        .map(JoinTypes::of)
+                        .anyMatch(type -> type == JoinType.SEMI || type == JoinType.ANTI)
+                    || Operators.untilShuffle(Collections.singletonList(join), Operators::children)
+                        .stream()
+                        .anyMatch(Tasks::actsWithoutRows));
+  }
+
+  private static boolean actsWithoutRows(Operator<?> step) {
+    Object desc = step.getConf();
+    return (desc instanceof GroupByDesc && ((GroupByDesc) desc).isGroupingSetsPresent())
+        || (desc instanceof FileSinkDesc && ((FileSinkDesc) desc).getInsertOverwrite());
   }
 
   /**
    * Once a LIMIT has its rows, Hive 4 skips the vertex's later tasks in that container or daemon,
-   * whatever else they feed. A LIMIT that is applied again after its shuffle only saves work, so it
-   * can be lifted.
+   * whatever else they feed. A LIMIT that is applied again after a shuffle with no key only saves
+   * work, so it can be lifted.
    */
   static void liftLimitsBesideOtherBranches(SteeredPlan plan) {
     for (Operator<?> limit : plan.operators) {
@@ -63,6 +78,7 @@ final class Tasks {
     Object next = limit.getNumChild() == 1 ? afterSelects(Operators.children(limit).get(0)) : null;
     return offset(first) == 0
         && next instanceof ReduceSinkDesc
+        && HiveApi.keyCols((ReduceSinkDesc) next).isEmpty()
         && plan.reducers.stream()
             .filter(vertex -> vertex.getName().equals(((ReduceSinkDesc) next).getOutputName()))
             .map(vertex -> afterSelects(vertex.getReducer()))

@@ -199,7 +199,7 @@ final class JoinDispatcher extends CommonJoinTaskDispatcher {
     // Left to itself, Hive streams the largest input that may stream, or one of unknown size.
     return IntStream.range(0, aliases.size())
         .boxed()
-        .filter(position -> !decided.site.whyNotStreamed(position).isPresent())
+        .filter(position -> !decided.site.whyHiveCannotStream(position).isPresent())
         .max(Comparator.comparingLong(position -> shownSize(aliases.get(position))))
         .map(
             streamed ->

@@ -92,9 +92,13 @@ public final class JoinInput extends SizedInput {
   @Override
   public long tasks() {
     if (tasks == 0) {
-      tasks = sites.tasks(sameVertex, sized().rows.likely * rowBytes());
+      tasks = sites.tasks(sameVertex, sized().rows.likely * rowBytes(), true);
     }
     return tasks;
+  }
+
+  long tasks(boolean checkFiles) {
+    return checkFiles ? tasks() : sites.tasks(sameVertex, 0, false);
   }
 
   @Override

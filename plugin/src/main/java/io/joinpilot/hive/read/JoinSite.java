@@ -9,6 +9,7 @@ import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.TaskHeap;
 import io.joinpilot.hive.faults.JoinShape;
+import io.joinpilot.hive.faults.StreamShape;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.ConditionKind;
 import io.joinpilot.join.Engine;
@@ -43,6 +44,7 @@ public final class JoinSite implements Join {
   private final List<JoinEdge> feeds = new ArrayList<>();
   private final List<TableRead> reads = new ArrayList<>();
   private final Optional<String> whyNoMapJoin;
+  private final Optional<String> faultOfMapJoin;
   private final Optional<String> whyNoBackup;
   private final Operator<?> operator;
 
@@ -84,6 +86,8 @@ public final class JoinSite implements Join {
     whyNoBackup = sites.graph.whyNoBackup(join);
     Optional<String> ofEngine = sites.graph.whyNotMapJoin(join);
     whyNoMapJoin = ofEngine.isPresent() ? ofEngine : whyNoMapJoin();
+    faultOfMapJoin =
+        whyNoMapJoin.isPresent() ? Optional.empty() : sites.remedies.whyNoMapJoin(shape);
   }
 
   private Optional<String> whyNoMapJoin() {
@@ -93,7 +97,7 @@ public final class JoinSite implements Join {
     if (sharesItsShuffle()) {
       return Optional.of("Hive has merged this join's shuffle with another");
     }
-    return sites.remedies.whyNoMapJoin(shape);
+    return Optional.empty();
   }
 
   public boolean sharesItsShuffle() {
@@ -266,14 +270,21 @@ public final class JoinSite implements Join {
 
   @Override
   public Optional<String> whyNotStreamed(int input) {
-    if (whyNoMapJoin.isPresent()) {
-      return whyNoMapJoin;
+    Optional<String> why = faultOfMapJoin.isPresent() ? faultOfMapJoin : whyHiveCannotStream(input);
+    if (why.isPresent()) {
+      return why;
     }
-    if (mayBeDivided(input)) {
-      return sites
-          .remedies
-          .whyNotStreamed(inputs.get(input).shape)
-          .map(why -> inputs.get(input).alias() + " cannot stream: " + why);
+    JoinInput streamed = inputs.get(input);
+    return sites
+        .remedies
+        .whyNotStreamed(new StreamShape(streamed.shape, operator, streamed::tasks))
+        .map(fault -> streamed.alias() + " cannot stream: " + fault);
+  }
+
+  /** Without our own refusals, which Hive knows nothing of. */
+  public Optional<String> whyHiveCannotStream(int input) {
+    if (whyNoMapJoin.isPresent() || mayBeDivided(input)) {
+      return whyNoMapJoin;
     }
     String preserved =
         MapJoinProcessor.getBigTableCandidates(desc.getConds()).stream()

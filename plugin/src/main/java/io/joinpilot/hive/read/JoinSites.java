@@ -227,10 +227,10 @@ public final class JoinSites {
   /**
    * The tasks that make an input's rows: a split of the tables scanned there, or else a reducer.
    */
-  long tasks(List<Operator<?>> sameVertex, double carriedBytes) {
+  long tasks(List<Operator<?>> sameVertex, double carriedBytes, boolean checkFiles) {
     double scanned = 0;
     for (TableRead table : graph.tables(sameVertex)) {
-      scanned += table.size(true).bytes;
+      scanned += table.size(checkFiles).bytes;
     }
     double split =
         engine == Engine.TEZ

@@ -23,8 +23,6 @@ import org.apache.hadoop.hive.ql.plan.Statistics;
 
 /** Has Hive's own optimizer convert one join, under settings and sizes that leave it one choice. */
 final class Conversion {
-  static final String CARTESIAN_EDGE = "hive.tez.cartesian-product.enabled";
-
   private static final long ANY_SIZE = 1L << 45;
 
   /** Still over the threshold when divided among buckets or reducers. */
@@ -99,7 +97,7 @@ final class Conversion {
       settings.set(HiveKeys.PARTITIONED_HASH, false);
       settings.set(HiveKeys.BUCKET_MAP_JOIN_ON_TEZ, false);
       settings.set("hive.auto.convert.join.hashtable.max.entries", -1);
-      settings.set(CARTESIAN_EDGE, false);
+      settings.set(HiveKeys.CARTESIAN_EDGE, false);
       for (int position = 0; position < parents.size(); position++) {
         claimSize(position, position == decided.decision.choice.streamed ? TOO_LARGE : 1);
       }

@@ -94,7 +94,7 @@ public final class TezSteering implements Steering {
     HiveKeys.switchOffMapJoins(conf, armed);
     standInForSelector();
     // Hive 3.1 settles a cross join before it asks.
-    armed.set(Conversion.CARTESIAN_EDGE, false);
+    armed.set(HiveKeys.CARTESIAN_EDGE, false);
     unasked.ifPresent(joins -> joins.holdBackVectorizer(armed));
   }
 
@@ -225,7 +225,10 @@ public final class TezSteering implements Steering {
           change.beforeRemedies(join.getKey(), join.getValue().site, parse);
         }
       }
-      remedies.mend(hashTables.describe(operators(parse), live.tables(all), decider.runSettings()));
+      SteeredPlan plan =
+          hashTables.describe(operators(parse), live.tables(all), decider.runSettings());
+      plan.ourShuffles.addAll(ourShuffles);
+      remedies.mend(plan);
       toRewrite.forEach(
           (join, decided) ->
               decided.alterations().forEach(change -> change.afterRemedies(join, decided.site)));
