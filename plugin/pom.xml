@@ -126,10 +126,12 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Many of these tests wait on a slow file system on purpose. -->
+          <forkCount>2</forkCount>
           <!-- Hive's readers reach into java.net.URI. -->
           <argLine>--add-opens=java.base/java.net=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
-            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+            <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
             <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
           </systemPropertyVariables>
         </configuration>
