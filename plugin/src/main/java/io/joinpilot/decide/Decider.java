@@ -251,7 +251,11 @@ public final class Decider {
     boolean mayStillHash =
         !join.whyNoBackup().isPresent()
             && MapJoinOption.all(join).stream()
-                .anyMatch(o -> !isBanned(o) && !join.whyNotStreamed(o.streamed).isPresent());
+                .filter(o -> !isBanned(o))
+                .anyMatch(
+                    o ->
+                        o.streamed == hivesStreamed
+                            || !join.whyNotStreamed(o.streamed).isPresent());
     boolean overrulesHive = hivesStreamed >= 0 && isBanned(new MapJoinOption(join, hivesStreamed));
     // A refused broadcast of one side has not asked for one of the other.
     String cause =

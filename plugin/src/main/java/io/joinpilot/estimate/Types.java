@@ -55,7 +55,7 @@ public final class Types {
     return isExactNumber(type) || isFloating(type);
   }
 
-  static boolean isFloating(String type) {
+  public static boolean isFloating(String type) {
     return type.equals("double") || type.equals("float");
   }
 

@@ -74,7 +74,7 @@ public final class SqlShape {
       return end;
     }
     if (first == '\'' || first == '"') {
-      return literal(endOfString(start));
+      return literal(endOfQuote(sql, start));
     }
     if (isDigit(start)) {
       return literal(endOfNumber(start));
@@ -137,10 +137,12 @@ public final class SqlShape {
     return at;
   }
 
-  private int endOfString(int start) {
+  /** Where the string or quoted name that starts here ends. */
+  public static int endOfQuote(String sql, int start) {
+    char quote = sql.charAt(start);
     int at = start + 1;
-    while (at < sql.length() && sql.charAt(at) != sql.charAt(start)) {
-      at += sql.charAt(at) == '\\' ? 2 : 1;
+    while (at < sql.length() && sql.charAt(at) != quote) {
+      at += sql.charAt(at) == '\\' && quote != '`' ? 2 : 1;
     }
     return at + 1;
   }

@@ -4,13 +4,11 @@ import java.util.List;
 
 /** Reads a table, or some of its partitions. */
 public final class ScanNode extends PlanNode {
-  public final String alias;
   public final String table;
 
   /** The partitions stand for the literals that chose them, which Hive takes out of the filter. */
   public ScanNode(String alias, String table, List<String> partitions) {
     super(Signature.of(table).withAlias(alias).withLiteral(String.join(",", partitions)));
-    this.alias = alias;
     this.table = table;
   }
 

@@ -3,6 +3,7 @@ package io.joinpilot.trial;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import io.joinpilot.estimate.Types;
 import io.joinpilot.join.SqlShape;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -64,8 +65,7 @@ final class Checksum {
     try {
       Map<String, String> types =
           server.query(query.within("SELECT * FROM ", " t LIMIT 0"), Checksum::types);
-      List<String> floating =
-          types.values().stream().filter(Checksum::isFloating).collect(toList());
+      List<String> floating = types.values().stream().filter(Types::isFloating).collect(toList());
       String sql = onServer(query, types);
       server.execute("EXPLAIN " + sql);
       return new Probe(sql, result -> ofServer(result, floating));
@@ -89,10 +89,6 @@ final class Checksum {
     return types;
   }
 
-  private static boolean isFloating(String type) {
-    return type.equals("double") || type.equals("float");
-  }
-
   private static double tolerance(String type) {
     return type.equals("float") ? FLOAT_TOLERANCE : DOUBLE_TOLERANCE;
   }
@@ -108,7 +104,7 @@ final class Checksum {
     types.forEach(
         (column, type) -> {
           texts.add("nvl(" + asText(column, type) + ", '\\002')");
-          if (isFloating(type)) {
+          if (Types.isFloating(type)) {
             String value = "f" + texts.size();
             carried
                 .append(", ")
@@ -199,7 +195,9 @@ final class Checksum {
         String cell = result.getString(column + 1);
         cell = cell != null && types.get(column).startsWith("array") ? inAnyOrder(cell) : cell;
         double value =
-            cell != null && isFloating(types.get(column)) ? Double.parseDouble(cell) : Double.NaN;
+            cell != null && Types.isFloating(types.get(column))
+                ? Double.parseDouble(cell)
+                : Double.NaN;
         values[column] = Double.isFinite(value) ? value : 0;
         text.append(cell == null ? "\002" : Double.isFinite(value) ? "" : cell).append('\001');
       }

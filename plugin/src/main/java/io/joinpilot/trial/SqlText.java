@@ -2,6 +2,7 @@ package io.joinpilot.trial;
 
 import static java.util.stream.Collectors.joining;
 
+import io.joinpilot.join.SqlShape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,7 +48,7 @@ final class SqlText {
       at =
           word.equals("/*")
               ? after("*/", next.end())
-              : "'\"`".contains(word) ? afterQuote(word.charAt(0), next.end()) : next.end();
+              : "'\"`".contains(word) ? SqlShape.endOfQuote(text, next.start()) : next.end();
       depth = word.equals(";") ? 0 : word.equals(")") ? depth - 1 : depth;
       if (!word.startsWith("--") && !word.equals("/*")) {
         tokens.add(new Token(word, next.start(), depth));
@@ -59,14 +60,6 @@ final class SqlText {
   private int after(String end, int from) {
     int found = text.indexOf(end, from);
     return found < 0 ? text.length() : found + end.length();
-  }
-
-  private int afterQuote(char quote, int from) {
-    int at = from;
-    while (at < text.length() && text.charAt(at) != quote) {
-      at += text.charAt(at) == '\\' && quote != '`' ? 2 : 1;
-    }
-    return at + 1;
   }
 
   /** The first few words, with a space after each. */

@@ -11,6 +11,7 @@ import io.joinpilot.it.support.Pilot;
 import io.joinpilot.it.support.Steered;
 import io.joinpilot.it.support.Told;
 import java.util.List;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -19,6 +20,8 @@ import org.junit.jupiter.api.Test;
 @Tag("portable")
 class TaskFaultsIT {
   private static final String CARTESIAN_EDGE = "hive.tez.cartesian-product.enabled";
+  private static final String INTO_FEW_FILES =
+      "INSERT INTO few_files PARTITION (p) SELECT 1, b.k FROM many_splits a JOIN day_numbers b ON a.k = b.k";
 
   @BeforeAll
   static void createTables() {
@@ -113,39 +116,75 @@ class TaskFaultsIT {
 
   @Test
   void moreFilesThanAJobMayCreate() {
-    Pilot pilot =
-        Lab.on("mr")
-            .withNoSmallTables()
-            .sql(
-                "CREATE TABLE many_splits (k int)",
-                "INSERT INTO many_splits SELECT k % 3" + Numbers.upTo(150),
-                "CREATE TABLE few_files (v int) PARTITIONED BY (p int)")
-            .set("hive.exec.dynamic.partition.mode", "nonstrict")
-            .set("mapreduce.input.fileinputformat.split.maxsize", 50)
-            .set("hive.exec.max.created.files", 10);
-    String insert =
-        "INSERT INTO few_files PARTITION (p) SELECT 1, b.k FROM many_splits a JOIN day_numbers b ON a.k = b.k";
-    assertThat(pilot.stock(insert).strategies()).containsExactly("shuffle");
+    String insert = INTO_FEW_FILES + " JOIN day_numbers c ON a.j = c.k";
+    // With more reducers, Hive 3.1's own plan loses rows to its two bucketing versions.
+    Pilot pilot = withManySplits().withNoSmallTables().set("mapreduce.job.reduces", 1);
+    assertThat(pilot.stock(insert).strategies())
+        .containsExactlyInAnyOrder("shuffle", "conditional");
     pilot.withoutHook(insert);
 
-    Told ran = pilot.set("joinpilot.broadcast", "day_numbers").run(insert);
+    pilot.set("joinpilot.broadcast", "day_numbers").run(insert);
 
-    assertThat(ran.join().requests.get(0).reason).contains("hive.exec.max.created.files");
+    assertThat(pilot.explain(insert).plan().joins)
+        .hasSize(2)
+        .allMatch(join -> join.requests.get(0).reason.contains("hive.exec.max.created.files"));
     assertThat(pilot.run("SELECT count(v), sum(p) FROM few_files").rows())
-        .containsExactly(List.of("300", "300"));
+        .containsExactly(List.of("1200", "1200"));
+  }
+
+  @Test
+  void filesThatAreNotCombinedEachCountAsAMapper() {
+    Pilot pilot =
+        withManySplits()
+            .withNoSmallTables()
+            .set("mapreduce.input.fileinputformat.split.maxsize", 256_000_000)
+            .set("joinpilot.broadcast", "day_numbers");
+    assertThat(pilot.explain(INTO_FEW_FILES).hivePlan().strategies()).containsExactly("map");
+
+    pilot.set("hive.input.format", "org.apache.hadoop.hive.ql.io.HiveInputFormat");
+
+    assertThat(pilot.explain(INTO_FEW_FILES).hivePlan().strategies()).containsExactly("shuffle");
+  }
+
+  @Test
+  void hivesOwnMapJoinStaysHoweverManyFilesItMayCreate() {
+    Pilot pilot = withManySplits();
+    assertThat(pilot.stock(INTO_FEW_FILES).hashed()).containsExactly("b");
+
+    pilot.rules("name: facts, when: { table: many_splits }, then: stream");
+
+    assertThat(pilot.explain(INTO_FEW_FILES).hivePlan().hashed()).containsExactly("b");
+  }
+
+  private static Pilot withManySplits() {
+    String half = "INSERT INTO many_splits SELECT k % 3, k % 5" + Numbers.upTo(300);
+    Lab.once(
+        "many splits",
+        "CREATE TABLE many_splits (k int, j int)",
+        half,
+        half,
+        "CREATE TABLE few_files (v int) PARTITIONED BY (p int)");
+    return Lab.on("mr")
+        .set("hive.exec.dynamic.partition.mode", "nonstrict")
+        .set("mapreduce.input.fileinputformat.split.maxsize", 300)
+        .set("hive.exec.max.created.files", 10);
   }
 
   /** Only planned, as the failure takes five minutes of mappers to reach. */
   @Test
   void moreWritersThanATransactionMayHave() {
+    Assumptions.assumeTrue(
+        HiveVersion.underTest().compareTo(HiveVersion.V4_1) < 0,
+        "the later runtimes lack the libraries of transactions");
     String insert =
         "INSERT INTO many_writers SELECT a.k FROM a_task_a_byte a JOIN day_numbers b ON a.k = b.k";
+    Lab.on("tez")
+        .sql(
+            "CREATE TABLE a_task_a_byte (k int)",
+            "INSERT INTO a_task_a_byte SELECT k" + Numbers.upTo(1100));
     try (Pilot pilot = Pilot.withAddJar(Lab.server(), "mr")) {
       pilot
           .withNoSmallTables()
-          .sql(
-              "CREATE TABLE a_task_a_byte (k int)",
-              "INSERT INTO a_task_a_byte SELECT k" + Numbers.upTo(1100))
           .set("hive.support.concurrency", true)
           .set("hive.txn.manager", "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager")
           .sql(

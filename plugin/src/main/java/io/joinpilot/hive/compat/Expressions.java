@@ -11,6 +11,8 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicListDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicValueDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFMacro;
@@ -79,5 +81,14 @@ public final class Expressions {
   /** The ROW__ID of a transactional table. */
   public static boolean isRowId(ExprNodeDesc value) {
     return value.getTypeString().startsWith("struct<writeid:");
+  }
+
+  /** Whether it tests a value against keys that another input gives at run time. */
+  public static boolean isDynamic(ExprNodeDesc call) {
+    return Operators.arguments(call).stream()
+        .anyMatch(
+            part ->
+                part instanceof ExprNodeDynamicValueDesc
+                    || part instanceof ExprNodeDynamicListDesc);
   }
 }

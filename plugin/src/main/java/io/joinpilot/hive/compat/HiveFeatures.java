@@ -46,7 +46,12 @@ public final class HiveFeatures {
   /** Tasks are taken to have the server's default charset, unless their options name one. */
   public static boolean defaultsToUtf8(Configuration conf) {
     return Charset.defaultCharset().equals(StandardCharsets.UTF_8)
-        && Stream.of("hive.tez.java.opts", "mapreduce.map.java.opts", "mapred.child.java.opts")
+        && Stream.of(
+                "hive.tez.java.opts",
+                "mapreduce.map.java.opts",
+                "mapred.child.java.opts",
+                "tez.task.launch.cmd-opts",
+                "tez.task.launch.cluster-default.cmd-opts")
             .noneMatch(key -> OTHER_CHARSET.matcher(conf.get(key, "")).find());
   }
 

@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
@@ -55,6 +56,11 @@ public final class Operators {
 
   public static boolean isShuffle(Operator<?> operator) {
     return operator.getConf() instanceof ReduceSinkDesc;
+  }
+
+  /** The descriptors of those that are of one kind. */
+  public static <T> Stream<T> descs(Collection<Operator<?>> operators, Class<T> kind) {
+    return operators.stream().map(Operator::getConf).filter(kind::isInstance).map(kind::cast);
   }
 
   public static List<Operator<?>> parents(Operator<?> operator) {

@@ -84,10 +84,8 @@ final class Chain {
 
   /** The aliases that it scans, which tell it from other chains of the statement. */
   String place() {
-    return operators.stream()
-        .map(Operator::getConf)
-        .filter(TableScanDesc.class::isInstance)
-        .map(scan -> String.valueOf(((TableScanDesc) scan).getAlias()))
+    return Operators.descs(operators, TableScanDesc.class)
+        .map(scan -> String.valueOf(scan.getAlias()))
         .sorted()
         .collect(joining(","));
   }

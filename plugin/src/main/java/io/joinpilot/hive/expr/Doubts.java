@@ -19,8 +19,6 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedUDAFs;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicListDesc;
-import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicValueDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeFieldDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
@@ -219,12 +217,9 @@ public final class Doubts {
     return (call instanceof ExprNodeGenericFuncDesc
             && Expressions.ADDED.equals(((ExprNodeGenericFuncDesc) call).getFuncText()))
         || Expressions.function(call).filter(Functions::isOurs).isPresent()
-        || Operators.arguments(call).stream()
-            .anyMatch(
-                part ->
-                    part instanceof ExprNodeDynamicValueDesc
-                        || part instanceof ExprNodeDynamicListDesc
-                        || (FunctionRegistry.isOpCast(call) && Expressions.isRowId(part)));
+        || Expressions.isDynamic(call)
+        || (FunctionRegistry.isOpCast(call)
+            && Operators.arguments(call).stream().anyMatch(Expressions::isRowId));
   }
 
   static boolean isNarrow(ExprNodeDesc value) {

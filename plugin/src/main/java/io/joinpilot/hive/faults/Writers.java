@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.Operators;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -64,10 +65,7 @@ final class Writers {
         .anyMatch(sink -> sink.getTable() != null && sink.getTable().getNumBuckets() > 0);
   }
 
-  private static Stream<FileSinkDesc> sinks(List<Operator<?>> steps) {
-    return steps.stream()
-        .map(Operator::getConf)
-        .filter(FileSinkDesc.class::isInstance)
-        .map(FileSinkDesc.class::cast);
+  private static Stream<FileSinkDesc> sinks(Collection<Operator<?>> steps) {
+    return Operators.descs(steps, FileSinkDesc.class);
   }
 }

@@ -117,10 +117,8 @@ final class LocalTaskGuard {
       return Collections.emptyList();
     }
     Collection<Operator<?>> scans = HiveApi.aliasToWork((MapredLocalWork) task.getWork()).values();
-    return Operators.from(Operators.copy(scans)).stream()
-        .map(Operator::getConf)
-        .filter(FilterDesc.class::isInstance)
-        .map(filter -> ((FilterDesc) filter).getPredicate())
+    return Operators.descs(Operators.from(Operators.copy(scans)), FilterDesc.class)
+        .map(FilterDesc::getPredicate)
         .filter(LocalTaskGuard::isCheck)
         .map(ExprNodeGenericFuncDesc.class::cast)
         .collect(toList());

@@ -246,11 +246,9 @@ public final class MapReducePlan implements FinalPlan {
   @Override
   public Optional<String> whyNoBackup(Operator<?> join) {
     // The job's other inserts are copied too.
-    return Operators.from(Operators.reach(Collections.singletonList(join), Operators::parents))
-        .stream()
-        .map(Operator::getConf)
-        .filter(FileSinkDesc.class::isInstance)
-        .map(FileSinkDesc.class::cast)
+    return Operators.descs(
+            Operators.from(Operators.reach(Collections.singletonList(join), Operators::parents)),
+            FileSinkDesc.class)
         .filter(sink -> sink.getWriteType() != AcidUtils.Operation.NOT_ACID || sink.isMmTable())
         .findFirst()
         .map(sink -> "a stage that writes a transactional table can have no backup");

@@ -2,6 +2,7 @@ package io.joinpilot.hive.read;
 
 import static java.util.Objects.requireNonNull;
 
+import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.Functions;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.plan.Expr;
@@ -16,8 +17,6 @@ import java.util.Optional;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
-import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicListDesc;
-import org.apache.hadoop.hive.ql.plan.ExprNodeDynamicValueDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeFieldDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +57,7 @@ final class ExpressionReader {
   Optional<Expr> predicate(ExprNodeDesc predicate) {
     List<Expr> conditions = read(predicate).conjuncts();
     conditions.removeIf(
-        condition -> "true".equals(condition.value) || isDynamic(original(condition)));
+        condition -> "true".equals(condition.value) || Expressions.isDynamic(original(condition)));
     return conditions.isEmpty()
         ? Optional.empty()
         : Optional.of(Expr.call("and", "boolean", conditions));
@@ -66,14 +65,6 @@ final class ExpressionReader {
 
   ExprNodeDesc original(Expr expression) {
     return requireNonNull(hives.get(expression));
-  }
-
-  private static boolean isDynamic(ExprNodeDesc condition) {
-    return Operators.arguments(condition).stream()
-        .anyMatch(
-            part ->
-                part instanceof ExprNodeDynamicValueDesc
-                    || part instanceof ExprNodeDynamicListDesc);
   }
 
   private Expr translate(ExprNodeDesc expression) {

@@ -97,10 +97,6 @@ public final class JoinInput extends SizedInput {
     return tasks;
   }
 
-  long tasks(boolean checkFiles) {
-    return checkFiles ? tasks() : sites.tasks(sameVertex, 0, false);
-  }
-
   @Override
   public int sharers() {
     return sites.engine == Engine.TEZ ? sites.plan.uses(join.inputs.get(position)) : 1;

@@ -9,7 +9,6 @@ import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.hive.compat.TaskHeap;
 import io.joinpilot.hive.faults.JoinShape;
-import io.joinpilot.hive.faults.StreamShape;
 import io.joinpilot.hive.table.TableRead;
 import io.joinpilot.join.ConditionKind;
 import io.joinpilot.join.Engine;
@@ -277,7 +276,7 @@ public final class JoinSite implements Join {
     JoinInput streamed = inputs.get(input);
     return sites
         .remedies
-        .whyNotStreamed(new StreamShape(streamed.shape, operator, streamed::tasks))
+        .whyNotStreamed(sites.chains.streaming(streamed, operator))
         .map(fault -> streamed.alias() + " cannot stream: " + fault);
   }
 

@@ -43,6 +43,7 @@ public final class JoinSites {
   public final PlanGraph graph;
   public final Engine engine;
   final Remedies remedies;
+  final JoinChains chains;
   public final PlanReader plan;
   public final Configuration conf;
   public final Surroundings surroundings;
@@ -84,6 +85,7 @@ public final class JoinSites {
     this.engine = engine;
     this.remedies = new Remedies(engine);
     this.plan = new PlanReader(graph);
+    this.chains = new JoinChains(this);
     this.conf = conf;
     this.surroundings = surroundings;
     this.counters =

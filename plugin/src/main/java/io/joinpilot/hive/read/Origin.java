@@ -1,7 +1,6 @@
 package io.joinpilot.hive.read;
 
-import static java.util.stream.Collectors.toSet;
-
+import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.Operators;
 import io.joinpilot.plan.AggregateNode;
 import io.joinpilot.plan.ExpandNode;
@@ -16,7 +15,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
@@ -57,7 +55,7 @@ public final class Origin {
     } else if (node instanceof AggregateNode) {
       AggregateNode groups = (AggregateNode) node;
       List<Origin> found =
-          groups.keys.keySet().containsAll(names(expressions))
+          groups.keys.keySet().containsAll(Expressions.columns(expressions).keySet())
               ? beneath(groups.input, expressions, groups.keys, reader)
               : new ArrayList<>();
       found.forEach(origin -> origin.grouped = true);
@@ -85,7 +83,7 @@ public final class Origin {
       JoinNode join, List<ExprNodeDesc> expressions, ExpressionReader reader) {
     for (int position = 0; position < join.inputs.size(); position++) {
       JoinNode.Input input = join.inputs.get(position);
-      if (input.outputs.keySet().containsAll(names(expressions))) {
+      if (input.outputs.keySet().containsAll(Expressions.columns(expressions).keySet())) {
         List<Origin> found = beneath(input.source, expressions, input.outputs, reader);
         boolean padded = join.fillsWithNulls(position);
         found.forEach(origin -> origin.padded |= padded);
@@ -135,13 +133,6 @@ public final class Origin {
         ? new ExprNodeGenericFuncDesc(
             part.getTypeInfo(), ((ExprNodeGenericFuncDesc) part).getGenericUDF(), arguments)
         : part;
-  }
-
-  private static Set<String> names(List<ExprNodeDesc> expressions) {
-    return Operators.reach(expressions, Operators::arguments).stream()
-        .filter(ExprNodeColumnDesc.class::isInstance)
-        .map(column -> ((ExprNodeColumnDesc) column).getColumn())
-        .collect(toSet());
   }
 
   /** The scan's column that the one expression is, if it is nothing more. */

@@ -2,8 +2,8 @@ package io.joinpilot.hive.table;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.joinpilot.hive.compat.Expressions;
 import io.joinpilot.hive.compat.Functions;
-import io.joinpilot.hive.compat.Operators;
 import java.util.Collection;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
@@ -26,8 +26,7 @@ public final class ServerSafe {
 
   /** Whether they use only these columns, and only Hive's own plain functions. */
   public static boolean over(Collection<String> columns, List<ExprNodeDesc> expressions) {
-    return Operators.reach(expressions, Operators::arguments).stream()
-        .allMatch(part -> isSafe(part, columns));
+    return Expressions.parts(expressions).stream().allMatch(part -> isSafe(part, columns));
   }
 
   public static boolean over(Table table, List<ExprNodeDesc> expressions) {

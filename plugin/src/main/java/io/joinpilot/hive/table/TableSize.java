@@ -57,6 +57,10 @@ public final class TableSize {
     this(rows, bytes, state, Collections.emptyMap(), Collections.emptyList(), false, true);
   }
 
+  public int listedFiles() {
+    return listed.size();
+  }
+
   /** The files may have changed since, so it has no bound. */
   TableSize asRemembered() {
     return new TableSize(new Rows(rows.likely, Rows.UNKNOWN, rows.source), bytes, state);

@@ -124,10 +124,8 @@ final class FilterChange extends Change {
   }
 
   private static boolean isApplied(PlanGraph graph, List<Operator<?>> feeders, String name) {
-    return Operators.reach(feeders, graph::upstream).stream()
-        .map(Operator::getConf)
-        .filter(FilterDesc.class::isInstance)
-        .map(filter -> Collections.singletonList(((FilterDesc) filter).getPredicate()))
+    return Operators.descs(Operators.reach(feeders, graph::upstream), FilterDesc.class)
+        .map(filter -> Collections.singletonList(filter.getPredicate()))
         .anyMatch(predicate -> Operators.runtimeValues(predicate).contains(name));
   }
 

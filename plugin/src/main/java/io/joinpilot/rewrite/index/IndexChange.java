@@ -132,10 +132,8 @@ final class IndexChange extends Change {
   }
 
   private static List<ExprNodeDesc> filters(List<Operator<?>> operators) {
-    return operators.stream()
-        .map(Operator::getConf)
-        .filter(FilterDesc.class::isInstance)
-        .map(filter -> ((FilterDesc) filter).getPredicate())
+    return Operators.descs(operators, FilterDesc.class)
+        .map(FilterDesc::getPredicate)
         .collect(toList());
   }
 
