@@ -21,7 +21,7 @@ enum Focus {
     }
     return switch ((int) (seed % 20)) {
       case 3, 6, 9, 13, 19 -> PARTITIONS;
-      case 4, 10, 11, 15, 17 -> FULL;
+      case 4, 8, 10, 11, 15, 17 -> FULL;
       default -> NONE;
     };
   }
