@@ -10,6 +10,8 @@ enum Focus {
   NONE,
   /** A partitioned table, joined on its partition column, and a filter. */
   PARTITIONS,
+  /** Inner joins, and a filter, which on Tez is a runtime filter. */
+  INNER,
   /** FULL OUTER joins that are spread. */
   FULL;
 
@@ -22,6 +24,7 @@ enum Focus {
     return switch ((int) (seed % 20)) {
       case 3, 6, 9, 13, 19 -> PARTITIONS;
       case 4, 8, 10, 11, 15, 17 -> FULL;
+      case 1, 2, 12 -> INNER;
       default -> NONE;
     };
   }

@@ -171,6 +171,7 @@ final class RandomJoins {
           focus == Focus.FULL && dice.chance(75)
               ? "FULL OUTER JOIN"
               : focus == Focus.PARTITIONS && dice.chance(60) ? "JOIN" : type;
+      type = focus == Focus.INNER ? "JOIN" : type;
       if (joins <= 2 && rangeChoices.nextInt(100) < RANGE_PERCENT) {
         from.append(
             " %s %s ON %s"

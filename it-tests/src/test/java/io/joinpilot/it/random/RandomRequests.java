@@ -48,6 +48,8 @@ final class RandomRequests {
       settings.put("mapreduce.job.reduces", 3);
     } else if (focus == Focus.PARTITIONS) {
       rules.add("name: days, when: { reads: 'w_by_*' }, then: filter");
+    } else if (focus == Focus.INNER) {
+      rules.add("name: keys, when: { join: inner }, then: filter");
     }
     // Each column has a few values, so most keys are hot.
     if (dice.chance(50)) {
