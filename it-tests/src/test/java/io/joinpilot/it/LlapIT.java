@@ -91,6 +91,8 @@ class LlapIT {
     assertThat(pilot.set("mapreduce.job.reduces", 1).stock(insert).strategies())
         .containsExactly("shuffle");
 
+    // Tez's own defaults, to go back to: a setting that was never set is reset to no text.
+    pilot.sql("SET tez.grouping.min-size=52428800", "SET tez.grouping.max-size=1073741824");
     Told ran =
         pilot
             .set("tez.grouping.min-size", 1)
