@@ -148,15 +148,8 @@ class TrialIT {
   @Test
   void tellsOneInfinityFromTheOther() throws IOException {
     ProcessResult trial =
-        trial(
-            true,
-            "SELECT f.id, (f.id + 1) * if(hour(from_unixtime(0)) = 9, 1, -1) * exp(1000)" + JOIN,
-            "--set",
-            "joinpilot.shuffle=d1",
-            "--set",
-            "hive.local.time.zone=Asia/Tokyo",
-            "--runs",
-            "1");
+        steeredInTokyo(
+            "SELECT f.id, (f.id + 1) * if(hour(from_unixtime(0)) = 9, 1, -1) * exp(1000)" + JOIN);
 
     assertThat(results(trial)).as(trial.output()).containsExactly("1: different rows");
   }
@@ -166,15 +159,7 @@ class TrialIT {
     // The steered side's time zone turns the order around, as another plan may do with a tie.
     String ordered = JOIN + " ORDER BY f.id * if(hour(from_unixtime(0)) = 9, 1, -1) LIMIT 1;\n";
     ProcessResult trial =
-        trial(
-            true,
-            "SELECT f.id" + ordered + "SELECT f.id, from_unixtime(0)" + ordered,
-            "--set",
-            "joinpilot.shuffle=d1",
-            "--set",
-            "hive.local.time.zone=Asia/Tokyo",
-            "--runs",
-            "1");
+        steeredInTokyo("SELECT f.id" + ordered + "SELECT f.id, from_unixtime(0)" + ordered);
 
     assertThat(results(trial))
         .as(trial.output())
@@ -282,5 +267,18 @@ class TrialIT {
 
     assertThat(trial.output()).contains("Nothing is compared: JoinPilot is not loaded");
     assertThat(trial.exitCode()).isEqualTo(1);
+  }
+
+  /** One run each, and only the steered side has that time zone. */
+  private static ProcessResult steeredInTokyo(String queries) throws IOException {
+    return trial(
+        true,
+        queries,
+        "--set",
+        "joinpilot.shuffle=d1",
+        "--set",
+        "hive.local.time.zone=Asia/Tokyo",
+        "--runs",
+        "1");
   }
 }

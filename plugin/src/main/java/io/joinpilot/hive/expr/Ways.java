@@ -77,17 +77,14 @@ public final class Ways {
             .ofItself(operator)
             .forEach(doubt -> add(new Use(doubt, ofChain, chain, place, Collections.emptySet())));
         for (ExprNodeDesc expression : Operands.of(operator)) {
-          for (Doubt doubt : doubts.in(operator, expression)) {
+          List<Doubt> found = doubts.in(operator, expression);
+          if (!found.isEmpty()) {
             Way way = Way.of(chain, operator, expression);
-            add(
-                new Use(
-                    doubt,
-                    way,
-                    chain,
-                    place,
-                    way == Way.VECTORIZED_UNCUT
-                        ? LaterUses.of(operator, expression)
-                        : Collections.emptySet()));
+            Set<String> uncutIn =
+                way == Way.VECTORIZED_UNCUT
+                    ? LaterUses.of(operator, expression)
+                    : Collections.emptySet();
+            found.forEach(doubt -> add(new Use(doubt, way, chain, place, uncutIn)));
           }
         }
       }

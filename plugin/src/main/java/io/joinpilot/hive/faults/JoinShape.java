@@ -2,6 +2,7 @@ package io.joinpilot.hive.faults;
 
 import static java.util.stream.Collectors.toList;
 
+import io.joinpilot.estimate.Types;
 import io.joinpilot.hive.compat.HiveFeatures;
 import io.joinpilot.hive.compat.JoinTypes;
 import io.joinpilot.hive.table.TableRead;
@@ -77,7 +78,7 @@ public final class JoinShape {
   }
 
   static boolean isFloating(ExprNodeDesc expression) {
-    return Arrays.asList("double", "float").contains(expression.getTypeString());
+    return Types.isFloating(expression.getTypeString());
   }
 
   private static boolean isComplex(ExprNodeDesc expression) {
